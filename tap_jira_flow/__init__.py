@@ -1,0 +1,1 @@
+"""Jira issues and exact status timelines, from the REST API to a flow report."""

@@ -1,0 +1,54 @@
+"""The errors a user can act on, and how a command ends on one."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import NoReturn
+
+
+class FlowError(Exception):
+    """A short cause that names the setting to fix. It never holds a secret."""
+
+
+class SettingError(FlowError):
+    """A setting is wrong, so trying again cannot help."""
+
+
+class CredentialsError(FlowError):
+    """Jira rejected the credentials. Never retried: one more wrong password can lock the account."""
+
+
+@contextmanager
+def needs_extra(extra: str) -> Iterator[None]:
+    """Wraps the imports of an optional feature."""
+    try:
+        yield
+    except ImportError as error:
+        raise missing_extra(extra) from error
+
+
+def missing_extra(extra: str) -> SettingError:
+    return SettingError(f'This needs the "{extra}" extra of tap-jira-flow. In its checkout: pip install ".[{extra}]"')
+
+
+def run_command(command: Callable[[], object]) -> None:
+    """Runs an executable's body, and turns a foreseen failure into a line on stderr and a non-zero exit."""
+    try:
+        command()
+    except FlowError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        exit_now(1)
+    except BrokenPipeError:
+        print("Error: the program reading this output has stopped.", file=sys.stderr)
+        exit_now(1)
+
+
+def exit_now(code: int) -> NoReturn:
+    """Exits without waiting for threads whose requests may hang until they time out."""
+    for stream in sys.stdout, sys.stderr:
+        with suppress(OSError):
+            stream.flush()
+    os._exit(code)

@@ -1,0 +1,117 @@
+"""Puts issues together from the answers that describe them, whether they come from Jira or from the archive."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from tap_jira_flow.errors import FlowError
+from tap_jira_flow.jira import wire
+from tap_jira_flow.jira.http import Reply
+from tap_jira_flow.model import timestamps
+from tap_jira_flow.model.issue import Issue
+from tap_jira_flow.model.segments import Status, Transition
+
+# The archive's journal stores these names.
+SHAPES: dict[str, type[Any]] = {
+    "issues": wire.IssuePage,
+    "issue": wire.RawIssue,
+    "bulk_changelog": wire.BulkChangelogPage,
+    "changelog": wire.ChangelogPage,
+}
+
+
+class Part(NamedTuple):
+    kind: str
+    archived_as: str | None
+    issue_id: str | None  # For a page of changelog, which does not name its issue.
+
+
+class Bundle:
+    """A later snapshot replaces an earlier one. History entries never change, so those of all routes add up."""
+
+    def __init__(self) -> None:
+        self.parts: list[Part] = []
+        self.raw: dict[str, wire.RawIssue] = {}
+        self._histories: dict[str, dict[object, wire.History]] = defaultdict(dict)
+        self._totals: dict[str, int] = {}
+        self._issues: dict[str, Issue] = {}
+
+    def add(self, kind: str, reply: Reply[Any], issue_id: str | None = None) -> None:
+        self.parts.append(Part(kind, reply.archived_as, issue_id))
+        answer = reply.value
+        if kind == "bulk_changelog":
+            for log in answer.issue_change_logs:
+                self._add_histories(str(log.issue_id), log.change_histories, None)
+        elif issue_id:
+            self._add_histories(issue_id, answer.values, answer.total)
+        else:
+            for raw in [answer] if kind == "issue" else answer.issues:
+                self.raw[raw.id] = raw
+                self._issues.pop(raw.id, None)
+                if raw.changelog:
+                    self._add_histories(raw.id, raw.changelog.histories, raw.changelog.total)
+
+    def keep_only(self, ids: Iterable[str]) -> None:
+        self.raw = {id_: self.raw[id_] for id_ in ids if id_ in self.raw}
+
+    def drop(self, ids: Iterable[str]) -> None:
+        for id_ in ids:
+            self.raw.pop(id_, None)
+
+    def is_short(self, id_: str) -> bool:
+        return len(self._histories[id_]) < self._totals.get(id_, 0)
+
+    def needs_second_look(self, id_: str) -> bool:
+        return self.is_short(id_) or self.issue(id_).is_doubtful
+
+    def issue(self, id_: str) -> Issue:
+        if id_ not in self._issues:
+            raw = self.raw[id_]
+            try:
+                self._issues[id_] = Issue.read(id_, raw.key, raw.fields, self._transitions(id_))
+            except (ValueError, OverflowError) as error:
+                raise FlowError(f"Jira gives {raw.key} a date that cannot be read: {error}.") from None
+        return self._issues[id_]
+
+    def issues(self) -> list[Issue]:
+        if short := [id_ for id_ in self.raw if self.is_short(id_)]:
+            counts = f"{len(self._histories[short[0]])} of {self._totals[short[0]]}"
+            key = self.raw[short[0]].key
+            raise FlowError(f"Jira gives only {counts} history entries of {key}, so its timeline would be incomplete.")
+        return [self.issue(id_) for id_ in self.raw]
+
+    def _add_histories(self, id_: str, histories: list[wire.History] | None, total: int | None) -> None:
+        known = self._histories[id_]
+        for history in histories or ():
+            known[str(history.id) if history.id else _content_of(history)] = history
+        if total is not None:
+            self._totals[id_] = max(total, self._totals.get(id_, 0))
+        self._issues.pop(id_, None)
+
+    def _transitions(self, id_: str) -> Iterator[Transition]:
+        for key, history in self._histories[id_].items():
+            for position, item in enumerate(history.items or ()):
+                if item.is_status:
+                    yield Transition(
+                        timestamps.parse(history.created),
+                        int(key) if isinstance(key, str) and key.isdecimal() else 0,
+                        position,
+                        _status(item.source_id, item.from_string),
+                        _status(item.to, item.to_string),
+                    )
+
+
+def _status(id_: Any, name: Any) -> Status:
+    return Status(str(id_) if id_ else None, None if name is None else str(name))
+
+
+def _content_of(history: wire.History) -> tuple[str, ...]:
+    """Stands in for a missing id, and is the same on every route."""
+    try:
+        at = str(timestamps.parse(history.created))
+    except ValueError:
+        at = str(history.created)
+    items = history.items or []
+    return (at, *(f"{item.name}>{item.to_string}" for item in [i for i in items if i.is_status] or items))

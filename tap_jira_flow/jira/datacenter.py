@@ -1,0 +1,193 @@
+"""Jira Server and Data Center: offset search, with the changelog embedded.
+
+Offsets shift when issues enter or leave the result, and end at a window of 10,000. So each page overlaps the one before
+it, and when two pages do not meet, or the window ends, the search starts again from the last issue read.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import partial
+from typing import Any
+
+from tap_jira_flow.errors import FlowError
+from tap_jira_flow.jira import jql, wire
+from tap_jira_flow.jira.bundle import Bundle
+from tap_jira_flow.jira.http import Reply
+from tap_jira_flow.jira.retry import BatchSize, TransientError
+from tap_jira_flow.jira.site import Site
+from tap_jira_flow.jira.source import Known, Source, Wanted, groups, in_order, is_known, require_whole, shrinking
+from tap_jira_flow.model import timestamps
+
+Page = Reply[wire.OffsetPage]
+
+_DEFAULT_WINDOW = 10_000
+_ISSUES_PER_PAGE, _IDS_PER_PAGE = 100, 1000
+_OVERLAP = 2
+_SECOND = timedelta(seconds=1)
+
+
+@dataclass(frozen=True)
+class _Reading:
+    fields: Sequence[str]
+    history: bool
+    size: BatchSize
+
+
+class DataCenter(Source):
+    def __init__(self, site: Site, wanted: Callable[[], Wanted]) -> None:
+        super().__init__(site, wanted)
+        self._size = BatchSize(_ISSUES_PER_PAGE)
+        self._versions = _Reading(["created", "updated"], False, BatchSize(_IDS_PER_PAGE))
+
+    def count(self, query: str) -> int:
+        return self._search(self._versions, query, 0, 1).value.total
+
+    def ids(self, query: str) -> Iterator[list[str]]:
+        return ([issue.id for issue in issues] for _, issues in self._scan(self._versions, query))
+
+    def issues(self, query: str, known: Known) -> Iterator[Bundle]:
+        wanted = self._wanted()
+        reading = _Reading(wanted.fields, wanted.history, self._size)
+        if known:  # Most of what matches has been read before, so look at versions first.
+            changed = (
+                ids
+                for _, issues in self._scan(self._versions, query)
+                for ids in groups([issue.id for issue in issues if not is_known(issue, known)], _ISSUES_PER_PAGE)
+            )
+            return in_order(self._site.tasks, partial(self._by_id, reading), changed, self._site.concurrency + 1)
+        return (self._bundle([page], [issue.id for issue in issues]) for page, issues in self._scan(reading, query))
+
+    def _by_id(self, reading: _Reading, ids: Sequence[str]) -> Bundle:
+        def fetch(group: Sequence[str]) -> list[Page]:
+            # Unvalidated, or an issue deleted since it was listed would fail the whole request.
+            page = self._search(reading, f"id in ({', '.join(group)})", 0, len(group), validateQuery=False)
+            arrived = {issue.id for issue in page.value.issues}
+            rest = [id_ for id_ in group if id_ not in arrived]
+            return [page, *fetch(rest)] if arrived and rest else [page]
+
+        return self._bundle(shrinking(ids, reading.size, fetch), ids)
+
+    def _bundle(self, pages: Sequence[Page], ids: Sequence[str]) -> Bundle:
+        bundle = Bundle()
+        for page in pages:
+            bundle.add("issues", page)
+        bundle.keep_only(ids)
+        history = self._wanted().history
+        again = [i for i in ids if i not in bundle.raw or (history and bundle.needs_second_look(i))]
+        self._fetch_singly(bundle, again, history=history)
+        return bundle
+
+    def _scan(self, reading: _Reading, query: str) -> Iterator[tuple[Page, list[wire.RawIssue]]]:
+        """Each page, with those of its issues that no earlier page had."""
+        # Only issues of the last two pages' seconds can come again.
+        recent: dict[datetime, set[str]] = {}
+        horizon = timestamps.EPOCH
+        for page in self._pages(reading, query):
+            fresh = []
+            for issue in page.value.issues:
+                if issue.id not in (ids := recent.setdefault(_second_of(issue), set())):
+                    ids.add(issue.id)
+                    fresh.append(issue)
+            if fresh:
+                recent = {second: ids for second, ids in recent.items() if second >= horizon}
+                horizon = _second_of(fresh[0])
+                yield page, fresh
+
+    def _pages(self, reading: _Reading, query: str) -> Iterator[Page]:
+        onwards = None
+        while True:
+            ordered = f"{jql.all_of(query, onwards)} ORDER BY created ASC, key ASC"
+            for page, is_last in self._window(reading, ordered):
+                yield page
+                if is_last:
+                    return
+            second = _second_of(page.value.issues[-1])
+            if second == _second_of(page.value.issues[0]):  # An import's one timestamp: `created` cannot move on.
+                that_second = jql.since("created", second), jql.before("created", second + _SECOND)
+                yield from self._pages_by_key(reading, jql.all_of(query, *that_second))
+                second += _SECOND
+            onwards = jql.since("created", second)
+
+    def _pages_by_key(self, reading: _Reading, query: str) -> Iterator[Page]:
+        """`key >` compares only within one project, so the projects already passed are named."""
+        onwards, passed, pivots = None, set[str](), set[str]()
+        while True:
+            for page, is_last in self._window(reading, f"{jql.all_of(query, onwards)} ORDER BY key ASC"):
+                yield page
+                if is_last:
+                    return
+                passed.update(map(_project_of, page.value.issues))
+            if (pivot := page.value.issues[-1]).key in pivots:
+                raise FlowError(f"Jira's search does not move past {pivot.key}.")
+            pivots.add(pivot.key)
+            same_project = jql.all_of(jql.one_of("project", [_project_of(pivot)]), f"key > {jql.quote(pivot.key)}")
+            onwards = jql.any_of(jql.one_of("project", sorted(passed), "not in"), same_project)
+
+    def _window(self, reading: _Reading, query: str) -> Iterator[tuple[Page, bool]]:
+        """Pages, for as long as each meets the one before, and whether each is the result's last."""
+        first = self._first_page(reading, query)
+        previous, size = first.value, len(first.value.issues)  # The server cuts a page to its own limit silently.
+        yield first, size >= previous.total
+        step = size - min(_OVERLAP, size - 1)
+        window = previous.max_result_window or _DEFAULT_WINDOW
+        starts = range(step, min(previous.total - size + step, window - size + 1), step)
+        fetch = partial(self._search, reading, query, size=size)
+        with closing(in_order(self._site.requests, fetch, starts, 2 * self._site.concurrency)) as pages:
+            for start in starts:
+                try:
+                    page = next(pages)
+                except TransientError as error:
+                    _shrink(reading.size, size, error)
+                    return
+                if not _meet(previous, page.value, overlap=size - step):
+                    return
+                reading.size.note_success()
+                previous = page.value
+                yield page, start + len(previous.issues) >= previous.total
+
+    def _first_page(self, reading: _Reading, query: str) -> Page:
+        while True:
+            size = reading.size.value
+            try:
+                page = self._search(reading, query, 0, size)
+            except TransientError as error:
+                _shrink(reading.size, size, error)
+                continue
+            if not page.value.issues:
+                self._site.identify()
+            return page
+
+    def _search(self, reading: _Reading, query: str, start: int, size: int, **more: Any) -> Page:
+        def check(page: wire.OffsetPage) -> None:
+            require_whole(page.issues, reading.fields, history=reading.history)
+            if not page.issues and start < page.total:
+                raise ValueError(f"it is empty at {start} of {page.total}")
+
+        body = {"jql": query, "startAt": start, "maxResults": size, "fields": reading.fields, **more}
+        body |= {"expand": ["changelog"]} if reading.history else {}
+        return self._query("search", wire.OffsetPage, body=body, check=check, can_shrink=size > 1)
+
+
+def _shrink(size: BatchSize, failed: int, error: TransientError) -> None:
+    if failed == 1 or not error.may_be_size:
+        raise error
+    size.shrink_below(failed)
+
+
+def _meet(earlier: wire.OffsetPage, later: wire.OffsetPage, overlap: int) -> bool:
+    """Two pages that share an issue leave no gap between them."""
+    if not overlap:
+        return bool(later.issues) and earlier.total == later.total
+    return not {issue.id for issue in earlier.issues}.isdisjoint(issue.id for issue in later.issues)
+
+
+def _second_of(issue: wire.RawIssue) -> datetime:
+    return timestamps.parse(issue.fields["created"]).replace(microsecond=0)
+
+
+def _project_of(issue: wire.RawIssue) -> str:
+    return issue.key.rpartition("-")[0]

@@ -1,0 +1,151 @@
+"""A connection to one Jira site: what kind it is, who we are to it, and its look-up tables."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, TypeVar
+from urllib.parse import quote
+
+from tap_jira_flow.errors import CredentialsError, FlowError, SettingError
+from tap_jira_flow.jira import auth, wire
+from tap_jira_flow.jira.http import Http, KeepBody, RefusedError, Reply
+from tap_jira_flow.model import timestamps
+
+if TYPE_CHECKING:
+    from tap_jira_flow.settings import Settings
+
+_T = TypeVar("_T")
+_KEYS_PER_SEARCH = 50
+
+
+@dataclass(frozen=True)
+class Lookups:
+    projects: dict[str, wire.Project]  # By the key that the user typed, which may be a former one.
+    statuses: list[wire.SiteStatus]
+    fields: list[wire.Field]
+
+
+class Site:
+    """Connects when made. Use it as a context manager, so that its threads end."""
+
+    def __init__(self, settings: Settings, keep_body: KeepBody | None = None) -> None:
+        self.settings, self.http = settings, Http(settings, keep_body)
+        # Two requests at most go out before the credentials are known to be good.
+        with ThreadPoolExecutor(1) as helper:
+            user = helper.submit(self.identify)
+            try:
+                about = self.http.request("2/serverInfo", wire.ServerInfo)
+            except BaseException as error:
+                self.http.close()
+                if isinstance(error, RefusedError):
+                    raise SettingError(f"{error} Is base_url ({settings.base_url}) right, with its path?") from None
+                raise
+            self.user = user.result()
+        self.url, self.version = about.value.base_url.rstrip("/"), about.value.version
+        self.is_cloud = about.value.deployment_type == "Cloud"
+        self.now = _server_time(about)
+        self.concurrency = settings.max_concurrency or (8 if self.is_cloud else 4)
+        self.http.limit_concurrency(self.concurrency)
+        # Work on `requests` never waits for other work there; work on `tasks` may wait for `requests`.
+        # There are spare threads, so that decoding and archiving an answer holds up no request.
+        self.requests = ThreadPoolExecutor(self.concurrency + 4, "request")
+        self.tasks = ThreadPoolExecutor(self.concurrency + 8, "task")
+
+    def __enter__(self) -> Site:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.http.close()
+        for pool in self.tasks, self.requests:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def request(self, route: str, shape: type[_T], **options: Any) -> Reply[_T]:
+        return self.http.request(f"{3 if self.is_cloud else 2}/{route}", shape, **options)
+
+    def identify(self) -> wire.User | None:
+        """Proves the credentials. Also call it before believing an empty answer, which a dead token can cause."""
+        if self.http.is_anonymous:
+            return None
+        try:
+            return self.http.request("2/myself", wire.User, is_private=True).value
+        except RefusedError as error:
+            if error.status == 403:
+                raise auth.rejection(self.settings, "HTTP 403; a scoped token needs read:jira-user") from None
+            raise
+
+    def look_up(self, project_keys: Sequence[str]) -> Future[Lookups]:
+        """Starts reading the look-up tables and checking the scope, which Cloud's search would not do."""
+        statuses = self.requests.submit(self.request, "status", list[wire.SiteStatus])
+        fields = self.requests.submit(self.request, "field", list[wire.Field])
+        jql_check = self.requests.submit(self._check_jql)
+
+        def gather() -> Lookups:
+            projects = self._projects(project_keys)
+            jql_check.result()
+            if not (projects or self.visible_projects(1)):
+                raise self._not_visible("Jira shows no project")
+            return Lookups(projects, statuses.result().value, fields.result().value)
+
+        return self.tasks.submit(gather)
+
+    def visible_projects(self, most: int) -> list[wire.Project]:
+        if self.is_cloud:
+            query = {"action": "browse", "maxResults": most}
+            return self.request("project/search", wire.ProjectPage, query=query).value.values
+        return self.request("project", list[wire.Project]).value[:most]
+
+    def _projects(self, keys: Sequence[str]) -> dict[str, wire.Project]:
+        if not keys:
+            return {}
+        if self.is_cloud:
+            groups = [keys[at : at + _KEYS_PER_SEARCH] for at in range(0, len(keys), _KEYS_PER_SEARCH)]
+            listed = [project for found in self.requests.map(self._search_projects, groups) for project in found]
+        else:
+            listed = self.request("project", list[wire.Project]).value
+        by_key = {project.key.upper(): project for project in listed}
+        others = [key for key in keys if key not in by_key]
+        by_key |= {
+            key: found for key, found in zip(others, self.requests.map(self._project, others), strict=True) if found
+        }
+        if unknown := [key for key in keys if key not in by_key]:
+            raise self._not_visible(f"project_keys: Jira shows no project {', '.join(unknown)}")
+        return {key: by_key[key] for key in keys}
+
+    def _search_projects(self, keys: Sequence[str]) -> list[wire.Project]:
+        query = {"keys": keys, "action": "browse", "maxResults": _KEYS_PER_SEARCH}
+        return self.request("project/search", wire.ProjectPage, query=query).value.values
+
+    def _project(self, key: str) -> wire.Project | None:
+        """Finds a project by a former key or by id too."""
+        try:
+            project = self.request(f"project/{quote(key)}", wire.Project).value
+        except RefusedError as error:
+            if error.status != 404:
+                raise
+            return None
+        # Found under the very key that the listing lacked: the account administers it but cannot browse it.
+        return None if project.key.upper() == key else project
+
+    def _check_jql(self) -> None:
+        if self.is_cloud and self.settings.jql:
+            request = {"body": {"queries": [self.settings.jql]}, "query": {"validation": "strict"}}
+            for verdict in self.request("jql/parse", wire.QueryVerdicts, **request).value.queries:
+                if verdict.errors:
+                    raise SettingError(f"jql: {' '.join(verdict.errors)}")
+
+    def _not_visible(self, what: str) -> FlowError:
+        if self.identify() is None:
+            return CredentialsError(f"{what} to anonymous visitors. Set api_token (or JIRA_API_TOKEN).")
+        return SettingError(f"{what} to this account. Check the spelling and the Browse Projects permission.")
+
+
+def _server_time(about: Reply[wire.ServerInfo]) -> datetime:
+    """Anonymous visitors may not be told `serverTime`."""
+    if about.value.server_time:
+        return timestamps.parse(about.value.server_time)
+    if about.sent_at:
+        return about.sent_at
+    raise FlowError("Jira does not tell its time, in serverInfo or in a Date header, so no bookmark can be kept.")

@@ -1,0 +1,134 @@
+"""What Cloud and Data Center have in common as a source of issues."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Executor, Future
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from tap_jira_flow.errors import SettingError
+from tap_jira_flow.jira import wire
+from tap_jira_flow.jira.bundle import Bundle
+from tap_jira_flow.jira.http import RefusedError, Reply
+from tap_jira_flow.jira.retry import BatchSize, TransientError
+from tap_jira_flow.jira.site import Site
+from tap_jira_flow.model import timestamps
+
+_T = TypeVar("_T")
+_R = TypeVar("_R")
+
+# The issue versions that need no fetching: `updated` in epoch milliseconds, by id.
+Known = Mapping[str, int]
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """What to fetch of each issue."""
+
+    fields: Sequence[str]
+    has_list_field: bool
+    history: bool
+
+
+class Source(ABC):
+    def __init__(self, site: Site, wanted: Callable[[], Wanted]) -> None:
+        """`wanted` may wait for the look-up tables, so it is called only when an issue is about to be fetched."""
+        self._site, self._wanted = site, wanted
+
+    @abstractmethod
+    def issues(self, query: str, known: Known) -> Iterator[Bundle]:
+        """The issues that match, with whole histories, oldest `created` first: an order that no edit can disturb."""
+
+    @abstractmethod
+    def ids(self, query: str) -> Iterator[list[str]]:
+        """The ids that match, a page at a time."""
+
+    @abstractmethod
+    def count(self, query: str) -> int:
+        """An estimate, good for progress and not for proof."""
+
+    def _query(self, route: str, shape: type[_T], **options: Any) -> Reply[_T]:
+        try:
+            return self._site.request(route, shape, **options)
+        except RefusedError as error:
+            if error.status == 400 and self._site.settings.jql:
+                raise SettingError(f"jql: {error}") from None
+            raise
+
+    def _fetch_singly(self, bundle: Bundle, ids: Sequence[str], *, history: bool) -> None:
+        """The issue's own route is the only one that says when an issue is gone."""
+        fields = self._wanted().fields
+        query = {"fields": ",".join(fields), "expand": "changelog" if history else None}
+
+        def check(issue: wire.RawIssue) -> None:
+            require_whole([issue], fields, history=history)
+
+        def fetch(id_: str) -> Reply[wire.RawIssue] | None:
+            try:
+                return self._site.request(f"issue/{id_}", wire.RawIssue, query=query, check=check)
+            except RefusedError as error:
+                # Data Center answers 403 for an issue that has been hidden, and so is missing from search too.
+                if error.status == 404 or (error.status == 403 and not self._site.is_cloud and id_ not in bundle.raw):
+                    return None
+                raise
+
+        replies = dict(zip(ids, self._site.requests.map(fetch, ids), strict=True))
+        for reply in filter(None, replies.values()):
+            bundle.add("issue", reply)
+        if gone := [id_ for id_, reply in replies.items() if not reply]:
+            self._site.identify()
+            bundle.drop(gone)
+
+
+def require_whole(issues: Iterable[wire.RawIssue], fields: Sequence[str], *, history: bool) -> None:
+    """Jira sends null for an empty field. One that the clocks need and that is absent marks a hollow answer."""
+    needed = [name for name in ("created", "updated", "status") if name in fields]
+    for issue in issues:
+        for name in needed:
+            if not issue.fields.get(name):
+                raise ValueError(f"{issue.key} has no {name}")
+        if history and issue.changelog is None:
+            raise ValueError(f"{issue.key} has no changelog")
+
+
+def is_known(issue: wire.RawIssue, known: Known) -> bool:
+    return issue.id in known and known[issue.id] == timestamps.epoch_ms(timestamps.parse(issue.fields["updated"]))
+
+
+def groups(items: Sequence[_T], size: int) -> list[Sequence[_T]]:
+    return [items[at : at + size] for at in range(0, len(items), size)]
+
+
+def shrinking(ids: Sequence[str], size: BatchSize, fetch: Callable[[Sequence[str]], list[_R]]) -> list[_R]:
+    """Fetches `ids` in groups, and in smaller ones when a group keeps failing."""
+    results: list[_R] = []
+    while ids:
+        group = ids[: size.value]
+        try:
+            results += fetch(group)
+        except TransientError as error:
+            if len(group) == 1 or not error.may_be_size:
+                raise
+            size.shrink_below(len(group))
+        else:
+            size.note_success()
+            ids = ids[len(group) :]
+    return results
+
+
+def in_order(pool: Executor, work: Callable[[_T], _R], items: Iterable[_T], ahead: int) -> Generator[_R, None, None]:
+    """Like `pool.map`, but it holds at most `ahead` results, so memory does not grow with the input."""
+    pending: deque[Future[Any]] = deque()
+    try:
+        for item in items:
+            pending.append(pool.submit(work, item))
+            if len(pending) >= ahead:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        for future in pending:
+            future.cancel()

@@ -1,0 +1,98 @@
+"""A local folder or an object-store prefix, in which files appear whole or not at all."""
+
+from __future__ import annotations
+
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from tap_jira_flow.errors import FlowError, SettingError, missing_extra
+
+
+class Folder:
+    def __init__(self, location: str, setting: str) -> None:
+        self.setting = setting
+        location = location.removeprefix("file://")
+        self.is_local = "://" not in location
+        self.root = str(Path(location).expanduser().absolute()) if self.is_local else location.rstrip("/")
+        if not self.is_local and "@" in self.root.split("/")[2] and ":" in self.root.split("/")[2].split("@")[0]:
+            raise SettingError(f"{setting}: keep credentials out of the URL; the store reads its own variables.")
+
+    @cached_property
+    def filesystem(self) -> Any:
+        import fsspec  # Slow to import, and local writes do without it.
+
+        protocol = "file" if self.is_local else self.root.partition("://")[0]
+        try:
+            return fsspec.filesystem(protocol, use_listings_cache=False)
+        except (ImportError, ValueError) as error:
+            raise missing_extra("s3") if protocol == "s3" else SettingError(f"{self.setting}: {error}") from error
+
+    def write(self, name: str, content: bytes) -> None:
+        """Returns once the file is durable."""
+        with self._explained("write"):
+            if self.is_local:
+                with replacing(Path(self.root, name)) as draft:
+                    draft.write_bytes(content)
+            else:
+                self.filesystem.pipe_file(f"{self.root}/{name}", content)
+
+    def read(self, name: str) -> bytes:
+        with self._explained("read"):
+            return bytes(self.filesystem.cat_file(f"{self.root}/{name}"))
+
+    def find(self, folder: str, suffix: str) -> list[str]:
+        """The names of the files at any depth below `folder`, sorted."""
+        with self._explained("list"):
+            root = self.filesystem._strip_protocol(self.root)
+            paths = self.filesystem.find(f"{root}/{folder}")
+        # A leading dot marks what file managers and sync tools leave beside the real files.
+        kept = (path for path in paths if path.endswith(suffix) and not path.rpartition("/")[2].startswith("."))
+        return sorted(path[len(root) + 1 :] for path in kept)
+
+    @contextmanager
+    def _explained(self, verb: str) -> Iterator[None]:
+        try:
+            yield
+        except FlowError:
+            raise
+        except Exception as error:  # Each store's client has its own exception types.
+            raise FlowError(f"Cannot {verb} {self.root} ({self.setting}): {error}") from error
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yields a draft's path. If the block ends well, the draft durably becomes `path`."""
+    _make_folder(path.parent)
+    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        yield draft
+        _fsync(draft, os.O_RDWR)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    _fsync_folder(path.parent)
+
+
+def _make_folder(folder: Path) -> None:
+    if not folder.is_dir():
+        _make_folder(folder.parent)
+        folder.mkdir(exist_ok=True)
+        _fsync_folder(folder.parent)
+
+
+def _fsync_folder(folder: Path) -> None:
+    if os.name == "posix":
+        _fsync(folder, os.O_RDONLY)
+
+
+def _fsync(path: Path, mode: int) -> None:
+    descriptor = os.open(path, mode)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,1 @@
+"""Decides what a run must read, and remembers what it has read."""

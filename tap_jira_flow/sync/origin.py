@@ -1,0 +1,26 @@
+"""Chooses where a stream's steps come from: Jira or the archive."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from tap_jira_flow.jira.site import Site
+from tap_jira_flow.settings import Settings
+from tap_jira_flow.sync.archive import Archive
+from tap_jira_flow.sync.run import Run
+from tap_jira_flow.sync.steps import Step
+from tap_jira_flow.sync.watermark import Purpose
+
+
+def steps(
+    settings: Settings, stream: str, purpose: Purpose, saved: Callable[[Site], Mapping[str, Any]]
+) -> Iterator[Step]:
+    """`saved` gives the bookmark to go on from."""
+    archive = Archive(settings.raw_path, stream)
+    if settings.replay:
+        yield from archive.replay()
+        return
+    with Site(settings, archive.keep_body if settings.archive_responses else None) as site:
+        live = Run(site, purpose, saved(site)).steps()
+        yield from archive.journaled(live) if settings.archive_responses else live
