@@ -1,0 +1,1 @@
+"""Singer targets. They know Singer messages and nothing of Jira."""
