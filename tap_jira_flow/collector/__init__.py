@@ -1,0 +1,1 @@
+"""The service that polls Jira and publishes to Kafka."""

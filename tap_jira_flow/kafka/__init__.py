@@ -1,0 +1,1 @@
+"""Delivers events to Kafka, for the loader and the collector alike."""

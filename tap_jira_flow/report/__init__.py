@@ -1,0 +1,1 @@
+"""Draws the flow views as one HTML page."""

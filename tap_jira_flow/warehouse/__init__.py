@@ -1,0 +1,1 @@
+"""Runs the SQL in `transform/`, or prints it for another engine."""

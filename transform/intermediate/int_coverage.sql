@@ -1,0 +1,39 @@
+-- One row per project: the unbroken stretch of `updated` that the extracts cover, up to its last sync.
+-- A stretch that stops short of that proves nothing, since an issue resolved in it may have been updated since.
+with projects as (
+    select project_id, project_key from int_projects
+    union all
+    -- With no issues at all, any period covers what there is.
+    select '', '' from (select count(*) as found from int_projects) as tally where found = 0
+),
+
+memberships as (
+    select projects.project_id, scopes.project_ids
+    from projects
+    cross join (select distinct project_ids from stg_periods) as scopes
+    where '' in (scopes.project_ids, projects.project_id)
+        or strpos(',' || scopes.project_ids || ',', ',' || projects.project_id || ',') > 0
+),
+
+chained as (
+    select
+        memberships.project_id,
+        periods.updated_from,
+        max(periods.updated_to) over (
+            partition by memberships.project_id
+            order by periods.updated_from, periods.updated_to
+            rows between unbounded preceding and 1 preceding
+        ) as reached_before,
+        max(case when not periods.is_backfill then periods.updated_to end)
+            over (partition by memberships.project_id) as covered_to
+    from memberships
+    inner join stg_periods as periods on periods.project_ids = memberships.project_ids
+)
+
+select projects.project_key, max(chained.updated_from) as covered_from, max(chained.covered_to) as covered_to
+from projects
+left join chained
+    on chained.project_id = projects.project_id
+    and chained.updated_from <= chained.covered_to
+    and (chained.reached_before is null or chained.reached_before < chained.updated_from)
+group by projects.project_id, projects.project_key

@@ -1,0 +1,43 @@
+-- One row per value of each breakdown of the cohort. percentile_disc is the nearest rank.
+with breakdowns as (
+    select unnest(['all', 'week', 'month', 'project', 'issue_type']) as breakdown
+),
+
+labelled as (
+    select
+        breakdowns.breakdown,
+        case breakdowns.breakdown
+            when 'week' then cast(cohort.closed_week as text)
+            when 'month' then cast(cohort.closed_month as text)
+            when 'project' then cohort.project_key
+            when 'issue_type' then cohort.issue_type
+            else 'all'
+        end as value,
+        cohort.closed_at,
+        cohort.started_coverage,
+        cohort.lead_business_days,
+        cohort.cycle_business_days
+    from breakdowns
+    left join flow_cohort as cohort on true
+    where breakdowns.breakdown = 'all' or cohort.closed_at is not null
+)
+
+select
+    breakdown,
+    value,
+    count(closed_at) as resolved,
+    count(cycle_business_days) as started,
+    count(started_coverage) as were_in_progress,
+    avg(started_coverage) as started_coverage,
+    avg(lead_business_days) as lead_mean_business_days,
+    percentile_disc(0.50) within group (order by lead_business_days) as lead_p50_business_days,
+    percentile_disc(0.70) within group (order by lead_business_days) as lead_p70_business_days,
+    percentile_disc(0.85) within group (order by lead_business_days) as lead_p85_business_days,
+    percentile_disc(0.95) within group (order by lead_business_days) as lead_p95_business_days,
+    avg(cycle_business_days) as cycle_mean_business_days,
+    percentile_disc(0.50) within group (order by cycle_business_days) as cycle_p50_business_days,
+    percentile_disc(0.70) within group (order by cycle_business_days) as cycle_p70_business_days,
+    percentile_disc(0.85) within group (order by cycle_business_days) as cycle_p85_business_days,
+    percentile_disc(0.95) within group (order by cycle_business_days) as cycle_p95_business_days
+from labelled
+group by breakdown, value

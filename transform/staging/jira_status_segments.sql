@@ -1,0 +1,13 @@
+-- One row per visit to a status, from the same extraction as the issue's row in jira_issues.
+select distinct on (segments.issue_id, segments.segment_index)
+    segments.issue_id,
+    segments.issue_key,
+    segments.segment_index,
+    segments.status,
+    segments.status_id,
+    segments.entered_at,
+    segments.exited_at,
+    segments.extraction_id
+from src_status_segments as segments
+inner join stg_live_issues as live
+    on live.issue_id = segments.issue_id and live.extraction_id = segments.extraction_id
