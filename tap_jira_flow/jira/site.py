@@ -34,16 +34,17 @@ class Site:
     def __init__(self, settings: Settings, keep_body: KeepBody | None = None) -> None:
         self.settings, self.http = settings, Http(settings, keep_body)
         # Two requests at most go out before the credentials are known to be good.
-        with ThreadPoolExecutor(1) as helper:
-            user = helper.submit(self.identify)
-            try:
-                about = self.http.request("2/serverInfo", wire.ServerInfo)
-            except BaseException as error:
-                self.http.close()
-                if isinstance(error, RefusedError):
-                    raise SettingError(f"{error} Is base_url ({settings.base_url}) right, with its path?") from None
-                raise
+        helper = ThreadPoolExecutor(1)
+        user = helper.submit(self.identify)
+        helper.shutdown(wait=False)
+        try:
+            about = self.http.request("2/serverInfo", wire.ServerInfo)
             self.user = user.result()
+        except BaseException as error:
+            self.http.close()
+            if isinstance(error, RefusedError):
+                raise SettingError(f"{error} Is base_url ({settings.base_url}) right, with its path?") from None
+            raise
         self.url, self.version = about.value.base_url.rstrip("/"), about.value.version
         self.is_cloud = about.value.deployment_type == "Cloud"
         self.now = _server_time(about)

@@ -11,8 +11,7 @@ from functools import cache, partial
 from typing import Any
 
 from tap_jira_flow.jira import jql
-from tap_jira_flow.jira.cloud import Cloud
-from tap_jira_flow.jira.datacenter import DataCenter
+from tap_jira_flow.jira.deployment import source_for
 from tap_jira_flow.jira.fields import find_fields, has_list_field
 from tap_jira_flow.jira.site import Site
 from tap_jira_flow.jira.source import Wanted
@@ -35,7 +34,7 @@ class Run:
         self._serials = (f"{self._id}-{number:06}" for number in itertools.count())
         self._lookups = site.look_up(site.settings.project_keys)
         self._field_ids, self._wanted = cache(self._find_field_ids), cache(self._find_wanted)
-        self._source = (Cloud if site.is_cloud else DataCenter)(site, self._wanted)
+        self._source = source_for(site, self._wanted)
         self._issue_count = 0
 
     def steps(self) -> Iterator[Step]:
@@ -59,7 +58,7 @@ class Run:
             yield Rows("listings", [{"run_id": self._id, "page": number, "issue_ids": ids}])
         yield self._run_row(is_finished=True, listing_pages=None if pages is None else len(pages))
         self._mark.note_finished(reconciled=pages is not None)
-        yield Checkpoint(self._mark.dump)
+        yield Checkpoint(self._mark.dump, is_final=True)
         logger.info("Read %d new or changed issues.", self._issue_count)
 
     def _sweep(self, sweep: Sweep) -> Iterator[Step]:

@@ -41,6 +41,7 @@ class Checkpoint:
     """`bookmark()` may be saved once every earlier step is stored. Call it before taking the next step."""
 
     bookmark: Callable[[], dict[str, Any]]
+    is_final: bool = False
 
 
 Step = Issues | Rows | Checkpoint

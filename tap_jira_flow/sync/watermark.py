@@ -65,9 +65,11 @@ class Watermark:
         elif found and found[0].site == site:
             self._continue(*found)
         else:
+            if found and purpose.is_follower:
+                raise SettingError(f"The cursor belongs to {found[0].site}, not {site}. Give each site its own.")
             if found:
                 logger.warning("The state belongs to %s, so this site is read from start_date.", found[0].site)
-            self._begin(start, with_older_wip=not purpose.is_follower)
+            self._begin(start, with_older_wip=True)
         if self.end and self.end <= self.progress.floor:
             raise SettingError(f"end_date ({iso(self.end)}) is not after start_date ({iso(self.progress.floor)}).")
 
