@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -44,6 +44,10 @@ class Folder:
     def read(self, name: str) -> bytes:
         with self._explained("read"):
             return bytes(self.filesystem.cat_file(f"{self.root}/{name}"))
+
+    def remove(self, name: str) -> None:
+        with self._explained("change"), suppress(FileNotFoundError):
+            self.filesystem.rm_file(f"{self.root}/{name}")
 
     def find(self, folder: str, suffix: str) -> list[str]:
         """The names of the files at any depth below `folder`, sorted."""
