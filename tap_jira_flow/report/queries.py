@@ -1,0 +1,112 @@
+"""Reads the flow views into the page's data. Every figure comes from a view."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from tap_jira_flow.warehouse.definitions import WEEKDAYS
+from tap_jira_flow.warehouse.verdict import caveats, rows, window_of
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+# These bound the page's size. They limit marks and rows, never a figure, and the page says when they have.
+MOST_DOTS = 100_000
+MOST_AGING_ROWS = 20_000
+MOST_ROWS_PER_FINDING = 3000
+_SUMMARY_LENGTH = 70
+
+# A cell is one project, team and issue type. The page adds up counts over the cells that its filters select.
+_CELLS = """
+    create temporary table cells as
+    select *, row_number() over (order by project_key, team, issue_type) - 1 as cell
+    from (select distinct project_key, team, issue_type from int_issues)
+"""
+_IN_CELLS = "join cells using (project_key, team, issue_type)"
+_SLICE = "project_key, team, issue_type"
+_DAY = "{} - date '1970-01-01'".format
+
+_TABLES = {
+    "cells": f"select {_SLICE} from cells order by cell",
+    "periods": f"select period, {_DAY('first_day')} as first_day, {_DAY('last_day')} as last_day, weeks from flow_periods",
+    "days": f"select {_DAY('first_day')} as first_day, {_DAY('last_day')} as last_day from int_window",
+    "slices": f"""
+        select {_SLICE}, resolved, started, wip_at_end, round(columns('_share|_coverage|_p[0-9]'), 4)
+        from flow_slices where period = 'window' order by all""",
+    "trends": f"""
+        select {_SLICE}, period, wip_at_end, round(columns('_per_week|_p85_'), 4)
+        from flow_slices where period <> 'window' order by all""",
+    "stages": "select status, category from flow_stages order by stage_order",
+    "statusHours": f"""
+        select {_SLICE}, stage_order - 1 as stage, issues, round(columns('_hours'), 1)
+        from flow_status_slices join flow_stages using (status) order by all""",
+    "dots": f"""
+        select cell, issue_key, {_DAY("closed_day")} as day, round(cycle_business_days, 2) as days
+        from flow_cohort {_IN_CELLS} where cycle_business_days is not null
+        order by hash(issue_id) limit {MOST_DOTS}""",
+    "distribution": f"""
+        select cell, (clock = 'cycle')::int as is_cycle, up_to_business_days as days, issues
+        from flow_distribution {_IN_CELLS} order by all""",
+    "aging": f"""
+        select cell, issue_key, left(summary, {_SUMMARY_LENGTH}) as summary, assignee, stage_order - 1 as stage,
+            round(age_business_days, 4) as days
+        from flow_aging_wip {_IN_CELLS} join flow_stages using (status)
+        order by days desc, issue_key limit {MOST_AGING_ROWS}""",
+    "weeks": f"select {_DAY('week_start')} as day, is_partial from flow_weeks order by day",
+    "throughput": f"select cell, {_DAY('week_start')} as day, resolved from flow_team_throughput {_IN_CELLS} order by all",
+    "wip": f"select cell, {_DAY('day')} as day, wip_change as change from flow_wip_changes {_IN_CELLS} order by all",
+    "flow": f"""
+        select cell, stage_order - 1 as stage, {_DAY("day")} as day, issue_change as change
+        from flow_stage_changes {_IN_CELLS} order by all""",
+    "findingCounts": "select cell, finding, count(*) as issues from findings group by all order by all",
+    "findings": f"""
+        select cell, finding, issue_key from findings
+        qualify row_number() over (partition by finding order by length(issue_id) desc, issue_id desc)
+            <= {MOST_ROWS_PER_FINDING}
+        order by finding, length(issue_id) desc, issue_id desc""",
+}
+# Long tables repeat these, so they are sent as positions in a list of their values.
+_REPEATED = {"project_key", "team", "issue_type", "period", "finding", "assignee"}
+
+
+def page_data(database: DuckDBPyConnection) -> dict[str, Any]:
+    database.execute(_CELLS)
+    database.execute(f"create temporary table findings as from flow_data_quality {_IN_CELLS}")
+    words: dict[str | None, int] = {None: 0}
+    tables = {}
+    for name, query in _TABLES.items():
+        columns = database.sql(query).to_arrow_table().to_pydict()
+        for column in _REPEATED & columns.keys():
+            columns[column] = [words.setdefault(word, len(words)) for word in columns[column]]
+        tables[name] = columns
+    site = rows(database, "select max(site) as site from stg_runs")[0]["site"] or ""
+    return {
+        "tables": tables,
+        "words": list(words),
+        "wordColumns": sorted(_REPEATED),
+        "site": site if site.startswith(("https://", "http://")) else None,
+        "mostAgingRows": MOST_AGING_ROWS,
+    }
+
+
+def definitions(database: DuckDBPyConnection) -> dict[str, Any]:
+    def column(query: str) -> list[Any]:
+        return [row[0] for row in database.execute(query).fetchall()]
+
+    def excluded(setting: str) -> list[str]:
+        return column(f"select value from param_exclusions where setting = 'exclude_{setting}' order by all")
+
+    return {
+        "window": window_of(database),
+        "caveats": caveats(database),
+        "started": column("select distinct current_name from int_statuses where is_started order by all"),
+        "waiting": column("select distinct current_name from int_statuses where is_waiting order by all"),
+        "missed": rows(database, "from check_missed_statuses order by issues desc, status"),
+        "working_days": [WEEKDAYS[day - 1].title() for day in column("from param_working_days order by all")],
+        "holiday_country": column("select holiday_country from param_settings")[0],
+        "holidays": column(
+            "select day from param_holidays, int_window where day between first_day and last_day order by 1"
+        ),
+        "excluded_resolutions": excluded("resolutions"),
+        "excluded_issue_types": excluded("issue_types"),
+    }
