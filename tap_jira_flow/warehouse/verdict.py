@@ -38,7 +38,7 @@ def judge(database: DuckDBPyConnection) -> Verdict:
             f"started covers too little of the work ({shares}), so cycle time would mislead. {misses}"
             " Add them to started, or lower min_started_coverage."
         )
-    return Verdict(_summary(database) + (f"\n{misses}" if missed else ""), caveats(database))
+    return Verdict(summary(database) + (f"\n{misses}" if missed else ""), caveats(database))
 
 
 def caveats(database: DuckDBPyConnection) -> list[str]:
@@ -76,7 +76,7 @@ def rows(database: DuckDBPyConnection, query: str) -> list[dict[str, Any]]:
     return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
 
-def _summary(database: DuckDBPyConnection) -> str:
+def summary(database: DuckDBPyConnection) -> str:
     window, (total,) = window_of(database), rows(database, "from flow_summary where breakdown = 'all'")
     lines = [
         f"{total['resolved']:,} issues resolved from {window['window_start']} to {window['window_end']}"

@@ -1,0 +1,79 @@
+# The package is not published yet: set pip_url to its path or git URL first. See docs/install.md.
+name: jira-flow
+namespace: jira_flow
+variant: jira-flow
+label: Jira Flow
+description: Lead time, cycle time and a flow report from the extracts of tap-jira-flow
+pip_url: git+file:///path/to/tap-jira-flow
+executable: jira-flow
+maintenance_status: beta
+quality: unknown
+keywords:
+- jira
+commands:
+  transform:
+    args: transform
+    description: Build the DuckDB database from the Parquet files.
+  report:
+    args: report
+    description: Draw the flow report.
+  check:
+    args: check
+    description: Test the connection to Jira.
+settings:
+- name: data
+  label: Data
+  kind: string
+  description: Folder or object-store URL of the Parquet files.
+- name: database
+  label: Database
+  kind: string
+  description: The DuckDB file.
+- name: output
+  label: Output
+  kind: string
+  description: The report's HTML file.
+- name: started
+  label: Started
+  kind: array
+  description: Statuses, by name or id, that start the cycle.
+- name: waiting
+  label: Waiting
+  kind: array
+  description: Statuses in which work waits, for flow efficiency.
+- name: min_started_coverage
+  label: Min Started Coverage
+  kind: decimal
+  description: Fail if Started catches less than this share of the work.
+- name: window_start
+  label: Window Start
+  kind: string
+  description: First day of the window. Unset means what the extracts cover.
+- name: window_end
+  label: Window End
+  kind: string
+  description: First day after the window. Unset means up to the last sync.
+- name: timezone
+  label: Timezone
+  kind: string
+  description: The zone of days, weeks and window dates.
+- name: working_days
+  label: Working Days
+  kind: array
+  description: The working week.
+- name: holidays
+  label: Holidays
+  kind: array
+  description: Days that do not count.
+- name: holiday_country
+  label: Holiday Country
+  kind: string
+  description: Adds a country's or region's public holidays, such as US or DE-BY.
+- name: exclude_resolutions
+  label: Exclude Resolutions
+  kind: array
+  description: Resolutions to leave out of the cohort.
+- name: exclude_issue_types
+  label: Exclude Issue Types
+  kind: array
+  description: Issue types to leave out of every measure.
