@@ -39,7 +39,7 @@ def run_command(command: Callable[[], object]) -> None:
     try:
         command()
     except FlowError as error:
-        print(f"Error: {error}", file=sys.stderr)
+        print(f"Error: {error}", file=sys.stderr, flush=True)
         exit_now(1)
     except BrokenPipeError:
         print("Error: the program reading this output has stopped.", file=sys.stderr)

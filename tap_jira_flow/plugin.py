@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import os
 from types import FrameType
 from typing import Any
 
@@ -22,7 +23,7 @@ class FlowPlugin(PluginBase):
 
     def _handle_termination(self, signum: int, frame: FrameType | None) -> None:
         """The SDK would exit with 0, and write or release state from inside whatever the signal interrupted."""
-        raise SystemExit(128 + signum)
+        os._exit(128 + signum)
 
     @classmethod
     def cb_config(cls, ctx: click.Context, param: click.Option, value: tuple[str, ...]) -> _ConfigInput:

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import msgspec
-from singer_sdk import Stream
+from singer_sdk import Stream, metrics
 from singer_sdk.mapper import SameRecordTransform
 
 from tap_jira_flow.model import events, issue
@@ -38,6 +38,7 @@ class _FlowStream(Stream):
         properties = SCHEMAS[self.name] | dict.fromkeys(more_columns, TEXT)
         super().__init__(tap, {"type": "object", "properties": properties})
         self.primary_keys = list(self.keys)
+        self.counter = metrics.record_counter(self.name)
 
     def emit(self, rows: list[Row]) -> None:
         """Applies selection and stream maps as the SDK does, but to a batch: its path per record is the slowest part."""
@@ -54,9 +55,8 @@ class _FlowStream(Stream):
             sys.stdout.buffer.write(_encode_lines(messages))
         self.counter.increment(len(rows))
 
-    @cached_property
-    def counter(self) -> Any:
-        return self.get_record_counter()
+    def get_record_counter(self, **_: Any) -> metrics.Counter:
+        return self.counter
 
     @cached_property
     def _deselected(self) -> set[tuple[str, ...]]:
@@ -81,10 +81,9 @@ class _SyncedStream(_FlowStream):
         return {child.name: child for child in self.child_streams if isinstance(child, _FlowStream)}
 
     def get_records(self, context: Context | None) -> Iterator[Row]:
-        written = [stream for stream in (*self.children.values(), self) if stream.selected]
-        for child in self.children.values():
-            if child.selected:
-                child._write_schema_message()
+        selected_children = [child for child in self.children.values() if child.selected]
+        for child in selected_children:
+            child._write_schema_message()
         saved = {} if self.replication_method == "FULL_TABLE" else dict(self.stream_state)
         issue_count = 0
         for step in origin.steps(self._tap.settings, self.name, self.purpose(), lambda _: saved):
@@ -98,8 +97,8 @@ class _SyncedStream(_FlowStream):
             elif isinstance(step, Checkpoint):
                 self.stream_state.update(step.bookmark())
                 self._tap.state_writer.write_state(self.tap_state)
-        for stream in written:
-            stream.counter.exit()
+        for child in selected_children:
+            child.counter.exit()
         sys.stdout.flush()
         yield from ()
 

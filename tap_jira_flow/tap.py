@@ -44,6 +44,12 @@ class TapJiraFlow(FlowPlugin, Tap):
         children = [stream(self) for stream in streams.CHILD_STREAMS]
         return [streams.IssuesStream(self, extra_columns), *children, streams.RawEventsStream(self)]
 
+    def setup_mapper(self) -> None:
+        super().setup_mapper()
+        if self.input_catalog is None:  # The SDK gives an unselected stream no columns, though `--test` runs it.
+            events = self.streams["raw_events"]
+            self.mapper.register_raw_stream_schema(events.name, events.schema, events.primary_keys)
+
     def load_state(self, state: dict[str, Any]) -> None:
         """Also takes the state as `meltano state get` prints it."""
         try:

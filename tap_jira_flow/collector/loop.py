@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import logging
 import signal
+import threading
 import time
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import timedelta
-from types import FrameType
 from typing import Any
 
 import msgspec
@@ -27,27 +27,17 @@ from tap_jira_flow.sync.watermark import Purpose
 logger = logging.getLogger(__name__)
 
 SAVE_INTERVAL_SECONDS = 30.0
+GRACE_SECONDS = 5.0
 _PURPOSE = Purpose("updated", events.JIRA_FIELDS, is_follower=True)
 
 
-class _Stopped(BaseException):
-    pass
-
-
 def run_collector(config: Config, *, once: bool) -> None:
-    def stop(signum: int, _: FrameType | None) -> None:
-        raise _Stopped(signal.Signals(signum).name)
-
     collector = Collector(config)
+    # In a thread, since an exception raised by a signal handler is lost if it lands in a destructor.
+    for signum in signal.SIGTERM, signal.SIGINT:
+        signal.signal(signum, lambda *_: threading.Thread(target=collector.stop).start())
     try:
-        for signum in signal.SIGTERM, signal.SIGINT:
-            signal.signal(signum, stop)
         collector.poll() if once else collector.poll_forever()
-    except _Stopped as stopped:
-        # Whatever the interrupted poll had not saved is sent again by the next.
-        logger.info("Stopping on %s.", stopped)
-        collector.cursor.release()
-        exit_now(0)
     except CredentialsError as error:
         _alert(config.collector.alert_webhook_url, f"The Jira collector has stopped. {error}")
         raise
@@ -59,6 +49,14 @@ class Collector:
     def __init__(self, config: Config) -> None:
         self._config, self.cursor = config, cursor_for(config.collector)
         self._interval, self._began = config.collector.poll_interval_seconds, time.monotonic()
+        self._polling = threading.Lock()
+
+    def stop(self) -> None:
+        """Ends the process. What a poll that outlasts the grace period has not saved, the next one sends again."""
+        logger.info("Stopping.")
+        self._polling.acquire(timeout=GRACE_SECONDS)
+        self.cursor.release()
+        exit_now(0)
 
     def poll_forever(self) -> None:
         self.cursor.read()  # A cursor that is out of reach from the start is a mistake, not a passing fault.
@@ -80,7 +78,8 @@ class Collector:
             raise FlowError(f"Another collector is using the cursor {self.cursor.name}.")
         publisher = Publisher(self._config.kafka)
         try:
-            self._publish_changes(publisher)
+            with self._polling:
+                self._publish_changes(publisher)
         except FlowError:
             with suppress(FlowError):
                 publisher.settle()  # A producer with events in flight is never freed.

@@ -84,10 +84,10 @@ class Site:
         jql_check = self.requests.submit(self._check_jql)
 
         def gather() -> Lookups:
+            if (self.http.is_anonymous or not project_keys) and not self.visible_projects(1):
+                raise self._not_visible("Jira shows no project")
             projects = self._projects(project_keys)
             jql_check.result()
-            if not (projects or self.visible_projects(1)):
-                raise self._not_visible("Jira shows no project")
             return Lookups(projects, statuses.result().value, fields.result().value)
 
         return self.tasks.submit(gather)

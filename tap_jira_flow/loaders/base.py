@@ -22,7 +22,7 @@ RELEASE_INTERVAL_SECONDS = 15.0
 class _Message(TypedDict, total=False):
     type: str
     stream: str
-    record: msgspec.Raw  # Left as JSON text: Arrow parses it faster, and Kafka takes it as it is.
+    record: msgspec.Raw  # Left as JSON text: each sink knows a faster way than a dict.
     schema: dict[str, Any]
     key_properties: list[str] | None
     value: Any

@@ -11,7 +11,6 @@ from typing import Any
 
 import msgspec
 import pyarrow as pa
-import pyarrow.json
 import pyarrow.parquet
 from singer_sdk import Sink
 
@@ -23,7 +22,14 @@ from tap_jira_flow.storage import Folder
 _PARTITION_KEYS = ("source", "dt")
 _JSON_BYTES_PER_CHUNK = 1 << 20
 _ARROW_BYTES_PER_FILE = 32 << 20
-_SCALARS = {"string": pa.string(), "integer": pa.int64(), "number": pa.float64(), "boolean": pa.bool_()}
+_TYPES: dict[str, tuple[Any, pa.DataType]] = {
+    "string": (str | None, pa.string()),
+    "date-time": (str | None, pa.string()),
+    "integer": (int | None, pa.int64()),
+    "number": (float | None, pa.float64()),
+    "boolean": (bool | None, pa.bool_()),
+    "json": (Any, pa.string()),
+}
 
 
 @dataclass(frozen=True)
@@ -37,19 +43,18 @@ class ParquetSink(Sink):
         if not re.fullmatch(r"\w[\w .-]*", stream_name):
             raise FlowError(f"The stream name {stream_name!r} cannot be a folder's.")
         self._target = target
-        types = {name: _arrow_type(schema) for name, schema in self.schema["properties"].items()}
-        # A column named like a partition key would be hidden by the folder's value.
-        self._names = [f"record_{name}" if name in _PARTITION_KEYS else name for name in types]
-        self._nested = [name for name, kind in types.items() if kind is None]
-        columns = pa.schema((name, kind or pa.string()) for name, kind in types.items())
-        self._parsing = pyarrow.json.ParseOptions(explicit_schema=columns, unexpected_field_behavior="ignore")
+        self._kinds = {name: _kind(schema) for name, schema in self.schema["properties"].items()}
+        # Arrow's own JSON reader is a little faster, but it refuses a record over 1 MB.
+        fields = [(f"c{n}", _TYPES[kind][0], None) for n, kind in enumerate(self._kinds.values())]
+        names = {f"c{n}": name for n, name in enumerate(self._kinds)}
+        self._decode = msgspec.json.Decoder(msgspec.defstruct("Row", fields, rename=names, gc=False)).decode_lines
         self._lines, self._chunks = bytearray(), list[pa.Table]()
 
     def get_validator(self) -> None:
-        """Arrow checks every value against its column's type."""
+        """Decoding checks every value against its column's type, many times faster."""
 
     def process_record(self, record: Any, context: dict[str, Any]) -> None:
-        self._lines += self._nested_as_text(record) if self._nested else record
+        self._lines += record
         self._lines += b"\n"
         if len(self._lines) >= _JSON_BYTES_PER_CHUNK:
             self._convert()
@@ -59,7 +64,7 @@ class ParquetSink(Sink):
     def process_batch(self, context: dict[str, Any]) -> None:
         self._convert()
         if self._chunks:
-            table, content = pa.concat_tables(self._chunks).rename_columns(self._names), pa.BufferOutputStream()
+            table, content = pa.concat_tables(self._chunks), pa.BufferOutputStream()
             pyarrow.parquet.write_table(table, content, compression="zstd")
             self._target.store(self.stream_name, content.getvalue().to_pybytes())
             self.logger.info("Wrote %d rows of %s.", len(table), self.stream_name)
@@ -68,19 +73,14 @@ class ParquetSink(Sink):
     def _convert(self) -> None:
         if not self._lines:
             return
-        reading = pyarrow.json.ReadOptions(use_threads=False, block_size=len(self._lines))
         try:
-            self._chunks.append(pyarrow.json.read_json(pa.BufferReader(self._lines), reading, self._parsing))
-        except pa.ArrowInvalid as error:
+            columns = zip(*map(msgspec.structs.astuple, self._decode(self._lines)), strict=True)
+            arrays = list(map(_array, self._kinds.values(), columns))
+        except (ValueError, OverflowError) as error:
             raise FlowError(f"A record of {self.stream_name} does not fit its schema: {error}") from None
+        # A column named like a partition key would be hidden by the folder's value.
+        self._chunks.append(pa.table(arrays, [f"record_{n}" if n in _PARTITION_KEYS else n for n in self._kinds]))
         self._lines = bytearray()
-
-    def _nested_as_text(self, record: msgspec.Raw) -> bytes:
-        row = msgspec.json.decode(record)
-        for name in self._nested:
-            if row.get(name) is not None:
-                row[name] = msgspec.json.encode(row[name]).decode()
-        return msgspec.json.encode(row)
 
 
 class TargetParquet(FlowTarget):
@@ -105,15 +105,22 @@ class TargetParquet(FlowTarget):
             sink.process_batch({})
 
 
-def _arrow_type(schema: dict[str, Any]) -> pa.DataType | None:
-    """None for objects, lists and mixed types, which are stored as JSON text."""
+def _kind(schema: dict[str, Any]) -> str:
+    """Objects, lists and mixed types are `json`, and are stored as text."""
     choices = schema.get("anyOf", [schema])
     kinds = {kind for choice in choices for kind in _as_list(choice.get("type"))} - {"null"}
     if kinds == {"string"} and any(choice.get("format") == "date-time" for choice in choices):
-        return pa.timestamp("us", "UTC")
+        return "date-time"
     if kinds == {"integer", "number"}:
-        return pa.float64()
-    return _SCALARS.get(kinds.pop()) if len(kinds) == 1 else None
+        return "number"
+    return str(kinds.pop()) if len(kinds) == 1 and kinds <= _TYPES.keys() else "json"
+
+
+def _array(kind: str, values: tuple[Any, ...]) -> pa.Array:
+    if kind == "json":
+        values = tuple(None if value is None else msgspec.json.encode(value).decode() for value in values)
+    array = pa.array(values, _TYPES[kind][1])
+    return array.cast(pa.timestamp("us", "UTC")) if kind == "date-time" else array
 
 
 def _as_list(kind: str | list[str] | None) -> list[Any]:

@@ -38,7 +38,7 @@ SCHEMAS: dict[str, dict[str, Any]] = {
     "statuses": _columns(TEXT, "id name untranslated_name category run_id"),
     "runs": {
         **_columns(TEXT, "run_id site project_ids jql"),
-        **_columns(TIME, "started_at dropped_before"),
+        **_columns(TIME, "started_at dropped_before zone_probe"),
         **_columns(BOOLEAN, "is_finished is_established"),
         "listing_pages": INTEGER,
     },

@@ -31,7 +31,7 @@ _TABLES = {
     "periods": f"select period, {_DAY('first_day')} as first_day, {_DAY('last_day')} as last_day, weeks from flow_periods",
     "days": f"select {_DAY('first_day')} as first_day, {_DAY('last_day')} as last_day from int_window",
     "slices": f"""
-        select {_SLICE}, resolved, started, wip_at_end, round(columns('_share|_coverage|_p[0-9]'), 4)
+        select {_SLICE}, resolved, started, wip_at_end, round(columns('_share|_coverage|_efficiency|_p[0-9]'), 4)
         from flow_slices where period = 'window' order by all""",
     "trends": f"""
         select {_SLICE}, period, wip_at_end, round(columns('_per_week|_p85_'), 4)
@@ -85,6 +85,7 @@ def page_data(database: DuckDBPyConnection) -> dict[str, Any]:
         "words": list(words),
         "wordColumns": sorted(_REPEATED),
         "site": site if site.startswith(("https://", "http://")) else None,
+        "workingDays": [row["iso_day"] for row in rows(database, "from param_working_days")],
         "mostAgingRows": MOST_AGING_ROWS,
     }
 

@@ -7,6 +7,7 @@ import logging
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future
+from datetime import datetime, timezone
 from functools import cache, partial
 from typing import Any
 
@@ -23,6 +24,9 @@ from tap_jira_flow.sync.steps import Checkpoint, Extraction, Issues, Rows, Step
 from tap_jira_flow.sync.watermark import Purpose, Watermark
 
 logger = logging.getLogger(__name__)
+
+# Some loaders store times in their session's zone. By a known instant, in summer time, the transform can tell.
+_ZONE_PROBE = datetime(2020, 7, 1, tzinfo=timezone.utc)
 
 
 class Run:
@@ -120,6 +124,7 @@ class Run:
             "site": self._site.url,
             "started_at": self._site.now,
             "dropped_before": self._mark.dropped_before,
+            "zone_probe": _ZONE_PROBE,
             "is_finished": is_finished,
             "is_established": self._mark.progress.is_established and not self._mark.end,
             "listing_pages": listing_pages,

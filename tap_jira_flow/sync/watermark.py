@@ -60,7 +60,7 @@ class Watermark:
 
         found = bookmark.load(saved)
         if isinstance(found, datetime):
-            logger.info("Rewinding to %s, as typed in the state.", iso(found))
+            logger.info("The bookmark is a bare date, so the whole scope is read from %s.", iso(found))
             self._begin(min(found, now), with_older_wip=False)
         elif found and found[0].site == site:
             self._continue(*found)

@@ -9,6 +9,7 @@ import sqlglot
 from sqlglot import exp
 
 from tap_jira_flow.errors import FlowError, SettingError
+from tap_jira_flow.model.schemas import SCHEMAS
 from tap_jira_flow.storage import Folder
 from tap_jira_flow.warehouse.definitions import Definitions
 from tap_jira_flow.warehouse.models import STREAMS, Model, models
@@ -18,43 +19,72 @@ logger = logging.getLogger(__name__)
 TESTED = ("postgres", "spark")
 _ALIASES = {"postgresql": "postgres", "pyspark": "spark", "sparksql": "spark"}
 
+# What sqlglot gets wrong by itself. It reads `epoch_ms` as making a timestamp from a number; here it does the reverse.
+_SPELLINGS: dict[str, dict[type[exp.Func], str]] = {
+    "postgres": {
+        exp.UnixToTime: "cast(extract(epoch from :this) * 1000 as bigint)",
+        exp.Split: "string_to_array(:this, :other)",
+    },
+    "spark": {exp.UnixToTime: "unix_millis(cast(:this as timestamp))"},
+}
+_FALLBACK_SPELLINGS: dict[type[exp.Func], str] = {exp.UnixToTime: "cast(epoch(:this) * 1000 as bigint)"}
+
+# A row in one of these means that the figures would be wrong.
+_FATAL_CHECKS = {
+    "check_sites": "The tables hold extracts of several sites. Give each site its own schema or folder.",
+    "check_shifted_times": "The loader stored local times. Load again in UTC: for target-postgres, set PGTZ=UTC.",
+    "check_unmatched_statuses": "A value of started or waiting matches no status. jira-flow check lists them.",
+    "check_started_coverage": "started covers too little of the work. Add statuses, or lower min_started_coverage.",
+}
+
 
 def script(definitions: Definitions, dialect: str, schema: str) -> str:
     """Statements end with a semicolon and a blank line."""
     dialect = _ALIASES.get(dialect.strip().lower(), dialect.strip().lower())
     if dialect not in {each.value for each in sqlglot.Dialects} - {""}:
         raise SettingError(f"--dialect: sqlglot does not know {dialect!r}. Tested are {' and '.join(TESTED)}.")
-    header = "-- Flow metrics by tap-jira-flow. Run it after each load; the check_ relations then list any problems."
-    if dialect not in TESTED:
-        logger.warning("The dialect %s is untested. Compare its results with DuckDB's before you trust them.", dialect)
-        header += f"\n-- UNTESTED: this translation has never been run on {dialect}."
+    header = "-- Flow metrics by tap-jira-flow. Run this after each load."
     try:
-        relations = [
-            _translated(model, dialect, None if dialect == "spark" else schema) for model in models(definitions)
-        ]
+        relations = [_translated(model, dialect) for model in models(definitions)]
     except sqlglot.errors.SqlglotError as error:
         raise FlowError(f"--dialect: the transform cannot be put into {dialect}: {error}") from None
-    if dialect == "spark":
+    schema = exp.to_identifier(schema).sql(dialect)
+    if dialect == "postgres":
+        statements = _for_postgres(relations, schema)
+    elif dialect == "spark":
         statements = _for_spark(relations, Folder(definitions.data, "--data"))
     else:
-        statements = _for_postgres(relations) if dialect == "postgres" else _for_any(relations)
+        logger.warning("The dialect %s is untested. Compare its results with DuckDB's before you trust them.", dialect)
+        header += f"\n-- UNTESTED on {dialect}. Trust the figures only if these are empty: {', '.join(_FATAL_CHECKS)}."
+        statements = _for_any(relations, schema)
     return f"{header}\n\n" + "\n\n".join(f"{statement};" for statement in statements)
 
 
-def _translated(model: Model, dialect: str, schema: str | None) -> Model:
-    def adapt(node: exp.Expression) -> exp.Expression:
-        if schema and isinstance(node, exp.Table) and node.name.startswith("src_"):
-            return exp.table_(node.name.removeprefix("src_"), db=exp.to_identifier(schema), alias=node.alias_or_name)
-        return node
+def _translated(model: Model, dialect: str) -> Model:
+    tree = sqlglot.parse_one(model.query, read="duckdb")
+    for kind, template in _SPELLINGS.get(dialect, _FALLBACK_SPELLINGS).items():
+        for call in list(tree.find_all(kind)):
+            spelling = sqlglot.parse_one(template, read=dialect if dialect in TESTED else "duckdb")
+            call.replace(exp.replace_placeholders(spelling, this=call.this, other=call.expression))
+    if dialect == "postgres":  # Its generate_series gives rows already, not a list.
+        for series in list(tree.find_all(exp.GenerateSeries)):
+            if isinstance(series.parent, exp.Explode):
+                series.parent.replace(series)
+    # Without statistics on the intermediate views, PostgreSQL joins them in nested loops and takes minutes.
+    is_table = model.is_table or model.name.startswith("int_")
+    return Model(model.name, is_table, tree.sql(dialect, pretty=True, comments=False))
 
-    tree = sqlglot.parse_one(model.query, read="duckdb").transform(adapt)
-    return model._replace(query=tree.sql(dialect, pretty=True, comments=False))
 
-
-def _for_postgres(relations: list[Model]) -> Iterator[str]:
-    """Tables are refilled rather than dropped, so that the user's own views on them survive."""
+def _for_postgres(relations: list[Model], schema: str) -> Iterator[str]:
+    """One transaction. Tables are refilled rather than dropped, so that the user's own views on them survive."""
     yield "begin isolation level repeatable read"
     yield "set local timezone = 'UTC'"
+    for stream in STREAMS:
+        yield f"create temporary table src_{stream} on commit drop as table {schema}.{stream}"
+        # target-postgres stores times without their zone.
+        if times := [f"alter {name} type timestamptz" for name, spec in SCHEMAS[stream].items() if spec.get("format")]:
+            yield f"alter table src_{stream} {', '.join(times)}"
+        yield f"analyze src_{stream}"
     for name, is_table, query in relations:
         if is_table:
             yield f"create table if not exists {name} as\n{query}\nwith no data"
@@ -63,6 +93,8 @@ def _for_postgres(relations: list[Model]) -> Iterator[str]:
             yield f"analyze {name}"
         else:
             yield f"create or replace view {name} as\n{query}"
+    for check, message in _FATAL_CHECKS.items():
+        yield f"do $$ begin if exists (select from {check}) then raise '{message}'; end if; end $$"
     yield "commit"
 
 
@@ -73,11 +105,19 @@ def _for_spark(relations: list[Model], data: Folder) -> Iterator[str]:
         options = f"path {path}, mergeSchema 'true', recursiveFileLookup 'true'"
         yield f"create or replace temporary view src_{stream} using parquet options ({options})"
     for name, is_table, query in relations:
-        yield f"create or replace temporary view {name} as\n{query}"
-        if is_table:
-            yield f"cache table {name}"
+        # Spark has no `distinct on`, and sqlglot's stand-in lets its helper column through a star.
+        rows = f"select * except (_row_number) from (\n{query}\n)" if name == "jira_issues" else query
+        if is_table:  # Not a cached view, whose plan would be copied into each reader's and grow without bound.
+            yield f"drop table if exists {name}"
+            yield f"create table {name} using parquet as\n{rows}"
+        else:
+            yield f"create or replace view {name} as\n{rows}"
+    for check, message in _FATAL_CHECKS.items():
+        yield f"select assert_true(count(*) = 0, '{message}') from {check}"
 
 
-def _for_any(relations: list[Model]) -> Iterator[str]:
+def _for_any(relations: list[Model], schema: str) -> Iterator[str]:
+    for stream in STREAMS:
+        yield f"create or replace view src_{stream} as select * from {schema}.{stream}"
     for name, is_table, query in relations:
         yield f"create or replace {'table' if is_table else 'view'} {name} as\n{query}"

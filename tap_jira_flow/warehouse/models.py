@@ -16,7 +16,7 @@ STREAMS = ("issues", "status_segments", "statuses", "runs", "periods", "listings
 _TABLES = """
     stg_runs stg_listings stg_extractions stg_live_issues stg_statuses stg_periods jira_issues jira_status_segments
     int_projects int_coverage int_window int_calendar int_status_names int_status_matches int_statuses
-    check_incomplete_issues
+    check_incomplete_issues check_shifted_times
 """
 _VIEWS = """
     int_visits int_issues int_spans int_business_days

@@ -24,6 +24,8 @@ def judge(database: DuckDBPyConnection) -> Verdict:
     if sites := rows(database, "from check_sites order by site"):
         names = " and ".join(row["site"] for row in sites)
         raise SettingError(f"--data holds extracts of {names}. Give each site its own destination_path.")
+    if rows(database, "from check_shifted_times limit 1"):
+        raise SettingError("The loader of --data stored local times without their zone. Load again in UTC.")
     if unmatched := rows(database, "from check_unmatched_statuses order by all"):
         known = rows(database, "select distinct current_name from int_statuses order by all")
         raise SettingError(

@@ -9,7 +9,7 @@ with facts as (
         cohort.lead_business_days,
         cohort.cycle_business_days,
         cohort.started_coverage,
-        efficiency.flow_efficiency,
+        efficiency.waiting_business_days,
         cast(case when rework.reopens > 0 then 1 else 0 end as double) as was_reopened,
         cast(case when rework.repeat_visits > 0 then 1 else 0 end as double) as went_back,
         0 as wip_change
@@ -34,7 +34,7 @@ select
     cast(sum(wip_change) as bigint) as wip_at_end,
     avg(was_reopened) as reopened_share,
     avg(went_back) as repeat_visit_share,
-    percentile_disc(0.50) within group (order by flow_efficiency) as flow_efficiency_p50,
+    1 - sum(waiting_business_days) / nullif(sum(cycle_business_days), 0) as flow_efficiency,
     percentile_disc(0.50) within group (order by lead_business_days) as lead_p50_business_days,
     percentile_disc(0.70) within group (order by lead_business_days) as lead_p70_business_days,
     percentile_disc(0.85) within group (order by lead_business_days) as lead_p85_business_days,

@@ -1,4 +1,5 @@
 -- One row per value of each breakdown of the cohort. percentile_disc is the nearest rank.
+-- Means add whole milliseconds, so that the order of the rows cannot change their last digit.
 with breakdowns as (
     select unnest(['all', 'week', 'month', 'project', 'issue_type']) as breakdown
 ),
@@ -29,12 +30,12 @@ select
     count(cycle_business_days) as started,
     count(started_coverage) as were_in_progress,
     avg(started_coverage) as started_coverage,
-    avg(lead_business_days) as lead_mean_business_days,
+    avg(round(lead_business_days * 86400000)) / 86400000 as lead_mean_business_days,
     percentile_disc(0.50) within group (order by lead_business_days) as lead_p50_business_days,
     percentile_disc(0.70) within group (order by lead_business_days) as lead_p70_business_days,
     percentile_disc(0.85) within group (order by lead_business_days) as lead_p85_business_days,
     percentile_disc(0.95) within group (order by lead_business_days) as lead_p95_business_days,
-    avg(cycle_business_days) as cycle_mean_business_days,
+    avg(round(cycle_business_days * 86400000)) / 86400000 as cycle_mean_business_days,
     percentile_disc(0.50) within group (order by cycle_business_days) as cycle_p50_business_days,
     percentile_disc(0.70) within group (order by cycle_business_days) as cycle_p70_business_days,
     percentile_disc(0.85) within group (order by cycle_business_days) as cycle_p85_business_days,

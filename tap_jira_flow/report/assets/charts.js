@@ -27,7 +27,7 @@ function draw(id, traces, { x, y, empty, ...layout }) {
   Plotly.newPlot(chart, empty ? [] : traces, {
     font: { family: getComputedStyle(document.body).fontFamily, size: 12, color: GREY },
     margin: { l: 10, r: 10, t: 22, b: 10 }, showlegend: false, hovermode: "closest", dragmode: false, bargap: 0.12,
-    xaxis: axis({ showgrid: false, ...x }), yaxis: axis({ rangemode: "tozero", ...y }),
+    xaxis: axis({ showgrid: false, ...(x.type === "date" && { tickangle: 0, nticks: isNarrow() ? 4 : 8 }), ...x }), yaxis: axis({ rangemode: "tozero", ...y }),
     ...layout, ...(empty && { shapes: [], annotations: [message] }),
   }, { displayModeBar: false, responsive: true });
   chart.on("plotly_click", ({ points }) => points[0].customdata && open(points[0].customdata, "_blank", "noopener"));
@@ -119,8 +119,10 @@ function verticalMarks(marks) {
   return {
     shapes: distinct.map(({ rank, x }) => ({ type: "line", yref: "paper", y0: 0, y1: 1, x0: x, x1: x, line: markLine(rank) })),
     annotations: distinct.map(({ rank, x }) => ({
-      text: `${rank}%`, x, yref: "paper", y: 1, yanchor: "bottom", showarrow: false, font: { size: 11, color: markLine(rank).color },
+      text: `${rank}%`, x, yref: "paper", y: 1, yanchor: "bottom", yshift: rank === 85 ? 12 : 0, showarrow: false,
+      font: { size: 11, color: markLine(rank).color },
     })),
+    margin: { l: 10, r: 10, t: 34, b: 10 },
   };
 }
 
@@ -195,9 +197,9 @@ function drawStatusHours({ statusHours: rows, figures }) {
     legend: { orientation: "h", traceorder: "reversed", y: 1, yanchor: "bottom", x: 1, xanchor: "right" },
   });
   if (!figures.resolved) return "";
-  const rework = `${percent(figures.repeat_visit_share)} came back to a status and ${percent(figures.reopened_share)} were reopened.`;
-  const efficiency = figures.flow_efficiency_p50;
-  return efficiency == null ? rework : `${rework} Median flow efficiency is ${percent(efficiency)}.`;
+  const rework = `Of these issues, ${percent(figures.repeat_visit_share)} came back to a status and ${percent(figures.reopened_share)} were reopened.`;
+  const efficiency = figures.flow_efficiency;
+  return efficiency == null ? rework : `${rework} Flow efficiency, the share of all cycle time not spent waiting, is ${percent(efficiency)}.`;
 }
 
 /** `trials` is sorted. `place` turns an outcome into a position on the axis. */

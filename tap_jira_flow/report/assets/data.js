@@ -74,7 +74,7 @@ function levels(rows, days) {
 
 const isoDay = (day) => new Date(day * 864e5).toISOString().slice(0, 10);
 const spokenDay = (day, year) =>
-  new Date(day * 864e5).toLocaleDateString("en-GB", { day: "numeric", month: "short", year, timeZone: "UTC" });
+  new Date(day * 864e5).toLocaleDateString("en-GB", { day: "numeric", month: "short", year, timeZone: "UTC" }).replaceAll(" ", "\u00a0");
 const fullDay = (day) => spokenDay(day, "numeric");
 const whole = (number) => number.toLocaleString("en");
 const decimal = (number) => number.toLocaleString("en", { minimumFractionDigits: 1, maximumFractionDigits: 1 });

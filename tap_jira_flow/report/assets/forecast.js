@@ -18,24 +18,30 @@ const Forecast = {
     return recent.length >= this.FEWEST_WEEKS && issues >= this.FEWEST_ISSUES ? recent : null;
   },
 
-  /** The days each trial took, sorted; Infinity for one that did not finish. */
-  daysToFinish(history, issues) {
+  /** The working days among the `count` days after `today`. A week's issues are spread evenly over them. */
+  workingDays(today, count) {
+    return range(today + 1, today + 1 + count).filter((day) => DATA.workingDays.includes(((day + 3) % 7) + 1));
+  },
+
+  /** The day on which each trial finished, sorted; Infinity for one that did not. */
+  finishDays(history, issues, today) {
+    const week = this.workingDays(today, 7);
     return this.trials(history, (draw) => {
-      for (let week = 0, left = issues; week < this.LONGEST_WEEKS; week++) {
+      for (let weeks = 0, left = issues; weeks < this.LONGEST_WEEKS; weeks++) {
         const resolved = draw();
-        if (resolved >= left) return week * 7 + Math.ceil((7 * left) / resolved);
+        if (resolved >= left) return 7 * weeks + week[Math.ceil((week.length * left) / resolved) - 1];
         left -= resolved;
       }
       return Infinity;
     });
   },
 
-  /** The issues each trial finished, sorted. */
-  issuesWithin(history, days) {
+  /** The issues that each trial finished in so many weeks, which need not be whole; sorted. */
+  issuesWithin(history, weeks) {
     return this.trials(history, (draw) => {
       let issues = 0;
-      for (let left = days; left > 0; left -= 7) issues += draw() * Math.min(left / 7, 1);
-      return Math.floor(issues);
+      for (let left = weeks; left > 0; left -= 1) issues += draw() * Math.min(left, 1);
+      return Math.floor(issues + 1e-9);
     });
   },
 
@@ -54,7 +60,7 @@ const Forecast = {
       if (!history) continue;
       const actual = weekly.slice(at, at + horizon).reduce((sum, count) => sum + count, 0);
       result.made += 1;
-      result.held += actual >= this.atLeast(this.issuesWithin(history, 7 * horizon), 85);
+      result.held += actual >= this.atLeast(this.issuesWithin(history, horizon), 85);
     }
     return result;
   },

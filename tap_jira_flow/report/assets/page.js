@@ -124,23 +124,24 @@ function showForecast() {
   byId("back-test").replaceChildren(bold("Back-test. "), made
     ? `Made on each of ${counted(made, "past Monday")} for the next ${Forecast.BACK_TEST_HORIZON_WEEKS} weeks, the 85% forecast held ${counted(held, "time")} (${percent(held / made)}).${verdict} `
     : "There are not yet enough weeks to test the forecast on this history. ",
-  element("span", "muted", `Each forecast draws ${whole(Forecast.TRIALS)} seeded futures from the ${history.length} whole weeks before it. These start after ${fullDay(TABLES.days[0].last_day)}.`));
+  element("span", "muted", `Each forecast draws ${whole(Forecast.TRIALS)} seeded futures from the ${history.length} whole weeks before it. The ones above start after ${fullDay(TABLES.days[0].last_day)} and know of no holidays ahead.`));
 }
 
 function showWhen() {
   const input = byId("when-count"), today = TABLES.days[0].last_day;
   const isValid = input.value !== "" && input.validity.valid;
-  const trials = isValid ? Forecast.daysToFinish(Forecast.history(wholeWeeks()), input.valueAsNumber) : [];
+  const trials = isValid ? Forecast.finishDays(Forecast.history(wholeWeeks()), input.valueAsNumber, today) : [];
   const marks = [50, 85, 95].map((rank) => ({ rank, value: Forecast.atMost(trials, rank) }));
-  const [even, likely, sure] = marks.map(({ value }) => (Number.isFinite(value) ? `by ${fullDay(today + value)}` : "not within ten years"));
+  const [even, likely, sure] = marks.map(({ value }) => (Number.isFinite(value) ? `by ${fullDay(value)}` : "not within ten years"));
   byId("when-answer").replaceChildren(...(isValid ? ["85% likely ", bold(likely), `; 50% ${even}; 95% ${sure}.`] : ["Enter a whole number from 1 to 1,000,000."]));
-  drawTrials("when", trials, { marks, place: (days) => new Date((today + days) * 864e5).toISOString(), x: { title: "Finish date", type: "date" } });
+  drawTrials("when", trials, { marks, place: (day) => new Date(day * 864e5).toISOString(), x: { title: "Finish date", type: "date" } });
 }
 
 function showHowMany() {
   const input = byId("how-many-date"), today = TABLES.days[0].last_day;
   const isValid = input.value !== "" && input.validity.valid;
-  const trials = isValid ? Forecast.issuesWithin(Forecast.history(wholeWeeks()), input.valueAsNumber / 864e5 - today) : [];
+  const weeks = isValid && Forecast.workingDays(today, input.valueAsNumber / 864e5 - today).length / DATA.workingDays.length;
+  const trials = isValid ? Forecast.issuesWithin(Forecast.history(wholeWeeks()), weeks) : [];
   const marks = [50, 85, 95].map((rank) => ({ rank, value: Forecast.atLeast(trials, rank) }));
   const [even, likely, sure] = marks.map(({ value }) => value);
   byId("how-many-answer").replaceChildren(...(isValid

@@ -1,0 +1,63 @@
+import json
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+from confluent_kafka import OFFSET_BEGINNING, Consumer, TopicPartition
+
+# librdkafka's own cluster, in a process that can be frozen.
+_CLUSTER = """
+import sys
+from confluent_kafka import Producer
+producer = Producer({"test.mock.num.brokers": 3, "log_level": 0})
+print(",".join(f"{b.host}:{b.port}" for b in producer.list_topics("raw_events", timeout=30).brokers.values()), flush=True)
+sys.stdin.read()
+"""
+
+
+class Kafka:
+    def __init__(self, process):
+        self._process, self.servers = process, process.stdout.readline().strip()
+
+    @contextmanager
+    def outage(self):
+        self._process.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self._process.send_signal(signal.SIGCONT)
+
+    def messages(self):
+        """(key, event) for all that the topic holds, each partition in order."""
+        options = {
+            "group.id": "test",
+            "enable.partition.eof": True,
+            "fetch.wait.max.ms": 10,
+            "enable.auto.commit": False,
+        }
+        consumer = Consumer({"bootstrap.servers": self.servers, **options})
+        unread = set(consumer.list_topics("raw_events", timeout=30).topics["raw_events"].partitions)
+        consumer.assign([TopicPartition("raw_events", partition, OFFSET_BEGINNING) for partition in unread])
+        found = []
+        while unread:
+            message = consumer.poll(30)
+            if message.error():
+                unread.discard(message.partition())
+            else:
+                found.append((message.key().decode(), json.loads(message.value())))
+        consumer.close()
+        return found
+
+    def summaries(self):
+        return sorted(event["message"] for _, event in self.messages())
+
+
+@pytest.fixture
+def kafka():
+    with subprocess.Popen(
+        [sys.executable, "-c", _CLUSTER], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as process:
+        yield Kafka(process)
+        process.kill()

@@ -1,0 +1,142 @@
+"""The shipped project, through real Meltano, as the docs tell a user to run it."""
+
+import json
+import os
+import re
+
+import pytest
+import yaml
+from harness import ROOT, assert_refused, iso, query, run
+
+from tap_jira_flow.demo import dataset, server
+from tap_jira_flow.demo.site import DAY
+from tap_jira_flow.kafka.settings import KafkaSettings
+from tap_jira_flow.loaders.parquet import ParquetSettings
+from tap_jira_flow.settings import Settings
+from tap_jira_flow.tap import TapJiraFlow
+from tap_jira_flow.warehouse.definitions import Definitions
+
+STATE_ID = "prod:tap-jira-flow-to-target-parquet"
+
+
+@pytest.fixture
+def project(serve, tmp_path):
+    pipeline = serve(200)
+    run("jira-flow", "init", ".")
+    (tmp_path / ".env").write_text(
+        f"JIRA_BASE_URL={pipeline.jira.url}\nJIRA_EMAIL={server.EMAIL}\nJIRA_API_TOKEN={server.TOKEN}\n"
+    )
+    text = (tmp_path / "meltano.yml").read_text().replace("project_keys: []", "project_keys: [pay, web, app, ops]")
+    (tmp_path / "meltano.yml").write_text(text)
+    pipeline.data = str(tmp_path / "output/data")
+    return pipeline
+
+
+def issues_read(*command):
+    return int(re.search(r"Read (\d+) new or changed", run("meltano", *command).stderr)[1])
+
+
+def test_check_then_the_job_then_a_backfill_by_state(project, tmp_path):
+    started = run("jira-flow", "check").stdout.splitlines()[-1].strip()
+    text = (tmp_path / "meltano.yml").read_text().replace("started: [In Progress]", started)
+    (tmp_path / "meltano.yml").write_text(
+        text.replace('# holidays: ["2026-12-24", "2026-12-31"]', "holidays: [2026-12-24]")
+    )
+    assert issues_read("run", "flow") == 200
+    assert query(tmp_path / "output/flow.duckdb", "select day::text from param_holidays") == [("2026-12-24",)]
+    assert (tmp_path / "output/report.html").exists()
+    project.site.edit(20_001, status=dataset.DONE)
+    assert issues_read("run", "tap-jira-flow", "target-parquet") == 1
+
+    since = project.site.now() // DAY * DAY - 60 * DAY
+    (command,) = re.findall(r"meltano state set --force (\S+) \\\n +'(.*)'", (ROOT / "docs/backfill.md").read_text())
+    assert command[0] == STATE_ID
+    run("meltano", "state", "set", "--force", STATE_ID, command[1].replace("2026-06-01T00:00:00Z", iso(since)))
+    assert issues_read("run", "tap-jira-flow", "target-parquet") == sum(
+        i.updated >= since for i in project.site.issues.values()
+    )
+    project.assert_exact()
+    for path in tmp_path.rglob("*"):
+        assert path.name == ".env" or not path.is_file() or server.TOKEN.encode() not in path.read_bytes(), path
+
+
+def test_the_backfill_and_events_jobs_keep_states_of_their_own(project, kafka):
+    os.environ |= {"KAFKA_BOOTSTRAP_SERVERS": kafka.servers, "JIRA_FLOW_STARTED": json.dumps(dataset.STARTED)}
+    os.environ["TAP_JIRA_FLOW_PROJECT_KEYS"] = "pay, web"
+    in_scope = [issue.id for issue in project.site.issues.values() if issue.project in {"PAY", "WEB"}]
+    project.site.edit(in_scope[0], summary="a")
+    assert issues_read("schedule", "run", "backfill-weekly") == len(in_scope)
+    first, second = (issues_read("run", "events") for _ in range(2))
+    assert (len(kafka.messages()), kafka.summaries().count("a"), second) == (first, 1, 0)
+    assert first < len(in_scope) / 4
+    assert STATE_ID not in run("meltano", "state", "list").stdout
+
+
+def test_a_missing_credential_never_gives_demo_data(project, tmp_path):
+    (tmp_path / ".env").unlink()
+    result = run("meltano", "run", "flow", check=False)
+    assert result.returncode != 0
+    assert "JIRA_BASE_URL" in result.stderr
+    assert not (tmp_path / "output").exists()
+
+
+def test_the_demo_runs_to_the_report_and_ignores_the_users_settings(tmp_path):
+    os.environ |= {"JIRA_BASE_URL": "http://127.0.0.1:1", "TAP_JIRA_FLOW_JQL": "nope", "JIRA_FLOW_STARTED": '["Nope"]'}
+    assert re.search(r"Lead time( +[\d,.]+){6}\nCycle time( +[\d,.]+){6}\n", run("jira-flow", "demo").stdout)
+    assert (tmp_path / "output/demo/report.html").exists()
+    examples = re.findall(r"```sql\n(.*?)```", (ROOT / "docs/data.md").read_text(), re.DOTALL)
+    assert len(examples) >= 3
+    assert all(query(tmp_path / "output/demo/flow.duckdb", example) for example in examples)
+    assert_refused(run("jira-flow", "demo", "--dir", ".", check=False), "other files")
+
+
+def test_init_overwrites_nothing(tmp_path):
+    (tmp_path / ".gitignore").write_text("mine")
+    assert "Kept your .gitignore" in run("jira-flow", "init", ".").stdout
+    assert (tmp_path / ".gitignore").read_text() == "mine"
+    assert (tmp_path / "meltano.yml").read_text() == (ROOT / "meltano.yml").read_text()
+
+
+def test_check_shows_the_set_up(pipeline):
+    shown = run("jira-flow", "check", "--config", pipeline.save("tap", pipeline.settings)).stdout
+    web = sum(issue.project == "WEB" for issue in pipeline.site.issues.values())
+    for line in "Account: Riley Park", rf"WEB +{web} issues", r"story_points +Story Points \(customfield", "Done +Done":
+        assert re.search(line, shown)
+    assert ("Cloud" in shown) == pipeline.jira.api.is_cloud
+    assert_refused(run("jira-flow", "check", "--config", "tap.json", "--project", "nope", check=False), "NOPE")
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("tap-jira-flow", Settings),
+        ("target-parquet", ParquetSettings),
+        ("target-kafka", KafkaSettings),
+        ("jira-flow", Definitions),
+    ],
+)
+def test_meltano_yml_and_the_hub_list_each_plugins_own_settings(name, options):
+    schema = (
+        json.loads(run("tap-jira-flow", "--about", "--format=json").stdout)["settings"]
+        if options is Settings
+        else options.json_schema()
+    )
+    kinds = {
+        setting: {"number": "decimal"}.get(spec["type"][0], spec["type"][0])
+        for setting, spec in schema["properties"].items()
+    }
+    # Meltano insists on JSON for an array, and project keys may be typed with commas.
+    own = {
+        s: ("string" if s == "project_keys" else kinds[s], spec.get("secret", False))
+        for s, spec in schema["properties"].items()
+    }
+    hub = yaml.safe_load((ROOT / f"hub/{name}.yml").read_text())
+    plugins = [
+        plugin for group in yaml.safe_load((ROOT / "meltano.yml").read_text())["plugins"].values() for plugin in group
+    ]
+    for definition in hub, next(plugin for plugin in plugins if plugin["name"] == name):
+        assert {s["name"]: (s.get("kind", "string"), s.get("sensitive", False)) for s in definition["settings"]} == own
+        assert definition["executable"] == hub["executable"]
+    described = {setting["name"]: setting["description"] for setting in hub["settings"]}
+    assert all(described[setting] == spec.description for setting, spec in options.options().items())
+    assert options is not Settings or set(hub["capabilities"]) == {each.value for each in TapJiraFlow.capabilities}
