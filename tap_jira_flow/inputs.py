@@ -1,4 +1,4 @@
-"""Reads values as people type them. Each parser raises `ValueError` with the reason, and the caller names the setting."""
+"""Reads values as people type them. A parser raises `ValueError` with the reason; its caller names the setting."""
 
 from __future__ import annotations
 

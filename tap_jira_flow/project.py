@@ -95,4 +95,4 @@ class _TextLoader(yaml.SafeLoader):
 
 
 for _kind in "bool", "int", "float", "timestamp":
-    _TextLoader.add_constructor(f"tag:yaml.org,2002:{_kind}", _TextLoader.construct_yaml_str)
+    _TextLoader.add_constructor(f"tag:yaml.org,2002:{_kind}", lambda _, node: node.value)

@@ -66,6 +66,7 @@ class TapJiraFlow(FlowPlugin, Tap):
         config: _ConfigInput | None = None,
         state: IO[str] | None = None,
         catalog: IO[str] | None = None,
+        **_: Any,
     ) -> None:
         if about:
             return cls.print_about(about_format)

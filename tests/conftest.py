@@ -3,6 +3,9 @@ import signal
 from contextlib import ExitStack
 
 import pytest
+
+pytest.register_assert_rewrite("harness", "engines")
+
 from harness import BIN, Pipeline
 from hypothesis import settings
 

@@ -186,12 +186,12 @@ class Pipeline:
         return [request.route for request in self.jira.requests]
 
     def assert_exact(self, keep=lambda issue: True):
-        """The tables hold the site's issues that `keep` accepts, no more and no less, each with its whole timeline."""
+        """The tables hold just those of the site's issues that `keep` accepts, each with its whole timeline."""
         self.transform(min_started_coverage=0)
         issues = [issue for issue in self.site.issues.values() if keep(issue)]
         snapshots = self.rows(
-            "select id::int, key, status, assignee, priority, epoch_ms(created), epoch_ms(updated), epoch_ms(closed_at),"
-            " team, sprint, story_points from jira_issues order by 1"
+            "select id::int, key, status, assignee, priority, epoch_ms(created), epoch_ms(updated),"
+            " epoch_ms(closed_at), team, sprint, story_points from jira_issues order by 1"
         )
         assert snapshots == sorted(
             (

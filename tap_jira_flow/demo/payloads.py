@@ -83,6 +83,7 @@ class Payloads:
             "priority": lambda issue: _named(issue.priority),
             "assignee": lambda issue: user(issue.assignee),
             "reporter": lambda _: user("Riley Park"),
+            "comment": lambda _: '{"comments":[],"total":0}',
             "labels": lambda issue: dumps([issue.type.lower(), "demo"]),
             "resolution": lambda issue: _named(issue.resolution),
             "created": lambda issue: time_text(issue.created),
@@ -107,6 +108,8 @@ class Payloads:
         names = self.fields if "*all" in fields else fields
         values = ",".join(f'"{name}":{self.fields[name](issue)}' for name in names if name in self.fields)
         text = f'{{"id":"{issue.id}","key":"{issue.key}","fields":{{{values}}}'
+        if "*all" in fields:
+            text += ',"transitions":[]'
         if changes is not None:
             counts = f'"startAt":0,"maxResults":{len(changes)},"total":{len(issue.history)}'
             text += f',"changelog":{{{counts},"histories":{self.changes(changes)}}}'

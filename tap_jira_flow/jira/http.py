@@ -124,15 +124,15 @@ class Http:
         settings = self._settings
         found = requests.Session().merge_environment_settings(url, {}, True, settings.ca_bundle, None)
         if settings.ca_bundle:
-            found["verify"] = str(Path(settings.ca_bundle).expanduser())
-            if not Path(found["verify"]).exists():
+            found["verify"] = str(bundle := Path(settings.ca_bundle).expanduser())
+            if not bundle.exists():
                 raise SettingError(f"ca_bundle: there is no file {settings.ca_bundle}.")
         if settings.proxy_url:
             found["proxies"] = {"all": settings.proxy_url}
         stays_here = is_loopback(url) and is_loopback(requests.utils.select_proxy(url, found["proxies"]) or url)
         if url.startswith("http:") and not (self.is_anonymous or stays_here or settings.allow_plain_http):
             raise SettingError(
-                f"Refusing to send credentials over plain HTTP to {url}. Use https in base_url, or set allow_plain_http."
+                f"Refusing to send credentials over plain HTTP to {url}. Use an https base_url or allow_plain_http."
             )
         return {**found, "timeout": settings.request_timeout_seconds, "allow_redirects": False}
 

@@ -64,7 +64,7 @@ class Publisher:
             envelope = msgspec.json.decode(event, type=_Envelope)
         except ValueError as error:
             raise FlowError(f"A record of raw_events is not a canonical event: {error}.") from None
-        key = envelope.tags and (envelope.tags.jira_id or envelope.tags.jira_key)
+        key = envelope.tags.jira_id or envelope.tags.jira_key if envelope.tags else None
         self.send(Message(self._topic, key, event, envelope.timestamp or ""))
 
     def send(self, message: Message) -> None:
@@ -98,8 +98,8 @@ class Publisher:
             self._collect()
         if self._outage:
             raise FlowError(
-                f"Kafka is not taking events ({self._outage.str()}). Check bootstrap_servers, topic and producer_config."
-                f" The {self.undelivered} in flight are kept in {self.dead_letters.location}; nothing is lost."
+                f"Kafka is not taking events ({self._outage.str()}). Check bootstrap_servers, topic and"
+                f" producer_config. The {self.undelivered} in flight are kept in {self.dead_letters.location}."
             )
 
     def _note(self, message: Message, error: KafkaError | None, _: object = None) -> None:
@@ -135,7 +135,7 @@ def resend_dead_letters(settings: KafkaSettings) -> int:
     publisher.settle()
     if publisher.undelivered:
         raise FlowError(
-            f"Sent {publisher.delivered} dead letters; {publisher.undelivered} remain in {publisher.dead_letters.location}."
+            f"Sent {publisher.delivered}; {publisher.undelivered} remain in {publisher.dead_letters.location}."
             " For oversized ones, raise message.max.bytes in producer_config and max.message.bytes on the topic."
         )
     return publisher.delivered

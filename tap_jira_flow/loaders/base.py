@@ -103,6 +103,7 @@ class FlowTarget(FlowPlugin, Target):
         about_format: str | None = None,
         config: _ConfigInput | None = None,
         file_input: IO[str] | None = None,
+        **_: Any,
     ) -> None:
         if about:
             return cls.print_about(about_format)

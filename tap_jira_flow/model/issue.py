@@ -90,10 +90,10 @@ class Issue:
             "history_precedes_creation": timeline.precedes_creation,
         }
         for column, candidates in field_ids.items():
-            row[column] = None
+            row[column], read = None, _READERS.get(column) or label
             for field_id in candidates:
                 if row[column] is None and (value := get(field_id)) is not None:
-                    row[column] = _READERS.get(column, label)(value)
+                    row[column] = read(value)
         return row
 
     def segments(self, extraction_id: str) -> list[dict[str, Any]]:

@@ -25,11 +25,12 @@ _CELLS = """
 _IN_CELLS = "join cells using (project_key, team, issue_type)"
 _SLICE = "project_key, team, issue_type"
 _DAY = "{} - date '1970-01-01'".format
+_DAYS = f"{_DAY('first_day')} as first_day, {_DAY('last_day')} as last_day"
 
 _TABLES = {
     "cells": f"select {_SLICE} from cells order by cell",
-    "periods": f"select period, {_DAY('first_day')} as first_day, {_DAY('last_day')} as last_day, weeks from flow_periods",
-    "days": f"select {_DAY('first_day')} as first_day, {_DAY('last_day')} as last_day from int_window",
+    "periods": f"select period, {_DAYS}, weeks from flow_periods",
+    "days": f"select {_DAYS} from int_window",
     "slices": f"""
         select {_SLICE}, resolved, started, wip_at_end, round(columns('_share|_coverage|_efficiency|_p[0-9]'), 4)
         from flow_slices where period = 'window' order by all""",
@@ -53,7 +54,8 @@ _TABLES = {
         from flow_aging_wip {_IN_CELLS} join flow_stages using (status)
         order by days desc, issue_key limit {MOST_AGING_ROWS}""",
     "weeks": f"select {_DAY('week_start')} as day, is_partial from flow_weeks order by day",
-    "throughput": f"select cell, {_DAY('week_start')} as day, resolved from flow_team_throughput {_IN_CELLS} order by all",
+    "throughput": f"""
+        select cell, {_DAY("week_start")} as day, resolved from flow_team_throughput {_IN_CELLS} order by all""",
     "wip": f"select cell, {_DAY('day')} as day, wip_change as change from flow_wip_changes {_IN_CELLS} order by all",
     "flow": f"""
         select cell, stage_order - 1 as stage, {_DAY("day")} as day, issue_change as change

@@ -68,7 +68,7 @@ class Archive:
         self._folder.write(name, gzip.compress(msgspec.json.encode(entry), 1))
 
     def _step(self, name: str) -> Step:
-        entry = self._read(name, _Entry)
+        entry: _Entry = self._read(name, _Entry)
         if entry.format != FORMAT:
             raise SettingError(f"replay: {name} was written by a newer release of tap-jira-flow. Upgrade this one.")
         if entry.rows:

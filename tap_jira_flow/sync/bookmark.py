@@ -42,7 +42,7 @@ class Progress(msgspec.Struct):
     synced_at: datetime
     pending: list[Sweep]
     reconciled_at: datetime | None = None
-    is_established: bool = False  # Whether a run has finished under this state.
+    is_established: bool = False  # Known to be no backfill's: a run has finished, or the scope has changed.
 
     @property
     def watermark(self) -> datetime:

@@ -18,7 +18,8 @@ class Meter:
     """`count` costs a request, so it is called only once a sweep has turned out to be long."""
 
     def __init__(self, count: Callable[[], int]) -> None:
-        self._count, self._total = count, None
+        self._count = count
+        self._total: int | None = None
         self._began = self._logged = time.monotonic()
         self._done = 0
 

@@ -68,12 +68,13 @@ class Run:
     def _sweep(self, sweep: Sweep) -> Iterator[Step]:
         keys = sweep.project_keys or self._settings.project_keys
         period = jql.all_of(
-            jql.since("updated", sweep.updated_from), sweep.updated_to and jql.before("updated", sweep.updated_to)
+            jql.since("updated", sweep.updated_from),
+            jql.before("updated", sweep.updated_to) if sweep.updated_to else None,
         )
         query = jql.all_of(
             jql.scope(keys, self._settings.jql),
             jql.any_of(period, jql.IN_PROGRESS) if sweep.with_older_wip else period,
-            sweep.created_from and jql.since("created", sweep.created_from),
+            jql.since("created", sweep.created_from) if sweep.created_from else None,
         )
         meter = Meter(partial(self._source.count, query))
         for bundle in self._source.issues(query, dict(self._mark.seen)):

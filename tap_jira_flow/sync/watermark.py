@@ -42,9 +42,9 @@ class Watermark:
     ) -> None:
         self._settings, self._purpose, self._now = settings, purpose, now
         self._lookback = timedelta(hours=settings.lookback_hours)
-        self.end = settings.end_date and settings.end_date.at(now)
+        self.end = settings.end_date.at(now) if settings.end_date else None
         self.dropped_before: datetime | None = None
-        self.reads_everything = False
+        self.reads_everything = self._is_caught_up = False
         self.seen: dict[str, int] = {}
         fields = [settings.team_field, settings.sprint_field, settings.story_points_field, settings.extra_fields]
         ingredients = [
@@ -118,13 +118,14 @@ class Watermark:
         self.reads_everything = self._is_caught_up = True
 
     def _continue(self, old: Progress, seen: dict[str, int]) -> None:
-        new, self.progress, self.seen, self._is_caught_up = self.progress, old, seen, False
+        new, self.progress, self.seen = self.progress, old, seen
         if self._purpose.is_follower:
             old.project_keys = new.project_keys
             return
         is_other_scope = new.fingerprint != old.fingerprint or (bool(old.project_keys) and not new.project_keys)
         if new.start_setting != old.start_setting or (is_other_scope and self.end):
             self._move_start(new.start, new.start_setting)
+        old.is_established |= is_other_scope or new.project_keys != old.project_keys
         if is_other_scope:
             logger.info("The scope, account or selection has changed, so everything is read again.")
             old.fingerprint, old.project_keys = new.fingerprint, new.project_keys

@@ -48,8 +48,9 @@ def caveats(database: DuckDBPyConnection) -> list[str]:
     window, found = window_of(database), []
     if not window["covered_from"]:
         projects = rows(database, "select project_key from int_coverage where covered_to is null order by all")
+        names = ", ".join(project["project_key"] for project in projects) or "any project"
         found.append(
-            f"No finished sync reaches the present for {', '.join(p['project_key'] for p in projects) or 'any project'},"
+            f"No finished sync reaches the present for {names},"
             " so every period is incomplete. Sync without end_date, or choose a window_start anyway."
         )
     elif window["starts_early"]:

@@ -12,7 +12,8 @@ _CLUSTER = """
 import sys
 from confluent_kafka import Producer
 producer = Producer({"test.mock.num.brokers": 3, "log_level": 0})
-print(",".join(f"{b.host}:{b.port}" for b in producer.list_topics("raw_events", timeout=30).brokers.values()), flush=True)
+brokers = producer.list_topics("raw_events", timeout=30).brokers.values()
+print(",".join(f"{broker.host}:{broker.port}" for broker in brokers), flush=True)
 sys.stdin.read()
 """
 

@@ -10,11 +10,9 @@ from tap_jira_flow.demo import dataset
 from tap_jira_flow.demo.server import Latency
 
 
-def start(pipeline):
-    tap = subprocess.Popen(pipeline.tap_command(), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
-    loader = subprocess.Popen(
-        pipeline.loader_command(), stdin=tap.stdout, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-    )
+def start(tap_command, loader_command):
+    tap = subprocess.Popen(tap_command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    loader = subprocess.Popen(loader_command, stdin=tap.stdout, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
     tap.stdout.close()
     return {"tap": tap, "loader": loader}
 
@@ -35,7 +33,7 @@ def assert_no_torn_file(home):
 def test_a_killed_run_is_no_success_and_the_next_makes_it_whole(serve, victim, how):
     pipeline = serve(1500)
     pipeline.jira.api.ids_per_page, pipeline.jira.latency = 50, Latency(request=0.03)
-    processes = start(pipeline)
+    processes = start(pipeline.tap_command(), pipeline.loader_command())
     wait_for(lambda: len(pipeline.jira.requests) > 40)
     processes[victim].send_signal(how)
     assert finish(pipeline, processes)["tap"] != 0
@@ -47,9 +45,8 @@ def test_a_killed_run_is_no_success_and_the_next_makes_it_whole(serve, victim, h
 
 def test_two_runs_at_once_share_their_folders_safely(serve):
     pipeline = serve(800)
-    pipeline.tap_command = lambda command=pipeline.tap_command(): command
-    pipeline.loader_command = lambda command=pipeline.loader_command(): command
-    runs = [start(pipeline), start(pipeline)]
+    commands = pipeline.tap_command(), pipeline.loader_command()
+    runs = [start(*commands), start(*commands)]
     wait_for(lambda: "issue/bulkfetch" in pipeline.routes())
     pipeline.site.edit(20_001, status=dataset.BLOCKED)
     assert [finish(pipeline, each) for each in runs] == [{"tap": 0, "loader": 0}] * 2

@@ -14,7 +14,8 @@ from tap_jira_flow.demo import dataset
 from tap_jira_flow.report import queries
 from tap_jira_flow.report.render import write_report
 
-CHARTS = ["scatter", "cycle-distribution", "lead-distribution", "aging", "throughput", "wip", "flow", "status-hours", "when", "how-many"]
+CHARTS = ["scatter", "cycle-distribution", "lead-distribution", "aging", "throughput", "wip", "flow", "status-hours"]
+CHARTS += ["when", "how-many"]
 
 
 @pytest.fixture(scope="module")

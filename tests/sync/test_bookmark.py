@@ -152,6 +152,16 @@ def test_narrowing_removes_and_widening_brings_back(pipeline, narrow, keep):
     pipeline.assert_exact()
 
 
+@pytest.mark.parametrize(
+    "lost_from", [b'{"type":"STATE"', b'"is_established":true'], ids=["every state", "the last state"]
+)
+def test_narrowing_after_a_first_run_that_crashed_removes_the_rest(pipeline, lost_from):
+    text = pipeline.extract().text
+    pipeline.load(text[: text.index(lost_from)])
+    pipeline.sync(project_keys=["WEB"])
+    pipeline.assert_exact(lambda issue: issue.project == "WEB")
+
+
 def test_a_new_extra_field_is_filled_in_for_old_issues(pipeline):
     pipeline.sync()
     assert len(pipeline.sync(extra_fields=["Labels"]).records()) == 60

@@ -114,15 +114,16 @@ def test_raw_events_alone_keeps_its_own_bookmark_and_fetches_no_changelog(pipeli
     issue = pipeline.site.issues[int(events[0]["tags"]["jira_id"])]
     assert len(events) == 60
     assert events[0] | {"timestamp": 0, "dedup_key": 0, "severity": 0, "tags": 0} == {
-        "schema_version": "1.0", "source": f"jira.{issue.project}", "type": "event", "environment": "staging",
-
-            "message": issue.summary,
-            "summary": payloads.DESCRIPTION,
-            "timestamp": 0,
-            "dedup_key": 0,
-            "severity": 0,
-            "tags": 0
-        ,
+        "schema_version": "1.0",
+        "source": f"jira.{issue.project}",
+        "type": "event",
+        "environment": "staging",
+        "message": issue.summary,
+        "summary": payloads.DESCRIPTION,
+        "timestamp": 0,
+        "dedup_key": 0,
+        "severity": 0,
+        "tags": 0,
     }
     assert [
         events[0]["tags"][name] for name in ("jira_key", "jira_status", "jira_priority", "assignee", "reporter")

@@ -66,6 +66,6 @@ def test_percentiles_are_nearest_rank_for_every_size():
     )
     transform()
     found = rows(
-        "select resolved, round(columns('lead_p') * 1440) from flow_summary where breakdown = 'project' order by resolved"
+        "select resolved, round(columns('lead_p') * 1440) from flow_summary where breakdown = 'project' order by 1"
     )
     assert found == [(size, *(math.ceil(size * rank / 100) for rank in (50, 70, 85, 95))) for size in sizes]

@@ -91,7 +91,9 @@ def test_cumulative_flow_counts_the_furthest_stage_and_never_falls(rows):
     assert rows("select list(status order by stage_order) from flow_stages") == [
         (["To Do", "Doing", "Blocked", "Review", "Done"],)
     ]
-    on_day = "select status, sum(issues) from flow_cumulative_flow where day(day) = {} and issues > 0 group by 1 order by 1".format
+    on_day = (
+        "select status, sum(issues) from flow_cumulative_flow where day(day) = {} and issues > 0 group by 1 order by 1"
+    ).format
     assert rows(on_day(5)) == [("Blocked", 1), ("Done", 1)]
     assert rows(on_day(10)) == [("Doing", 1), ("Done", 2), ("To Do", 1)]
     assert rows(on_day(17)) == [("Done", 4), ("Review", 1)]
@@ -141,7 +143,10 @@ def test_distribution(rows):
 def test_periods_and_slices_compare_whole_weeks_only(rows):
     found = rows("select period, day(first_day), day(last_day), weeks from flow_periods order by all")
     assert found == [("previous", 2, 8, 1), ("recent", 9, 15, 1), ("window", 2, 17, None)]
-    columns = "period, resolved, resolved_per_week, cycle_p85_business_days, wip_at_end, round(flow_efficiency, 3), reopened_share"
+    columns = (
+        "period, resolved, resolved_per_week, cycle_p85_business_days, wip_at_end,"
+        " round(flow_efficiency, 3), reopened_share"
+    )
     assert rows(
         f"select {columns} from flow_slices where coalesce(project_key, team, issue_type) is null order by 1"
     ) == [

@@ -56,7 +56,7 @@ def test_a_chained_history_gives_back_the_path_that_made_it(path):
     moves = [move(hours, *pair) for hours, pair in enumerate(itertools.pairwise(path))]
     timeline = build_timeline(CREATED, path[-1], moves)
     assert [status for status, _ in timeline.visits] == [status for status, _ in itertools.groupby(path)]
-    assert not (timeline.is_broken or timeline.is_mismatched or timeline.precedes_creation)
+    assert not any([timeline.is_broken, timeline.is_mismatched, timeline.precedes_creation])
 
 
 def test_ties_go_by_numeric_history_id_then_position_and_zero_length_visits_stay():

@@ -43,8 +43,8 @@ def test_a_site_as_a_host_or_any_page(typed, url):
 
 @pytest.mark.parametrize(
     "typed",
-    ["2026-06-01", "2026/6/1", "20260601", "1 June 2026", "Jun 1, 2026", "2026-06-01 02:00+0200", "2026-06-01t00:00:00z",
-     "2026-06-01 00:00 UTC", date(2026, 6, 1), "10 Days ago"],
+    ["2026-06-01", "2026/6/1", "20260601", "1 June 2026", "Jun 1, 2026", "2026-06-01 02:00+0200",
+     "2026-06-01t00:00:00z", "2026-06-01 00:00 UTC", date(2026, 6, 1), "10 Days ago"],
 )  # fmt: skip
 def test_dates_with_or_without_a_time_or_offset(typed):
     assert settings(start_date=typed).start_date.at(NOW) == datetime(2026, 6, 1, tzinfo=timezone.utc)
@@ -130,8 +130,10 @@ def test_meltano_yml_is_read_as_meltano_ranks_it(tmp_path, monkeypatch):
     (tmp_path / ".env").write_text("ZONE=Asia/Tokyo\n")
     (tmp_path / "meltano.yml").write_text(
         "default_environment: prod\n"
-        "plugins: {utilities: [{name: jira-flow, config: {data: a, database: a, holiday_country: NO, timezone: $ZONE}}]}\n"
-        "environments: [{name: prod, config: {plugins: {utilities: [{name: jira-flow, config: {data: b, database: b}}]}}}]"
+        "plugins: {utilities: [{name: jira-flow,"
+        " config: {data: a, database: a, holiday_country: NO, timezone: $ZONE}}]}\n"
+        "environments: [{name: prod,"
+        " config: {plugins: {utilities: [{name: jira-flow, config: {data: b, database: b}}]}}}]"
     )
     monkeypatch.setenv("JIRA_FLOW_DATA", "c")
     found = project.plugin_config("jira-flow", Definitions.options())

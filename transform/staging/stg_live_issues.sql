@@ -4,15 +4,15 @@ with origins as (
     from stg_extractions
 ),
 
--- An established sync speaks for the whole site. A first run may be a backfill of part of the scope, so it speaks
--- only for its own projects and, if it has a filter, for what was extracted under that filter.
+-- A listing that may be a backfill's speaks only for its own projects and, if it has a filter, only for what was
+-- extracted under that filter.
 judges as (
     select origins.project_id, origins.last_run_id, max(listings.run_id) as listing_run_id
     from origins
     left join stg_runs as runs on runs.run_id = origins.last_run_id
     cross join stg_listings as listings
     where listings.run_id > origins.last_run_id and (
-        listings.is_established or (
+        listings.speaks_for_all or (
             (listings.jql is null or listings.jql = runs.jql)
             and (
                 listings.project_ids is null

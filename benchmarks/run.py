@@ -1,0 +1,164 @@
+"""Times tap-jira-flow on the simulated Jira, and prints the tables of docs/performance.md."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import shutil
+import ssl
+import sys
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+import hourly
+import trustme
+from bench import LOADER, PIPE, REPORT, TAP, TRANSFORM, Bench, Timing, bench, heading, row
+from confluent_kafka import Producer
+
+from tap_jira_flow.demo import server
+
+CLIENTS = Path(__file__).with_name("clients.py")
+PEER_COLUMNS = "Client", "Seconds", "Times ours", "Requests", "Issues with wrong transitions"
+
+
+def compare(site: Bench, clients: dict[str, tuple[str, str]]) -> Timing:
+    ours = site.time(PIPE)
+    row(
+        "`tap-jira-flow` into the Parquet loader",
+        ours.seconds,
+        1.0,
+        ours.requests,
+        site.incomplete(site.changes_loaded()),
+    )
+    for label, (python, name) in clients.items():
+        theirs = site.time(f"{python} {CLIENTS} {name} {site.jira.url} {server.TOKEN}")
+        wrong = site.incomplete(json.loads((site.home / "out").read_text()))
+        row(label, theirs.seconds, theirs.seconds / ours.seconds, theirs.requests, wrong)
+    return ours
+
+
+def peers(seed: int) -> None:
+    heading("Cloud, 10,000 issues, with latency", *PEER_COLUMNS)
+    with bench(10_000, seed, latency=True) as site:
+        site.time("uv venv -q peers && uv pip install -q --python peers/bin/python jira tap-jira==2.6.0")
+        clients = {
+            "Download only, bulk routes, 8 connections": (sys.executable, "parallel"),
+            "Download only, bulk routes, one connection": (sys.executable, "sequential"),
+            "The usual recipe on the `jira` library": ("peers/bin/python", "recipe"),
+        }
+        singer_io(site, compare(site, clients))
+
+
+def singer_io(site: Bench, ours: Timing) -> None:
+    authority, tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)  # It insists on HTTPS.
+    authority.issue_cert("127.0.0.1").configure_cert(tls)
+    authority.cert_pem.write_to_path(site.home / "ca.pem")
+    with server.DemoJira(site.jira.site, tls=tls) as jira:
+        jira.latency, secure = site.jira.latency, Bench(jira, site.home)
+        config = {"base_url": jira.url, "username": server.EMAIL, "password": server.TOKEN, "user_agent": "benchmark"}
+        secure.save("peer.json", config | {"start_date": "2000-01-01T00:00:00Z"})
+        tap = "REQUESTS_CA_BUNDLE=ca.pem peers/bin/tap-jira --config peer.json"
+        secure.time(f"{tap} --discover")
+        catalog = json.loads((site.home / "out").read_text())
+        for stream in catalog["streams"]:
+            for entry in stream["metadata"]:
+                entry["metadata"]["selected"] = stream["stream"] in {"issues", "changelogs"}
+        secure.save("catalog.json", catalog)
+        theirs = secure.time(f"{tap} --properties catalog.json")
+    messages = map(json.loads, (site.home / "out").read_text().splitlines())
+    histories = [
+        message["record"] for message in messages if message["type"] == "RECORD" and message["stream"] == "changelogs"
+    ]
+    seen = Counter(
+        history["issueId"] for history in histories for item in history["items"] if item["field"] == "status"
+    )
+    row(
+        "singer-io's `tap-jira` 2.6.0",
+        theirs.seconds,
+        theirs.seconds / ours.seconds,
+        theirs.requests,
+        site.incomplete(seen),
+    )
+
+
+def datacenter(seed: int) -> None:
+    heading("Data Center, 10,000 issues, with latency", *PEER_COLUMNS)
+    with bench(10_000, seed, latency=True, is_cloud=False) as site:
+        compare(site, {"Download only, offsets, one connection": (sys.executable, "offsets")})
+
+
+def processing(seed: int) -> None:
+    heading("Cloud, 100,000 issues, no latency", *PEER_COLUMNS)
+    with bench(100_000, seed, latency=False) as site:
+        compare(site, {"Download only, bulk routes, 8 connections": (sys.executable, "parallel")})
+
+
+def overheads(seed: int) -> None:
+    heading("Cloud, 10,000 issues in 200 projects, with latency", "Command", "Seconds", "Requests")
+
+    def show(label: str, timing: Timing) -> None:
+        row(label, timing.seconds, timing.requests)
+
+    with bench(10_000, seed, latency=True, projects=200) as site:
+        show("Tap into loader, first run", site.time(f"{PIPE} | tail -n 1 > state.json"))
+        quiet = site.time(f"{TAP} --state state.json | {LOADER}")
+        show("Tap into loader, nothing new", quiet)
+        scope, meltano = (
+            {"TAP_JIRA_FLOW_PROJECT_KEYS": ",".join(site.jira.site.projects)},
+            "meltano run tap-jira-flow target-parquet",
+        )
+        site.time("jira-flow init . && meltano state list")
+        show("`meltano run`, first run", site.time(meltano, **scope))
+        show("`meltano run`, nothing new", site.time(meltano, **scope))
+        show("`jira-flow check`", site.time("jira-flow check --config tap.json"))
+        show("`jira-flow collect --once`, all 10,000 changed", collect(site))
+        show("`jira-flow sql`", site.time("jira-flow sql --dialect postgres"))
+        show("`jira-flow demo`", site.time("jira-flow demo"))
+        show("`jira-flow --help`", site.time("jira-flow --help"))
+
+
+def collect(site: Bench) -> Timing:
+    cluster, jira = Producer({"test.mock.num.brokers": 3, "log_level": 0}), site.jira.site
+    brokers = ",".join(f"{each.host}:{each.port}" for each in cluster.list_topics("raw_events").brokers.values())
+    jira.put(*(replace(issue, updated=jira.now() - 60_000) for issue in jira.issues.values()))
+    timing = site.time("jira-flow collect --once", KAFKA_BOOTSTRAP_SERVERS=brokers)
+    if f"Published {len(jira.issues)} events" not in (site.home / "log").read_text():
+        raise RuntimeError("The collector did not publish every issue.")
+    return timing
+
+
+def scale(seed: int, sizes: tuple[int, ...] = (1000, 100_000, 1_000_000)) -> None:
+    heading("Cloud, 200 projects, no latency", "Issues", "Command", "Seconds", "Peak memory, MB")
+    for issues in sizes:
+        with bench(issues, seed, latency=False, projects=200) as site:
+
+            def show(label: str, timing: Timing, issues: int = issues) -> None:
+                row(f"{issues:,}", label, timing.seconds, " + ".join(map(str, timing.megabytes.values())))
+
+            show("Tap into loader", site.time(PIPE))
+            if site.incomplete(site.changes_loaded()):
+                raise RuntimeError("The timelines are not complete.")
+            show("Transform", site.time(TRANSFORM))
+            report = site.time(REPORT)
+            show(f"Report ({(site.home / 'report.html').stat().st_size / 1e6:.1f} MB)", report)
+            site.save("replay.json", {"replay": True, "raw_path": "raw"})
+            show("Replay, tap alone", site.time("tap-jira-flow --config replay.json > messages"))
+            shutil.rmtree(site.home / "data")
+            show("Loader alone", site.time(f"{LOADER} < messages"))
+            if issues <= 100_000:
+                show("Collect", collect(site))
+            if issues == 100_000:
+                hourly.spread((site.home / "data").rename(site.home / "whole"), site.home / "data")
+                show("Transform of 8,760 hourly loads", site.time(TRANSFORM))
+
+
+SECTIONS = {section.__name__: section for section in (peers, datacenter, processing, overheads, scale)}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", action="append", choices=SECTIONS, help="run this section alone; repeatable")
+    parser.add_argument("--seed", type=int, default=7)
+    arguments = parser.parse_args()
+    for name in arguments.only or SECTIONS:
+        SECTIONS[name](arguments.seed)
