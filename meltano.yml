@@ -29,7 +29,7 @@ jobs:
 # Meltano only lists schedules. An orchestrator runs them, or cron does: meltano schedule run flow-hourly
 schedules:
   - { name: flow-hourly, job: flow, interval: "0 * * * *" }
-  - { name: backfill-weekly, job: backfill, interval: "30 2 * * 0" }
+  - { name: backfill-monthly, job: backfill, interval: "30 2 1 * *" }
 
 plugins:
   utilities:

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import gc
 import os
 from types import FrameType
 from typing import Any
 
 import click
+from singer_sdk.exceptions import MapExpressionError, StreamMapConfigError
 from singer_sdk.plugin_base import PluginBase, _ConfigInput
 
-from tap_jira_flow.errors import exit_now, run_command
+from tap_jira_flow.errors import SettingError, exit_now, run_command
 from tap_jira_flow.options import read_json
 
 
@@ -34,9 +34,14 @@ class FlowPlugin(PluginBase):
 
     @classmethod
     def main(cls) -> None:
-        # Rows hold no cycles, and at the default threshold the collector takes a third of the time.
-        gc.set_threshold(200_000, 50, 100)
         try:
-            run_command(cls.cli)
+            run_command(cls._run)
         except SystemExit as end:
             exit_now(int(end.code or 0))  # Also saves tearing the interpreter down.
+
+    @classmethod
+    def _run(cls) -> None:
+        try:
+            cls.cli()
+        except (StreamMapConfigError, MapExpressionError) as error:
+            raise SettingError(f"stream_maps: {error}") from None

@@ -14,6 +14,7 @@ import yaml
 from tap_jira_flow.bundled import bundled
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.options import canonical_name
+from tap_jira_flow.storage import local_path
 
 _IGNORED = ".env\n.meltano/\noutput/\n"
 
@@ -44,7 +45,7 @@ def load_dotenv() -> None:
 def plugin_config(name: str, settings: Iterable[str]) -> dict[str, Any]:
     """As Meltano ranks them: the plugin's config, then the active environment's, then variables."""
     load_dotenv()
-    project = read_yaml(Path("meltano.yml"))
+    project = read_yaml(local_path("meltano.yml"))
     active = os.environ.get("MELTANO_ENVIRONMENT") or project.get("default_environment")
     config: dict[str, Any] = {}
     try:

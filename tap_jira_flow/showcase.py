@@ -19,7 +19,8 @@ from tap_jira_flow.warehouse.database import opened
 from tap_jira_flow.warehouse.verdict import summary
 
 _MARKER = ".jira-flow-demo"
-_PRODUCTS = (".meltano", "data", "raw")
+_FOLDERS = (".meltano", "data", "raw")
+_FILES = ("meltano.yml", "meltano.log", "flow.duckdb", "report.html", ".env")
 # None of the user's own settings, credentials or state backend may reach the demo.
 _FOREIGN_VARIABLES = ("JIRA_", "TAP_JIRA_FLOW_", "TARGET_PARQUET_", "MELTANO_")
 
@@ -36,7 +37,7 @@ def run_demo(folder: Path) -> None:
         job = subprocess.run(command, cwd=folder, env=environment, stdout=output, stderr=output, check=False)
     if job.returncode:
         raise FlowError(f"The Meltano job failed. See {log}.")
-    with opened(str(folder / "flow.duckdb")) as database:
+    with opened(str(folder.absolute() / "flow.duckdb")) as database:
         click.echo(summary(database))
     click.echo(f"\nDatabase: {folder / 'flow.duckdb'}\nReport:   {(folder / 'report.html').absolute().as_uri()}")
 
@@ -61,10 +62,12 @@ def _prepare(folder: Path) -> None:
     """Each demo starts afresh, so it must be sure that the folder is its own."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        if any(folder.iterdir()) and not (folder / _MARKER).exists():
-            raise SettingError(f"{folder} (--dir) holds other files. Give the demo an empty or new folder.")
+        if any((folder / name).exists() for name in (*_FOLDERS, *_FILES)) and not (folder / _MARKER).exists():
+            raise SettingError(
+                f"{folder} (--dir) holds other files that the demo would replace or read. Choose a new folder."
+            )
         (folder / _MARKER).touch()
-        for name in _PRODUCTS:
+        for name in _FOLDERS:
             if (folder / name).exists():
                 shutil.rmtree(folder / name)
     except OSError as error:

@@ -13,12 +13,17 @@ from typing import Any
 from tap_jira_flow.errors import FlowError, SettingError, missing_extra
 
 
+def local_path(location: str) -> Path:
+    """Meltano runs plugins in the user's current folder but keeps one state, so paths start at the project's root."""
+    return Path(os.environ.get("MELTANO_PROJECT_ROOT", ""), Path(location).expanduser())
+
+
 class Folder:
     def __init__(self, location: str, setting: str) -> None:
         self.setting = setting
         location = location.removeprefix("file://")
         self.is_local = "://" not in location
-        self.root = str(Path(location).expanduser().absolute()) if self.is_local else location.rstrip("/")
+        self.root = str(local_path(location).absolute()) if self.is_local else location.rstrip("/")
         if not self.is_local and "@" in self.root.split("/")[2] and ":" in self.root.split("/")[2].split("@")[0]:
             raise SettingError(f"{setting}: keep credentials out of the URL; the store reads its own variables.")
 

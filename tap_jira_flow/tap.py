@@ -78,6 +78,3 @@ class TapJiraFlow(FlowPlugin, Tap):
             catalog=read_json(catalog.name, "--catalog") if catalog else None,
         )
         return tap.sync_all()
-
-
-main = TapJiraFlow.main

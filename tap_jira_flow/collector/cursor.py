@@ -16,7 +16,7 @@ import redis.lock
 
 from tap_jira_flow.collector.config import CollectorSettings
 from tap_jira_flow.errors import FlowError, SettingError
-from tap_jira_flow.storage import replacing
+from tap_jira_flow.storage import local_path, replacing
 
 LEASE_SECONDS = 9.0
 
@@ -77,7 +77,7 @@ def cursor_for(settings: CollectorSettings) -> Cursor:
 
 class FileCursor(Cursor):
     def __init__(self, path: str) -> None:
-        super().__init__(name := str(Path(path).expanduser()), f"{name}.start")
+        super().__init__(name := str(local_path(path)), f"{name}.start")
         self._lock = filelock.FileLock(f"{name}.lock")
 
     def hold(self) -> bool:

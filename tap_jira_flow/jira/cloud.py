@@ -44,10 +44,8 @@ class Cloud(Source):
         body = {"jql": f"{query} ORDER BY created ASC, key ASC", "fields": ["id"], "maxResults": _IDS_PER_PAGE}
 
         def fetch(token: str | None) -> wire.IdPage:
-            page = self._query("search/jql", wire.IdPage, body=_with_token(body, token)).value
-            if not page.issues and not page.next_page_token:
-                self._site.identify()
-            return page
+            ask = partial(self._query, "search/jql", wire.IdPage, body=_with_token(body, token))
+            return self._unless_hollow(ask, lambda reply: not (reply.value.issues or reply.value.next_page_token)).value
 
         tokens, previous, empty_pages = _Tokens("search/jql"), set[str](), 0
         upcoming: Future[wire.IdPage] | None = self._site.requests.submit(fetch, None)

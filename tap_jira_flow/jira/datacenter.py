@@ -153,13 +153,10 @@ class DataCenter(Source):
         while True:
             size = reading.size.value
             try:
-                page = self._search(reading, query, 0, size)
+                ask = partial(self._search, reading, query, 0, size)
+                return self._unless_hollow(ask, lambda page: not page.value.issues)
             except TransientError as error:
                 _shrink(reading.size, size, error)
-                continue
-            if not page.value.issues:
-                self._site.identify()
-            return page
 
     def _search(self, reading: _Reading, query: str, start: int, size: int, **more: Any) -> Page:
         def check(page: wire.OffsetPage) -> None:

@@ -12,7 +12,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timezone
 from email.utils import parsedate_to_datetime
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import requests
@@ -22,6 +21,7 @@ from tap_jira_flow.errors import FlowError, SettingError
 from tap_jira_flow.jira import auth, wire
 from tap_jira_flow.jira.retry import Cause, RetryPolicy, TransientError
 from tap_jira_flow.jira.urls import is_loopback
+from tap_jira_flow.storage import local_path
 
 if TYPE_CHECKING:
     from tap_jira_flow.settings import Settings
@@ -124,7 +124,7 @@ class Http:
         settings = self._settings
         found = requests.Session().merge_environment_settings(url, {}, True, settings.ca_bundle, None)
         if settings.ca_bundle:
-            found["verify"] = str(bundle := Path(settings.ca_bundle).expanduser())
+            found["verify"] = str(bundle := local_path(settings.ca_bundle))
             if not bundle.exists():
                 raise SettingError(f"ca_bundle: there is no file {settings.ca_bundle}.")
         if settings.proxy_url:

@@ -14,14 +14,16 @@ from tap_jira_flow.model.timestamps import epoch_ms
 IN_PROGRESS = "statusCategory = 4"
 MAX_FILTER_LENGTH = 100_000
 
-_TOKEN = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\\.|\border\s+by\b|[()"']""", re.IGNORECASE | re.DOTALL)
+_QUOTED = r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*\'"""
+_TOKEN = re.compile(rf"""{_QUOTED}|\\.|\border\s+by\b|[()"']""", re.IGNORECASE | re.DOTALL)
 
 
 def user_filter(value: Any) -> str:
     """Drops the user's ORDER BY, and makes sure that the rest cannot reach outside the brackets put around it."""
-    query, depth = inputs.text(value), 0
-    if len(query) > MAX_FILTER_LENGTH:
+    if len(query := inputs.text(value)) > MAX_FILTER_LENGTH:
         raise ValueError(f"longer than {MAX_FILTER_LENGTH} characters; save it as a filter and write filter = ID")
+    # Pasted text brings non-breaking spaces, which are meant only inside quotes.
+    query, depth = re.sub(f"({_QUOTED})|\xa0", lambda match: match[1] or " ", query), 0
     for token in _TOKEN.finditer(query):
         depth += {"(": 1, ")": -1}.get(token[0], 0)
         if token[0] in "\"'":

@@ -61,7 +61,8 @@ class RetryPolicy:
             except TransientError as error:
                 failures[error.cause] += 1
                 if error.retry_after > LONGEST_RETRY_AFTER_SECONDS:
-                    raise FlowError(f"{error} It asks for a pause of {error.retry_after:.0f} s; run later.") from None
+                    self.stop(FlowError(f"{error} It asks for a pause of {error.retry_after:.0f} s; run later."))
+                    raise self._reason from None
                 if failures[error.cause] >= limits[error.cause]:
                     raise TransientError(error.cause, f"{error} Gave up after {failures.total()} attempts.") from None
                 backoff = min(FIRST_WAIT_SECONDS * 2 ** (failures[error.cause] - 1), LONGEST_WAIT_SECONDS)

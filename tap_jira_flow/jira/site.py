@@ -35,11 +35,10 @@ class Site:
         self.settings, self.http = settings, Http(settings, keep_body)
         # Two requests at most go out before the credentials are known to be good.
         helper = ThreadPoolExecutor(1)
-        user = helper.submit(self.identify)
+        asked = helper.submit(self.http.request, "2/serverInfo", wire.ServerInfo)
         helper.shutdown(wait=False)
         try:
-            about = self.http.request("2/serverInfo", wire.ServerInfo)
-            self.user = user.result()
+            self.user, about = self.identify(), asked.result()
         except BaseException as error:
             self.http.close()
             if isinstance(error, RefusedError):
@@ -79,8 +78,8 @@ class Site:
 
     def look_up(self, project_keys: Sequence[str]) -> Future[Lookups]:
         """Starts reading the look-up tables and checking the scope, which Cloud's search would not do."""
-        statuses = self.requests.submit(self.request, "status", list[wire.SiteStatus])
-        fields = self.requests.submit(self.request, "field", list[wire.Field])
+        statuses = self.requests.submit(self.request, "status", list[wire.SiteStatus], check=_require_some)
+        fields = self.requests.submit(self.request, "field", list[wire.Field], check=_require_some)
         jql_check = self.requests.submit(self._check_jql)
 
         def gather() -> Lookups:
@@ -141,6 +140,11 @@ class Site:
         if self.identify() is None:
             return CredentialsError(f"{what} to anonymous visitors. Set api_token (or JIRA_API_TOKEN).")
         return SettingError(f"{what} to this account. Check the spelling and the Browse Projects permission.")
+
+
+def _require_some(listed: list[Any]) -> None:
+    if not listed:
+        raise ValueError("it is empty")
 
 
 def _server_time(about: Reply[wire.ServerInfo]) -> datetime:

@@ -58,6 +58,12 @@ class Source(ABC):
                 raise SettingError(f"jql: {error}") from None
             raise
 
+    def _unless_hollow(self, ask: Callable[[], _T], is_empty: Callable[[_T], bool]) -> _T:
+        """An empty result would move the bookmark, so it must come twice, and to credentials that still work."""
+        if is_empty(answer := ask()) and is_empty(answer := ask()):
+            self._site.identify()
+        return answer
+
     def _fetch_singly(self, bundle: Bundle, ids: Sequence[str], *, history: bool) -> None:
         """The issue's own route is the only one that says when an issue is gone."""
         fields = self._wanted().fields

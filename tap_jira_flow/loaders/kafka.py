@@ -23,7 +23,7 @@ class KafkaSink(Sink):
         self._is_test = self.stream_name == "meltano_test_stream"
         if "dedup_key" not in self.schema["properties"] and not self._is_test:
             raise SettingError(
-                f"{self.stream_name} is not a stream of events. Select raw_events alone for this loader."
+                f"{self.stream_name} is not a stream of events. Select raw_events alone, as the job named events does."
             )
 
     def get_validator(self) -> None:
@@ -54,6 +54,3 @@ class TargetKafka(FlowTarget):
 
     def make_safe(self) -> None:
         self.publisher.settle()
-
-
-main = TargetKafka.main

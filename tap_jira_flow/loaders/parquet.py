@@ -125,6 +125,3 @@ def _array(kind: str, values: tuple[Any, ...]) -> pa.Array:
 
 def _as_list(kind: str | list[str] | None) -> list[Any]:
     return kind if isinstance(kind, list) else [kind]
-
-
-main = TargetParquet.main

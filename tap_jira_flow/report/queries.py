@@ -26,6 +26,16 @@ _IN_CELLS = "join cells using (project_key, team, issue_type)"
 _SLICE = "project_key, team, issue_type"
 _DAY = "{} - date '1970-01-01'".format
 _DAYS = f"{_DAY('first_day')} as first_day, {_DAY('last_day')} as last_day"
+# The longest tables go as one row for each series, with each day as its distance from the one before.
+_SERIES = f"""
+    select cell, stage, list(gap order by day) as gaps, list(change order by day) as changes
+    from (
+        select cell, {{stage}}::int as stage, day, {{change}} as change,
+            day - lag(day, 1, date '1970-01-01') over (partition by cell, {{stage}}::int order by day) as gap
+        from {{view}} {_IN_CELLS}
+    )
+    group by cell, stage order by cell, stage
+"""
 
 _TABLES = {
     "cells": f"select {_SLICE} from cells order by cell",
@@ -56,10 +66,8 @@ _TABLES = {
     "weeks": f"select {_DAY('week_start')} as day, is_partial from flow_weeks order by day",
     "throughput": f"""
         select cell, {_DAY("week_start")} as day, resolved from flow_team_throughput {_IN_CELLS} order by all""",
-    "wip": f"select cell, {_DAY('day')} as day, wip_change as change from flow_wip_changes {_IN_CELLS} order by all",
-    "flow": f"""
-        select cell, stage_order - 1 as stage, {_DAY("day")} as day, issue_change as change
-        from flow_stage_changes {_IN_CELLS} order by all""",
+    "wip": _SERIES.format(stage=0, change="wip_change", view="flow_wip_changes"),
+    "flow": _SERIES.format(stage="(stage_order - 1)", change="issue_change", view="flow_stage_changes"),
     "findingCounts": "select cell, finding, count(*) as issues from findings group by all order by all",
     "findings": f"""
         select cell, finding, issue_key from findings

@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from tap_jira_flow.errors import FlowError, SettingError
 from tap_jira_flow.report import queries
-from tap_jira_flow.storage import replacing
+from tap_jira_flow.storage import local_path, replacing
 from tap_jira_flow.warehouse.database import opened
 
 _ASSETS = Path(__file__).with_name("assets")
@@ -19,8 +19,8 @@ _SCRIPTS = ("data.js", "forecast.js", "charts.js", "page.js")
 
 
 def write_report(database: str, output: str) -> Path:
-    path = Path(output).expanduser()
-    if path.resolve() == Path(database).expanduser().resolve():
+    path = local_path(output)
+    if path.resolve() == local_path(database).resolve():
         raise SettingError("--output is the database itself. Name an HTML file.")
     with opened(database) as connection:
         data, definitions = queries.page_data(connection), queries.definitions(connection)

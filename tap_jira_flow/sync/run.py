@@ -76,7 +76,7 @@ class Run:
             jql.any_of(period, jql.IN_PROGRESS) if sweep.with_older_wip else period,
             jql.since("created", sweep.created_from) if sweep.created_from else None,
         )
-        meter = Meter(partial(self._source.count, query))
+        meter = Meter(partial(self._site.requests.submit, self._source.count, query))
         for bundle in self._source.issues(query, dict(self._mark.seen)):
             # A stale index can list an issue that has just moved to another project.
             in_scope = {None, *self._project_ids(self._settings.project_keys)}

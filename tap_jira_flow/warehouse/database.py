@@ -12,25 +12,27 @@ import duckdb
 
 from tap_jira_flow.errors import FlowError, SettingError
 from tap_jira_flow.model.schemas import SCHEMAS
-from tap_jira_flow.storage import Folder, replacing
+from tap_jira_flow.storage import Folder, local_path, replacing
 from tap_jira_flow.warehouse.definitions import Definitions
 from tap_jira_flow.warehouse.models import STREAMS, literal, models
 from tap_jira_flow.warehouse.verdict import Verdict, judge
 
 _SQL_TYPES = {"string": "text", "integer": "bigint", "number": "double", "boolean": "boolean"}
 _CONFIG: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
+_MANY_FILES = 200
 _MEMORY_LIMIT = "1200MB"  # Past it DuckDB spills to disk, beside the database.
 
 
 def build(definitions: Definitions) -> Verdict:
     """The database is replaced only if everything, the checks included, has passed."""
     relations, data = models(definitions), Folder(definitions.data, "--data")
-    files = {stream: data.find(stream, ".parquet") for stream in STREAMS}
+    # A load may be under way. Rows that vouch for others are written last, so they are listed first.
+    files = {stream: data.find(stream, ".parquet") for stream in reversed(STREAMS)}
     if not files["issues"] and not files["runs"]:
         raise SettingError(f"{data.root} (--data) holds no extract. Run the tap and the loader first.")
     if files["issues"] and not files["status_segments"]:
         raise SettingError(f"{data.root} (--data) holds no status_segments. Select that stream and extract again.")
-    path = Path(definitions.database).expanduser()
+    path = local_path(definitions.database)
     try:
         with replacing(path) as draft, duckdb.connect(draft, config=_CONFIG) as database:
             database.execute(f"set memory_limit = '{_MEMORY_LIMIT}'; set preserve_insertion_order = false")
@@ -52,7 +54,7 @@ def build(definitions: Definitions) -> Verdict:
 
 @contextmanager
 def opened(database: str) -> Iterator[duckdb.DuckDBPyConnection]:
-    if not (path := Path(database).expanduser()).is_file():
+    if not (path := local_path(database)).is_file():
         raise SettingError(f"There is no {path} (--database). Run jira-flow transform first.")
     try:
         with duckdb.connect(path, read_only=True, config=_CONFIG) as connection:
@@ -73,7 +75,9 @@ def _add_source(database: duckdb.DuckDBPyConnection, stream: str, paths: list[st
         listed = ", ".join(literal(glob.escape(path)) for path in paths)
         rows += f" union all by name from read_parquet([{listed}], union_by_name = true, hive_partitioning = false)"
     casts = ", ".join(f"cast({name} as {kind}) as {name}" for name, kind in types.items())
-    database.execute(f"create temporary view src_{stream} as select * replace ({casts}) from ({rows})")
+    # The models read a source several times. That is cheap for large files, but opening many small ones is not.
+    kind = "table" if len(paths) > _MANY_FILES else "view"
+    database.execute(f"create temporary {kind} src_{stream} as select * replace ({casts}) from ({rows})")
 
 
 def _brief(error: Exception) -> str:

@@ -12,7 +12,7 @@ from tap_jira_flow.errors import FlowError, SettingError
 from tap_jira_flow.model.schemas import SCHEMAS
 from tap_jira_flow.storage import Folder
 from tap_jira_flow.warehouse.definitions import Definitions
-from tap_jira_flow.warehouse.models import STREAMS, Model, models
+from tap_jira_flow.warehouse.models import STREAMS, Model, literal, models
 
 logger = logging.getLogger(__name__)
 
@@ -77,14 +77,18 @@ def _translated(model: Model, dialect: str) -> Model:
 
 def _for_postgres(relations: list[Model], schema: str) -> Iterator[str]:
     """One transaction. Tables are refilled rather than dropped, so that the user's own views on them survive."""
-    yield "begin isolation level repeatable read"
+    yield "begin"
     yield "set local timezone = 'UTC'"
-    for stream in STREAMS:
-        yield f"create temporary table src_{stream} on commit drop as table {schema}.{stream}"
+    # The streams are looked for in the loader's schema, then along the user's own search path.
+    yield "select set_config('jira_flow.search_path', current_setting('search_path'), true)"
+    yield f"select set_config('search_path', concat({literal(schema + ', ')}, current_setting('search_path')), true)"
+    for stream in reversed(STREAMS):  # Rows that vouch for others first, in case a load is under way.
+        yield f"create temporary table src_{stream} on commit drop as table {stream}"
         # target-postgres stores times without their zone.
         if times := [f"alter {name} type timestamptz" for name, spec in SCHEMAS[stream].items() if spec.get("format")]:
             yield f"alter table src_{stream} {', '.join(times)}"
         yield f"analyze src_{stream}"
+    yield "select set_config('search_path', current_setting('jira_flow.search_path'), true)"
     for name, is_table, query in relations:
         if is_table:
             yield f"create table if not exists {name} as\n{query}\nwith no data"

@@ -46,7 +46,9 @@ def test_check_then_the_job_then_a_backfill_by_state(project, tmp_path):
     assert query(tmp_path / "output/flow.duckdb", "select day::text from param_holidays") == [("2026-12-24",)]
     assert (tmp_path / "output/report.html").exists()
     project.site.edit(20_001, status=dataset.DONE)
-    assert issues_read("run", "tap-jira-flow", "target-parquet") == 1
+    os.chdir("output")  # Paths stay those of the project.
+    assert issues_read("run", "flow") == 1
+    assert not (tmp_path / "output/output").exists()
 
     since = project.site.now() // DAY * DAY - 60 * DAY
     (command,) = re.findall(r"meltano state set --force (\S+) \\\n +'(.*)'", (ROOT / "docs/backfill.md").read_text())
@@ -65,7 +67,7 @@ def test_the_backfill_and_events_jobs_keep_states_of_their_own(project, kafka):
     os.environ["TAP_JIRA_FLOW_PROJECT_KEYS"] = "pay, web"
     in_scope = [issue.id for issue in project.site.issues.values() if issue.project in {"PAY", "WEB"}]
     project.site.edit(in_scope[0], summary="a")
-    assert issues_read("schedule", "run", "backfill-weekly") == len(in_scope)
+    assert issues_read("schedule", "run", "backfill-monthly") == len(in_scope)
     first, second = (issues_read("run", "events") for _ in range(2))
     assert (len(kafka.messages()), kafka.summaries().count("a"), second) == (first, 1, 0)
     assert first < len(in_scope) / 4
@@ -87,6 +89,7 @@ def test_the_demo_runs_to_the_report_and_ignores_the_users_settings(tmp_path):
     examples = re.findall(r"```sql\n(.*?)```", (ROOT / "docs/data.md").read_text(), re.DOTALL)
     assert len(examples) >= 3
     assert all(query(tmp_path / "output/demo/flow.duckdb", example) for example in examples)
+    (tmp_path / "data").mkdir()
     assert_refused(run("jira-flow", "demo", "--dir", ".", check=False), "other files")
 
 

@@ -52,6 +52,7 @@ def test_postgres_matches_duckdb_row_for_row(serve, postgres):
         for messages in engines.syncs(pipeline):
             load_and_transform(pipeline, messages, postgres, database, "UTC")
             database.execute("create or replace view users_own as select * from flow_cohort")
+        assert database.execute("select count(*) from public.flow_cohort").fetchone()[0] > 2000
         engines.assert_same_as_duckdb(pipeline, lambda sql: database.execute(sql).fetchall())
 
 

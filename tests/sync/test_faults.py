@@ -36,6 +36,24 @@ def test_passing_faults_are_retried(pipeline, fault):
     pipeline.assert_exact()
 
 
+def test_a_pause_of_a_day_fails_the_run_instead_of_holding_the_other_threads(serve):
+    pipeline, throttled = serve(900), replace(refusal(429, "No."), headers={"Retry-After": "86400"})
+    pipeline.jira.interfere = on_calls({"changelog/bulkfetch"}, ALWAYS, lambda *_: throttled)
+    assert "86400 s" in str(pipeline.extract(max_concurrency=2).error)
+
+
+@pytest.mark.parametrize("route", ["search", "field", "status"])
+def test_an_answer_that_is_well_formed_but_empty_is_not_believed_at_once(pipeline, route):
+    pipeline.sync(project_keys=["WEB"])
+
+    def empty(request, _):
+        return replace(server.dead_token(request), headers={})
+
+    pipeline.jira.interfere = on_calls({route, f"{route}/jql"}, {0}, empty)
+    assert pipeline.sync(max_concurrency=1).records("statuses")
+    pipeline.assert_exact()
+
+
 def test_a_stalled_request_times_out_and_is_retried(pipeline):
     pipeline.jira.interfere = on_calls(DATA_ROUTES, {1}, lambda _, answer: time.sleep(3) or refusal(400, "Too late."))
     pipeline.sync(request_timeout_seconds=1)

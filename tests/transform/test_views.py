@@ -4,7 +4,9 @@ from datetime import date
 
 import pytest
 from builders import issue, query, store, transform
+from harness import ROOT
 
+from tap_jira_flow.model.schemas import SCHEMAS
 from tap_jira_flow.model.segments import Status
 
 ISSUES = [
@@ -40,6 +42,12 @@ def test_only_the_two_contract_relations_hold_issues_and_every_flow_relation_is_
         "select distinct table_name[:4], table_type from information_schema.tables where table_name ~ '(flow|jira)_.*'"
     )
     assert sorted(kinds) == [("flow", "VIEW"), ("jira", "BASE TABLE")]
+
+
+def test_the_docs_give_the_grain_of_every_stream_and_relation(rows):
+    page = (ROOT / "docs/data.md").read_text()
+    names = [name for (name,) in rows("show tables") if name.startswith(("jira_", "flow_"))]
+    assert [name for name in [*names, *SCHEMAS] if f"| `{name}` |" not in page] == []
 
 
 def test_cohort(rows):

@@ -1,12 +1,15 @@
+import re
 from datetime import date, datetime, timezone
 from decimal import Decimal
 
 import pytest
+from harness import ROOT
 
 from tap_jira_flow import project
-from tap_jira_flow.collector.config import load_config
+from tap_jira_flow.collector.config import CollectorSettings, load_config
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.kafka.settings import KafkaSettings
+from tap_jira_flow.loaders.parquet import ParquetSettings
 from tap_jira_flow.settings import Settings
 from tap_jira_flow.warehouse.definitions import Definitions
 
@@ -56,6 +59,7 @@ def test_dates_with_or_without_a_time_or_offset(typed):
         ("type = Bug order  by created DESC", "type = Bug"),
         ('summary ~ "order by (" ORDER BY rank', 'summary ~ "order by ("'),
         ("ORDER BY key", ""),
+        ("team\xa0=\xa0'A\xa0B'", "team = 'A\xa0B'"),
         (r"summary ~ 'it\'s'", r"summary ~ 'it\'s'"),
     ],
 )
@@ -98,6 +102,13 @@ def test_a_mistake_names_its_setting_and_no_secret(typed, cause):
     with pytest.raises(SettingError, match=cause) as raised:
         settings(**typed)
     assert "hunter2" not in str(raised.value)
+
+
+@pytest.mark.parametrize("options", [Settings, Definitions, ParquetSettings, KafkaSettings, CollectorSettings])
+def test_the_docs_describe_every_setting(options):
+    page = (ROOT / "docs/settings.md").read_text()
+    for name, spec in options.options().items():
+        assert re.search(rf"\| `{name}` \|.*\| {re.escape(spec.description)}", page), name
 
 
 def test_definitions_as_typed():

@@ -202,8 +202,8 @@ function drawStatusHours({ statusHours: rows, figures }) {
   return efficiency == null ? rework : `${rework} Flow efficiency, the share of all cycle time not spent waiting, is ${percent(efficiency)}.`;
 }
 
-/** `trials` is sorted. `place` turns an outcome into a position on the axis. */
-function drawTrials(id, trials, { place, marks, x }) {
+/** `trials` is sorted. `place` turns an outcome into a position on the axis, which reaches `margin` beyond them. */
+function drawTrials(id, trials, { place, marks, x, margin }) {
   const finished = [...trials].filter(Number.isFinite);
   const width = Math.ceil((finished.at(-1) - finished[0]) / 30) || 1;
   const bins = totals(finished.map((value) => ({ bin: Math.floor(value / width), share: 1 / trials.length })), "bin", "share");
@@ -212,7 +212,8 @@ function drawTrials(id, trials, { place, marks, x }) {
     marker: { color: BLUE }, hovertemplate: "%{y:.1%} of futures<extra></extra>",
   };
   draw(id, [trace], {
-    x, y: { title: "Share of futures", tickformat: ".0%" }, empty: !finished.length && "Nothing to draw.",
+    x: { ...x, ...(finished.length && { range: [place(finished[0] - width - margin), place(finished.at(-1) + width + margin)] }) },
+    y: { title: "Share of futures", tickformat: ".0%" }, empty: !finished.length && "Nothing to draw.",
     ...verticalMarks(marks.filter((mark) => Number.isFinite(mark.value)).map(({ rank, value }) => ({ rank, x: place(value) }))),
   });
 }

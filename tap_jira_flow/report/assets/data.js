@@ -25,7 +25,7 @@ function select(choice) {
 
   const flow = inCells("flow");
   const { first_day, last_day } = TABLES.days[0];
-  const firstBusyDay = flow.reduce((day, row) => Math.min(day, row.day), last_day);
+  const firstBusyDay = flow.reduce((day, row) => Math.min(day, row.gaps[0]), last_day);
   const days = last_day === null ? [] : range(Math.max(first_day, firstBusyDay), last_day + 1);
   const resolved = totals(inCells("throughput"), "day", "resolved");
   const distribution = inCells("distribution");
@@ -65,11 +65,15 @@ function totals(rows, key, value) {
   return sums;
 }
 
-/** The level at the end of each day, from rows of changes. */
-function levels(rows, days) {
-  const changes = totals(rows, "day", "change");
+/** The level at the end of each day, added up over series of changes. */
+function levels(series, days) {
+  const daily = new Array(days.length).fill(0);
+  for (const { gaps, changes } of series) {
+    let day = 0;
+    gaps.forEach((gap, at) => (daily[Math.max((day += gap) - days[0], 0)] += changes[at]));
+  }
   let level = 0;
-  return days.map((day) => (level += changes.get(day) ?? 0));
+  return days.map((_, at) => (level += daily[at]));
 }
 
 const isoDay = (day) => new Date(day * 864e5).toISOString().slice(0, 10);

@@ -134,7 +134,7 @@ function showWhen() {
   const marks = [50, 85, 95].map((rank) => ({ rank, value: Forecast.atMost(trials, rank) }));
   const [even, likely, sure] = marks.map(({ value }) => (Number.isFinite(value) ? `by ${fullDay(value)}` : "not within ten years"));
   byId("when-answer").replaceChildren(...(isValid ? ["85% likely ", bold(likely), `; 50% ${even}; 95% ${sure}.`] : ["Enter a whole number from 1 to 1,000,000."]));
-  drawTrials("when", trials, { marks, place: (day) => new Date(day * 864e5).toISOString(), x: { title: "Finish date", type: "date" } });
+  drawTrials("when", trials, { marks, place: (day) => new Date(day * 864e5).toISOString(), x: { title: "Finish date", type: "date" }, margin: 4 });
 }
 
 function showHowMany() {
@@ -147,7 +147,7 @@ function showHowMany() {
   byId("how-many-answer").replaceChildren(...(isValid
     ? ["85% likely ", bold(`at least ${counted(likely, "issue")}`), `; 50% at least ${whole(even)}; 95% at least ${whole(sure)}.`]
     : [`Enter a date in the ten years after ${fullDay(today)}.`]));
-  drawTrials("how-many", trials, { marks, place: (issues) => issues, x: { title: "Issues resolved" } });
+  drawTrials("how-many", trials, { marks, place: (issues) => issues, x: { title: "Issues resolved" }, margin: 2 });
 }
 
 function note(id, text) {

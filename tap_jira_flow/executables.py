@@ -1,0 +1,27 @@
+"""The entry points of the Singer plugins."""
+
+from __future__ import annotations
+
+import gc
+
+# Modules and rows hold no garbage, yet at the default threshold looking for it slows both start-up and the run.
+# Hence also the late imports.
+gc.set_threshold(200_000, 50, 100)
+
+
+def tap() -> None:
+    from tap_jira_flow.tap import TapJiraFlow
+
+    TapJiraFlow.main()
+
+
+def parquet_loader() -> None:
+    from tap_jira_flow.loaders.parquet import TargetParquet
+
+    TargetParquet.main()
+
+
+def kafka_loader() -> None:
+    from tap_jira_flow.loaders.kafka import TargetKafka
+
+    TargetKafka.main()
