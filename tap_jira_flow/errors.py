@@ -38,11 +38,8 @@ def run_command(command: Callable[[], object]) -> None:
     """Runs an executable's body, and turns a foreseen failure into a line on stderr and a non-zero exit."""
     try:
         command()
-    except FlowError as error:
+    except (FlowError, OSError) as error:  # The second is a full disk or a closed pipe behind stdout.
         print(f"Error: {error}", file=sys.stderr, flush=True)
-        exit_now(1)
-    except BrokenPipeError:
-        print("Error: the program reading this output has stopped.", file=sys.stderr)
         exit_now(1)
 
 

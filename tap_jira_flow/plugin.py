@@ -35,12 +35,12 @@ class FlowPlugin(PluginBase):
     @classmethod
     def main(cls) -> None:
         try:
-            run_command(cls._run)
+            run_command(cls._run_cli)
         except SystemExit as end:
             exit_now(int(end.code or 0))  # Also saves tearing the interpreter down.
 
     @classmethod
-    def _run(cls) -> None:
+    def _run_cli(cls) -> None:
         try:
             cls.cli()
         except (StreamMapConfigError, MapExpressionError) as error:

@@ -6,10 +6,9 @@ import pytest
 
 pytest.register_assert_rewrite("harness", "engines")
 
-from harness import BIN, Pipeline
+from harness import BIN, Pipeline, frozen_site
 from hypothesis import settings
 
-from tap_jira_flow.demo import dataset
 from tap_jira_flow.demo.server import DemoJira
 from tap_jira_flow.jira import retry
 
@@ -48,7 +47,7 @@ def serve(tmp_path):
     with ExitStack() as stack:
 
         def start(count=60, *, site=None, home="", **options):
-            jira = stack.enter_context(DemoJira(site or dataset.generate(count), **options))
+            jira = stack.enter_context(DemoJira(site or frozen_site(count), **options))
             return Pipeline(jira, tmp_path / home)
 
         yield start

@@ -1,7 +1,7 @@
 """Compares another SQL engine with DuckDB, row for row."""
 
 from collections import Counter
-from datetime import date, datetime, timedelta, timezone
+from datetime import datetime, timezone
 from decimal import Decimal
 
 import duckdb
@@ -15,7 +15,7 @@ DEFINITIONS = {
     "waiting": dataset.WAITING,
     "timezone": "America/New_York",
     "holiday_country": "US",
-    "holidays": [date.today() - timedelta(days=days) for days in (20, 21, 100)],  # noqa: DTZ011
+    "holidays": ["2026-03-09", "2026-08-13", "2026-08-14"],
     "exclude_resolutions": ["Won't Do", "back\\slash"],
 }
 

@@ -30,6 +30,13 @@ ROOT = Path(__file__).parent.parent
 DATA_ROUTES = {"search", "search/jql", "issue/bulkfetch", "changelog/bulkfetch"}
 
 
+def frozen_site(count, **options):
+    """Its clock starts at noon on 1 October 2026, so that it holds the same issues whenever the tests run."""
+    site = dataset.generate(count, now=1_790_852_400_000, **options)
+    site.clock_offset = 1_790_856_000_000 - site.now()
+    return site
+
+
 def iso(ms):
     return datetime.fromtimestamp(ms / 1000, timezone.utc).isoformat()
 

@@ -13,7 +13,7 @@ from singer_sdk.helpers.capabilities import PluginCapabilities
 from singer_sdk.plugin_base import _ConfigInput
 from singer_sdk.singerlib.encoding.base import GenericSingerReader
 
-from tap_jira_flow.errors import FlowError
+from tap_jira_flow.errors import FlowError, SettingError
 from tap_jira_flow.plugin import FlowPlugin
 
 RELEASE_INTERVAL_SECONDS = 15.0
@@ -63,6 +63,8 @@ class FlowTarget(FlowPlugin, Target):
         self._release_at = time.monotonic() + RELEASE_INTERVAL_SECONDS
 
     def load(self, file_input: IO[str] | None = None) -> None:
+        if self.config.get("stream_maps") or self.config.get("flattening_enabled"):
+            raise SettingError("This loader stores records as they come. Set stream_maps and flattening on the tap.")
         self._release_at = time.monotonic() + RELEASE_INTERVAL_SECONDS
         try:
             self.listen(file_input)

@@ -3,7 +3,7 @@ import random
 from dataclasses import replace
 
 import pytest
-from harness import catalog_of, iso, on_calls, typed_state
+from harness import catalog_of, frozen_site, iso, on_calls, typed_state
 
 from tap_jira_flow.demo import dataset, server
 from tap_jira_flow.demo.site import DAY, HOUR
@@ -48,7 +48,7 @@ def test_only_jiras_clock_counts(serve, days):
 
 
 def test_a_run_with_nothing_new_over_200_projects_takes_twelve_requests_at_most(serve, is_cloud):
-    pipeline = serve(site=dataset.generate(600, projects=200), is_cloud=is_cloud)
+    pipeline = serve(site=frozen_site(600, projects=200), is_cloud=is_cloud)
     for id_ in range(20_000, 20_300):
         pipeline.site.edit(id_, summary="Edited today")
     pipeline.sync(jql="priority != Lowest")

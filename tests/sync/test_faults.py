@@ -30,9 +30,15 @@ def resolved_id(site):
 
 @pytest.mark.parametrize("fault", server.PASSING_FAULTS)
 def test_passing_faults_are_retried(pipeline, fault):
-    routes = {*DATA_ROUTES, "myself", "serverInfo", "status", "field"}
-    pipeline.jira.interfere = on_calls(routes, range(0, 99, 2), lambda _, answer: server.PASSING_FAULTS[fault](answer))
-    pipeline.sync(max_concurrency=1)
+    tried = set()
+
+    def fail_first_attempts(request, answer):
+        is_first = str(request) not in tried
+        tried.add(str(request))
+        return server.PASSING_FAULTS[fault](answer) if is_first else answer
+
+    pipeline.jira.interfere = fail_first_attempts
+    pipeline.sync()
     pipeline.assert_exact()
 
 

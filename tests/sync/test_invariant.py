@@ -11,7 +11,7 @@ from dataclasses import replace
 from unittest import mock
 
 import pytest
-from harness import DATA_ROUTES, iso, typed_state
+from harness import DATA_ROUTES, frozen_site, iso, typed_state
 
 from tap_jira_flow.demo import dataset, server
 from tap_jira_flow.demo.site import DAY, HOUR
@@ -146,7 +146,7 @@ ACTIONS = [
 @pytest.mark.parametrize("seed", range(int(os.environ.get("SEQUENCES", "10"))))
 def test_one_clean_run_makes_the_tables_right(serve, is_cloud, seed):
     rng = random.Random(f"{seed} {is_cloud}")
-    world = World(serve(site=dataset.generate(60, seed=seed), is_cloud=is_cloud), rng)
+    world = World(serve(site=frozen_site(60, seed=seed), is_cloud=is_cloud), rng)
     for action in rng.choices(ACTIONS, k=16):
         print(action.__name__)
         action(world)

@@ -210,5 +210,6 @@ def test_the_executable_describes_itself_and_fails_in_one_line(serve, tmp_path):
     assert_refused(result, "api_token")
     assert "expired-secret" not in result.stdout + result.stderr
     assert_refused(run(*serve().tap_command(stream_maps={"issues": {"x": "nope + 1"}}), check=False), "stream_maps")
+    assert_refused(run("sh", "-c", '"$@" > /dev/full', "-", *serve().tap_command(), check=False), "No space left")
     (tmp_path / "broken.json").write_text('{"api_token": "expired-secret",}')
     assert_refused(run("tap-jira-flow", "--config", "broken.json", check=False), "broken.json", "line 1")

@@ -97,3 +97,8 @@ def test_bad_input_releases_no_state(messages, cause):
     released, error = load(*messages, state(1))
     assert released == []
     assert cause in str(error)
+
+
+def test_a_mask_that_the_loader_would_not_apply_is_refused():
+    loader = TargetParquet(config={"stream_maps": {"things": {"n": "0"}}})
+    assert "on the tap" in str(captured(lambda: loader.load(io.BytesIO()))[1])
