@@ -49,6 +49,7 @@ plugins:
       namespace: jira_flow
       executable: jira-flow
       commands:
+        check: { args: check, description: Test the connection to Jira. }
         transform: { args: transform, description: Build the DuckDB database from the Parquet files. }
         report: { args: report, description: Draw the flow report. }
       settings:

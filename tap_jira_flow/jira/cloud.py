@@ -41,11 +41,20 @@ class Cloud(Source):
         return in_order(self._site.tasks, partial(self._bundle, known=known), listed, 2 + self._site.concurrency // 4)
 
     def ids(self, query: str) -> Iterator[list[str]]:
-        body = {"jql": f"{query} ORDER BY created ASC, key ASC", "fields": ["id"], "maxResults": _IDS_PER_PAGE}
+        body = {"jql": f"{query} ORDER BY created ASC, key ASC", "fields": ["id"]}
+        size = BatchSize(_IDS_PER_PAGE, smallest=_HEAVY_BATCH)
+
+        def search(token: str | None, most: int) -> wire.IdPage:
+            # A token is tied to its request, so only the first page can settle the size.
+            request = {
+                "body": _with_token(body | {"maxResults": most}, token),
+                "can_shrink": not token and most > size.smallest,
+            }
+            return self._query("search/jql", wire.IdPage, **request).value
 
         def fetch(token: str | None) -> wire.IdPage:
-            ask = partial(self._query, "search/jql", wire.IdPage, body=_with_token(body, token))
-            return self._unless_hollow(ask, lambda reply: not (reply.value.issues or reply.value.next_page_token)).value
+            ask = partial(search, token, size.value) if token else partial(size.fit, partial(search, None))
+            return self._unless_hollow(ask, lambda page: not (page.issues or page.next_page_token))
 
         tokens, previous, empty_pages = _Tokens("search/jql"), set[str](), 0
         upcoming: Future[wire.IdPage] | None = self._site.requests.submit(fetch, None)

@@ -129,7 +129,8 @@ class DataCenter(Source):
 
     def _window(self, reading: _Reading, query: str) -> Iterator[tuple[Page, bool]]:
         """Pages, for as long as each meets the one before, and whether each is the result's last."""
-        first = self._first_page(reading, query)
+        ask = partial(reading.size.fit, partial(self._search, reading, query, 0))
+        first = self._unless_hollow(ask, lambda page: not page.value.issues)
         previous, size = first.value, len(first.value.issues)  # The server cuts a page to its own limit silently.
         yield first, size >= previous.total
         step = size - min(_OVERLAP, size - 1)
@@ -141,22 +142,13 @@ class DataCenter(Source):
                 try:
                     page = next(pages)
                 except TransientError as error:
-                    _shrink(reading.size, size, error)
+                    reading.size.shrink_or_raise(size, error)
                     return
                 if not _meet(previous, page.value, overlap=size - step):
                     return
                 reading.size.note_success()
                 previous = page.value
                 yield page, start + len(previous.issues) >= previous.total
-
-    def _first_page(self, reading: _Reading, query: str) -> Page:
-        while True:
-            size = reading.size.value
-            try:
-                ask = partial(self._search, reading, query, 0, size)
-                return self._unless_hollow(ask, lambda page: not page.value.issues)
-            except TransientError as error:
-                _shrink(reading.size, size, error)
 
     def _search(self, reading: _Reading, query: str, start: int, size: int, **more: Any) -> Page:
         def check(page: wire.OffsetPage) -> None:
@@ -167,12 +159,6 @@ class DataCenter(Source):
         body = {"jql": query, "startAt": start, "maxResults": size, "fields": reading.fields, **more}
         body |= {"expand": ["changelog"]} if reading.history else {}
         return self._query("search", wire.OffsetPage, body=body, check=check, can_shrink=size > 1)
-
-
-def _shrink(size: BatchSize, failed: int, error: TransientError) -> None:
-    if failed == 1 or not error.may_be_size:
-        raise error
-    size.shrink_below(failed)
 
 
 def _meet(earlier: wire.OffsetPage, later: wire.OffsetPage, overlap: int) -> bool:

@@ -92,13 +92,23 @@ class BatchSize:
 
     _CALM_REQUESTS = 50
 
-    def __init__(self, largest: int) -> None:
+    def __init__(self, largest: int, smallest: int = 1) -> None:
         self.value = self.largest = largest
-        self._successes = 0
+        self.smallest, self._successes = smallest, 0
 
-    def shrink_below(self, failed: int) -> None:
-        self.value, self._successes = max(min(self.value, (failed + 1) // 2), 1), 0
+    def shrink_or_raise(self, failed: int, error: TransientError) -> None:
+        if failed <= self.smallest or not error.may_be_size:
+            raise error
+        self.value, self._successes = max(min(self.value, (failed + 1) // 2), self.smallest), 0
         logger.warning("Asking for at most %d issues at a time.", self.value)
+
+    def fit(self, ask: Callable[[int], _T]) -> _T:
+        """Asks at the current size, and at smaller ones while that keeps failing."""
+        while True:
+            try:
+                return ask(size := self.value)
+            except TransientError as error:
+                self.shrink_or_raise(size, error)
 
     def note_success(self) -> None:
         self._successes += 1

@@ -116,9 +116,7 @@ def shrinking(ids: Sequence[str], size: BatchSize, fetch: Callable[[Sequence[str
         try:
             results += fetch(group)
         except TransientError as error:
-            if len(group) == 1 or not error.may_be_size:
-                raise
-            size.shrink_below(len(group))
+            size.shrink_or_raise(len(group), error)
         else:
             size.note_success()
             ids = ids[len(group) :]

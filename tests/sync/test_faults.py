@@ -72,6 +72,15 @@ def test_a_batch_that_keeps_failing_shrinks(pipeline):
     pipeline.assert_exact()
 
 
+def test_a_listing_that_keeps_failing_shrinks(serve):
+    pipeline = serve(400)
+    pipeline.jira.interfere = lambda r, a: (
+        refusal(500, "Too heavy.") if r.route == "search/jql" and r.args["maxResults"] > 200 else a
+    )
+    pipeline.sync()
+    pipeline.assert_exact()
+
+
 def test_a_lasting_fault_fails_the_run_and_the_next_loses_nothing(pipeline):
     pipeline.jira.interfere = lambda _, answer: (
         refusal(500, "Broken.") if '"id":"20030","key"' in answer.body else answer
