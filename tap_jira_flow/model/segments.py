@@ -44,7 +44,8 @@ def build_timeline(created: datetime, current: Status, transitions: Iterable[Tra
     visits, is_broken = [(status, created)], False
     for at, _, _, source, target in ordered:
         is_broken = is_broken or not source.is_same(status)
-        if not target.is_same(status):
+        # An id is news even under the same name: a Started set may be given by id.
+        if target.id != status.id if target.id else target.name != status.name:
             status = target
             visits.append((status, max(at, created)))
     return Timeline(visits, True, is_broken, not status.is_same(current), ordered[0].at < created)

@@ -67,14 +67,15 @@ def test_the_hub_definitions_work_in_an_empty_meltano_project(serve, tmp_path):
     run("meltano", "config", "set", "jira-flow", "started", '["In Progress", "In Development"]')
     assert server.TOKEN not in (tmp_path / "project/meltano.yml").read_text()
     run("meltano", "config", "test", "tap-jira-flow")
+    log = run("meltano", "run", "tap-jira-flow", "target-parquet", "jira-flow:transform", "jira-flow:report").stderr
+    assert "Cycle time" in log
+    for pattern in ["*", "*"], ["raw_events", "*", "--exclude"], ["issues", "assignee", "--exclude"]:
+        run("meltano", "select", "tap-jira-flow", *pattern)
     listed = run("meltano", "select", "tap-jira-flow", "--list", "--all").stdout
     assert re.search(r"\[selected *\] status_segments.entered_at", listed)
     assert re.search(r"\[excluded *\] raw_events.message", listed)
-    log = run("meltano", "run", "tap-jira-flow", "target-parquet", "jira-flow:transform", "jira-flow:report").stderr
-    assert "Cycle time" in log
-    run("meltano", "select", "tap-jira-flow", "issues", "summary")
     run("meltano", "run", "--full-refresh", "tap-jira-flow", "target-parquet")
-    newest = max((tmp_path / "project/output/data/issues").rglob("*.parquet"))
-    assert pq.read_schema(newest).names == ["id", "summary", "updated"]
+    files = sorted((tmp_path / "project/output/data/issues").rglob("*.parquet"))
+    assert ["assignee" in pq.read_schema(path).names for path in files] == [True, False]
     run("meltano", "config", "test", "target-parquet")
     assert "PAY" in run("meltano", "invoke", "jira-flow:check").stdout

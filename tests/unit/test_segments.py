@@ -46,7 +46,7 @@ def test_segments_start_at_creation_leave_no_gap_and_one_stays_open(moves):
 def test_no_visit_follows_one_to_the_same_status_and_none_is_invented(moves):
     found = [status for status, _ in visits(DONE, *moves)]
     for earlier, later in itertools.pairwise(found):
-        assert earlier.id != later.id if earlier.id and later.id else earlier.name != later.name
+        assert earlier.id != later.id if later.id else earlier.name != later.name
     targets = iter(each.target for each in sorted(moves, key=lambda each: each[:3]))
     assert all(status in targets for status in found[1:])
 
@@ -67,6 +67,11 @@ def test_ties_go_by_numeric_history_id_then_position_and_zero_length_visits_stay
 def test_another_id_under_the_same_name_is_a_new_visit_but_a_new_name_is_not():
     twin, renamed = Status("9", "Doing"), Status("9", "Coding")
     assert visits(renamed, move(1, DOING, twin), move(2, twin, renamed)) == [(DOING, 0), (twin, 1)]
+
+
+def test_without_an_id_the_name_decides_but_an_id_is_never_lost():
+    nameless = Status(None, "Doing")
+    assert visits(DOING, move(1, nameless, DOING), move(2, DOING, nameless)) == [(nameless, 0), (DOING, 1)]
 
 
 def test_odd_histories_follow_to_and_are_flagged():
