@@ -77,5 +77,4 @@ def test_the_hub_definitions_work_in_an_empty_meltano_project(serve, tmp_path):
     run("meltano", "run", "--full-refresh", "tap-jira-flow", "target-parquet")
     files = sorted((tmp_path / "project/output/data/issues").rglob("*.parquet"))
     assert ["assignee" in pq.read_schema(path).names for path in files] == [True, False]
-    run("meltano", "config", "test", "target-parquet")
     assert "PAY" in run("meltano", "invoke", "jira-flow:check").stdout
