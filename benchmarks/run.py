@@ -53,12 +53,14 @@ def peers(seed: int) -> None:
 def singer_io(site: Bench, ours: Timing) -> None:
     authority, tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)  # It insists on HTTPS.
     authority.issue_cert("127.0.0.1").configure_cert(tls)
-    authority.cert_pem.write_to_path(site.home / "ca.pem")
+    # It heeds no setting for a CA, so the CA goes into its own environment's bundle, which uv links to its cache.
+    (bundle := next(site.home.glob("peers/lib/*/site-packages/certifi/cacert.pem"))).unlink()
+    authority.cert_pem.write_to_path(bundle)
     with server.DemoJira(site.jira.site, tls=tls) as jira:
         jira.latency, secure = site.jira.latency, Bench(jira, site.home)
         config = {"base_url": jira.url, "username": server.EMAIL, "password": server.TOKEN, "user_agent": "benchmark"}
         secure.save("peer.json", config | {"start_date": "2000-01-01T00:00:00Z"})
-        tap = "REQUESTS_CA_BUNDLE=ca.pem peers/bin/tap-jira --config peer.json"
+        tap = "peers/bin/tap-jira --config peer.json"
         secure.time(f"{tap} --discover")
         catalog = json.loads((site.home / "out").read_text())
         for stream in catalog["streams"]:
