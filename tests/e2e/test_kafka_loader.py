@@ -63,3 +63,10 @@ def test_other_streams_and_unknown_client_settings_are_refused(pipeline, config)
     result = load(config(security_protocol="hunter2"), pipeline.extract(catalog_of("raw_events")).text, check=False)
     assert_refused(result, "producer_config", "security.protocol")
     assert "hunter2" not in result.stderr
+
+
+def test_meltanos_test_record_reaches_the_cluster_but_not_the_topic(kafka, config):
+    schema = {"type": "SCHEMA", "stream": "meltano_test_stream", "schema": {"properties": {"id": {"type": "integer"}}}}
+    record = {"type": "RECORD", "stream": "meltano_test_stream", "record": {"id": 1}}
+    load(config(), f"{json.dumps(schema)}\n{json.dumps(record)}\n".encode())
+    assert kafka.messages() == []
