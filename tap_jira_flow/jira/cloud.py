@@ -11,11 +11,12 @@ from typing import Any
 
 from tap_jira_flow.errors import FlowError
 from tap_jira_flow.jira import wire
+from tap_jira_flow.jira.batches import groups, in_order, shrinking
 from tap_jira_flow.jira.bundle import Bundle
 from tap_jira_flow.jira.http import RefusedError, Reply
 from tap_jira_flow.jira.retry import BatchSize, TransientError
 from tap_jira_flow.jira.site import Site
-from tap_jira_flow.jira.source import Known, Source, Wanted, groups, in_order, is_known, require_whole, shrinking
+from tap_jira_flow.jira.source import Known, Source, Wanted, is_known, require_whole
 
 logger = logging.getLogger(__name__)
 

@@ -11,6 +11,7 @@ from urllib.parse import quote
 
 from tap_jira_flow.errors import CredentialsError, FlowError, SettingError
 from tap_jira_flow.jira import auth, wire
+from tap_jira_flow.jira.batches import groups
 from tap_jira_flow.jira.http import Http, KeepBody, RefusedError, Reply
 from tap_jira_flow.model import timestamps
 
@@ -101,8 +102,8 @@ class Site:
         if not keys:
             return {}
         if self.is_cloud:
-            groups = [keys[at : at + _KEYS_PER_SEARCH] for at in range(0, len(keys), _KEYS_PER_SEARCH)]
-            listed = [project for found in self.requests.map(self._search_projects, groups) for project in found]
+            pages = self.requests.map(self._search_projects, groups(keys, _KEYS_PER_SEARCH))
+            listed = [project for page in pages for project in page]
         else:
             listed = self.request("project", list[wire.Project]).value
         by_key = {project.key.upper(): project for project in listed}

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import Executor, Future
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -13,12 +11,10 @@ from tap_jira_flow.errors import SettingError
 from tap_jira_flow.jira import wire
 from tap_jira_flow.jira.bundle import Bundle
 from tap_jira_flow.jira.http import RefusedError, Reply
-from tap_jira_flow.jira.retry import BatchSize, TransientError
 from tap_jira_flow.jira.site import Site
 from tap_jira_flow.model import timestamps
 
 _T = TypeVar("_T")
-_R = TypeVar("_R")
 
 # The issue versions that need no fetching: `updated` in epoch milliseconds, by id.
 Known = Mapping[str, int]
@@ -102,37 +98,3 @@ def require_whole(issues: Iterable[wire.RawIssue], fields: Sequence[str], *, his
 
 def is_known(issue: wire.RawIssue, known: Known) -> bool:
     return issue.id in known and known[issue.id] == timestamps.epoch_ms(timestamps.parse(issue.fields["updated"]))
-
-
-def groups(items: Sequence[_T], size: int) -> list[Sequence[_T]]:
-    return [items[at : at + size] for at in range(0, len(items), size)]
-
-
-def shrinking(ids: Sequence[str], size: BatchSize, fetch: Callable[[Sequence[str]], list[_R]]) -> list[_R]:
-    """Fetches `ids` in groups, and in smaller ones when a group keeps failing."""
-    results: list[_R] = []
-    while ids:
-        group = ids[: size.value]
-        try:
-            results += fetch(group)
-        except TransientError as error:
-            size.shrink_or_raise(len(group), error)
-        else:
-            size.note_success()
-            ids = ids[len(group) :]
-    return results
-
-
-def in_order(pool: Executor, work: Callable[[_T], _R], items: Iterable[_T], ahead: int) -> Generator[_R, None, None]:
-    """Like `pool.map`, but it holds at most `ahead` results, so memory does not grow with the input."""
-    pending: deque[Future[Any]] = deque()
-    try:
-        for item in items:
-            pending.append(pool.submit(work, item))
-            if len(pending) >= ahead:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-    finally:
-        for future in pending:
-            future.cancel()

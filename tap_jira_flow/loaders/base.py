@@ -8,7 +8,7 @@ from typing import IO, Any, ClassVar, TypedDict
 
 import msgspec
 from singer_sdk import Target
-from singer_sdk.exceptions import InvalidInputLine, RecordsWithoutSchemaException
+from singer_sdk.exceptions import InvalidInputLine
 from singer_sdk.helpers.capabilities import PluginCapabilities
 from singer_sdk.plugin_base import _ConfigInput
 from singer_sdk.singerlib.encoding.base import GenericSingerReader
@@ -68,7 +68,7 @@ class FlowTarget(FlowPlugin, Target):
         self._release_at = time.monotonic() + RELEASE_INTERVAL_SECONDS
         try:
             self.listen(file_input)
-        except (InvalidInputLine, RecordsWithoutSchemaException) as error:
+        except InvalidInputLine as error:
             self.release_state()  # A killed tap leaves half a line. What came before it is sound.
             raise FlowError(f"The input is not a whole Singer message: {str(error)[:200]}") from None
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from tap_jira_flow.warehouse.definitions import WEEKDAYS
-from tap_jira_flow.warehouse.verdict import caveats, rows, window_of
+from tap_jira_flow.warehouse.verdict import caveats, missed_statuses, rows, window_of
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -112,7 +112,7 @@ def definitions(database: DuckDBPyConnection) -> dict[str, Any]:
         "caveats": caveats(database),
         "started": column("select distinct current_name from int_statuses where is_started order by all"),
         "waiting": column("select distinct current_name from int_statuses where is_waiting order by all"),
-        "missed": rows(database, "from check_missed_statuses order by issues desc, status"),
+        "missed": missed_statuses(database),
         "working_days": [WEEKDAYS[day - 1].title() for day in column("from param_working_days order by all")],
         "holiday_country": column("select holiday_country from param_settings")[0],
         "holidays": column(

@@ -16,9 +16,9 @@ import msgspec
 
 from tap_jira_flow.errors import FlowError, SettingError
 from tap_jira_flow.jira import wire
+from tap_jira_flow.jira.batches import in_order
 from tap_jira_flow.jira.bundle import SHAPES, Bundle, Part
 from tap_jira_flow.jira.http import Reply
-from tap_jira_flow.jira.source import in_order
 from tap_jira_flow.storage import Folder
 from tap_jira_flow.sync.steps import Extraction, Issues, Rows, Step
 

@@ -32,7 +32,7 @@ def judge(database: DuckDBPyConnection) -> Verdict:
             " ".join(f"{row['setting']}: no status is called {row['value']!r}." for row in unmatched)
             + f" The site has: {', '.join(row['current_name'] for row in known)}."
         )
-    missed = rows(database, "from check_missed_statuses order by issues desc, status")
+    missed = missed_statuses(database)
     misses = "Started misses: " + ", ".join(f"{row['status']} ({row['issues']:,} issues)" for row in missed) + "."
     if missed and (low := rows(database, "from check_started_coverage order by breakdown, value")):
         shares = ", ".join(f"{row['started_coverage']:.0%} in {row['value']}" for row in low)
@@ -61,6 +61,10 @@ def caveats(database: DuckDBPyConnection) -> list[str]:
         found.append(f"{count:,} issues are left out because their timelines are not stored whole. Sync again.")
     unmatched = rows(database, "from check_unmatched_exclusions order by all")
     return found + [f"{row['setting']}: no issue has {row['value']!r}." for row in unmatched]
+
+
+def missed_statuses(database: DuckDBPyConnection) -> list[dict[str, Any]]:
+    return rows(database, "from check_missed_statuses order by issues desc, status")
 
 
 def window_of(database: DuckDBPyConnection) -> dict[str, Any]:
