@@ -17,8 +17,8 @@ from typing import Any
 import duckdb
 import psutil
 
-from tap_jira_flow.demo import dataset, server
-from tap_jira_flow.showcase import meltano_environment
+from tap_jira_flow.demo import meltano_environment
+from tap_jira_flow.simulator import dataset, server
 
 LATENCY = server.Latency(request=0.2, issue=0.001, history=0.0001)
 TAP, LOADER = "tap-jira-flow --config tap.json", "target-jira-flow-parquet --config loader.json"

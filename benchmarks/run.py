@@ -16,7 +16,7 @@ import trustme
 from bench import LOADER, PIPE, REPORT, TAP, TRANSFORM, Bench, Timing, bench, heading, row
 from confluent_kafka import Producer
 
-from tap_jira_flow.demo import server
+from tap_jira_flow.simulator import server
 
 CLIENTS = Path(__file__).with_name("clients.py")
 PEER_COLUMNS = "Client", "Seconds", "Times ours", "Requests", "Issues with wrong transitions"

@@ -11,7 +11,7 @@ from singer_sdk.exceptions import MapExpressionError, StreamMapConfigError
 from singer_sdk.plugin_base import PluginBase, _ConfigInput
 
 from tap_jira_flow.errors import SettingError, exit_now, run_command
-from tap_jira_flow.options import read_json
+from tap_jira_flow.settings.options import read_json
 
 
 class FlowPlugin(PluginBase):

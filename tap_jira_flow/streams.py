@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import msgspec
-from singer_sdk import Stream, metrics
+from singer_sdk import Stream, Tap, metrics
 from singer_sdk.mapper import SameRecordTransform
 
+from tap_jira_flow.errors import SettingError
 from tap_jira_flow.model import events, issue
 from tap_jira_flow.model.schemas import SCHEMAS, TEXT
+from tap_jira_flow.settings.tap import Settings
 from tap_jira_flow.sync import origin
 from tap_jira_flow.sync.steps import Checkpoint, Issues, Rows
 from tap_jira_flow.sync.watermark import Purpose
@@ -20,9 +22,8 @@ from tap_jira_flow.sync.watermark import Purpose
 if TYPE_CHECKING:
     from singer_sdk.helpers.types import Context
 
-    from tap_jira_flow.tap import TapJiraFlow
-
 Row = dict[str, Any]
+GetSettings = Callable[[], Settings]  # Not called for discovery, which needs no site and no credentials.
 
 # Two streams keep a bookmark, and the whole state must stay under 64 KB.
 _MOST_BOOKMARK_BYTES = 30_000
@@ -31,10 +32,9 @@ _encode_lines = msgspec.json.Encoder(decimal_format="number").encode_lines
 
 
 class _FlowStream(Stream):
-    _tap: TapJiraFlow
     keys: tuple[str, ...]
 
-    def __init__(self, tap: TapJiraFlow, more_columns: Iterable[str] = ()) -> None:
+    def __init__(self, tap: Tap, more_columns: Iterable[str] = ()) -> None:
         properties = SCHEMAS[self.name] | dict.fromkeys(more_columns, TEXT)
         super().__init__(tap, {"type": "object", "properties": properties})
         self.primary_keys = list(self.keys)
@@ -66,8 +66,9 @@ class _FlowStream(Stream):
 class _SyncedStream(_FlowStream):
     """Runs a sync, and writes its own rows, its children's and its bookmark in the order that the sync gives them."""
 
-    def __init__(self, tap: TapJiraFlow, bookmark_key: str, more_columns: Iterable[str] = ()) -> None:
+    def __init__(self, tap: Tap, settings: GetSettings, bookmark_key: str, more_columns: Iterable[str] = ()) -> None:
         super().__init__(tap, more_columns)
+        self._settings = settings
         self.replication_key = self._bookmark_key = bookmark_key
 
     def purpose(self) -> Purpose:
@@ -86,7 +87,7 @@ class _SyncedStream(_FlowStream):
             child._write_schema_message()
         saved = {} if self.replication_method == "FULL_TABLE" else dict(self.stream_state)
         issue_count = 0
-        for step in origin.steps(self._tap.settings, self.name, self.purpose(), lambda _: saved):
+        for step in origin.steps(self._settings(), self.name, self.purpose(), lambda _: saved):
             if isinstance(step, Issues):
                 self.write_issues(step)
                 issue_count += len(step.issues)
@@ -116,9 +117,13 @@ class IssuesStream(_SyncedStream):
     name = "issues"
     keys = ("id",)
 
-    def __init__(self, tap: TapJiraFlow, extra_columns: Iterable[str]) -> None:
+    def __init__(self, tap: Tap, settings: GetSettings, extra_columns: Mapping[str, str]) -> None:
+        for column, name in extra_columns.items():
+            if column in issue.COLUMNS:
+                advice = "which is in use; name the field by its id"
+                raise SettingError(f"extra_fields: {name!r} would take the column {column!r}, {advice}.")
         self._optional_columns = ["team", "sprint", "story_points", *extra_columns]
-        super().__init__(tap, "updated", extra_columns)
+        super().__init__(tap, settings, "updated", extra_columns)
 
     def purpose(self) -> Purpose:
         columns = [name for name in self._optional_columns if self.selected and (name,) not in self._deselected]
@@ -152,14 +157,14 @@ class RawEventsStream(_SyncedStream):
     keys = ("dedup_key",)
     selected_by_default = False
 
-    def __init__(self, tap: TapJiraFlow) -> None:
-        super().__init__(tap, "timestamp")
+    def __init__(self, tap: Tap, settings: GetSettings) -> None:
+        super().__init__(tap, settings, "timestamp")
 
     def purpose(self) -> Purpose:
         return Purpose(self._bookmark_key, events.JIRA_FIELDS, most_bookmark_bytes=_MOST_BOOKMARK_BYTES)
 
     def write_issues(self, step: Issues) -> None:
-        settings = self._tap.settings
+        settings = self._settings()
         context = step.extraction.site, settings.environment, settings.severity_by_priority
         self.emit([events.to_event(each, *context) for each in step.issues])
 
@@ -169,7 +174,7 @@ class _ChildStream(_FlowStream):
 
     parent_stream_type = IssuesStream
 
-    def __init__(self, tap: TapJiraFlow) -> None:
+    def __init__(self, tap: Tap) -> None:
         super().__init__(tap)
         self.state_partitioning_keys = []
 

@@ -12,9 +12,9 @@ from singer_sdk.plugin_base import _ConfigInput
 
 from tap_jira_flow import streams
 from tap_jira_flow.errors import SettingError
-from tap_jira_flow.options import read_json
 from tap_jira_flow.plugin import FlowPlugin
-from tap_jira_flow.settings import Settings
+from tap_jira_flow.settings.options import read_json
+from tap_jira_flow.settings.tap import Settings
 
 
 class TapJiraFlow(FlowPlugin, Tap):
@@ -39,10 +39,10 @@ class TapJiraFlow(FlowPlugin, Tap):
         return settings
 
     def discover_streams(self) -> list[Stream]:
-        # Discovery needs no site and no credentials.
-        extra_columns = list(Settings.load_one("extra_fields", self.config))
+        extra_columns = Settings.load_one("extra_fields", self.config)
+        issues = streams.IssuesStream(self, lambda: self.settings, extra_columns)
         children = [stream(self) for stream in streams.CHILD_STREAMS]
-        return [streams.IssuesStream(self, extra_columns), *children, streams.RawEventsStream(self)]
+        return [issues, *children, streams.RawEventsStream(self, lambda: self.settings)]
 
     def setup_mapper(self) -> None:
         super().setup_mapper()

@@ -10,8 +10,8 @@ from tap_jira_flow.loaders.parquet import TargetParquet
 from tap_jira_flow.model.issue import Issue
 from tap_jira_flow.model.schemas import SCHEMAS
 from tap_jira_flow.model.segments import Status, Transition
+from tap_jira_flow.settings.definitions import Definitions
 from tap_jira_flow.warehouse import database
-from tap_jira_flow.warehouse.definitions import Definitions
 
 STATUSES = {
     "To Do": ("1", "new"),

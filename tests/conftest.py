@@ -9,8 +9,8 @@ pytest.register_assert_rewrite("harness", "engines")
 from harness import BIN, Pipeline, frozen_site
 from hypothesis import settings
 
-from tap_jira_flow.demo.server import DemoJira
 from tap_jira_flow.jira import retry
+from tap_jira_flow.simulator.server import DemoJira
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

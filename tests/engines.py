@@ -6,8 +6,8 @@ from decimal import Decimal
 
 import duckdb
 
-from tap_jira_flow.demo import dataset
-from tap_jira_flow.warehouse.definitions import Definitions
+from tap_jira_flow.settings.definitions import Definitions
+from tap_jira_flow.simulator import dataset
 from tap_jira_flow.warehouse.dialects import script
 
 DEFINITIONS = {

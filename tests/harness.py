@@ -18,12 +18,12 @@ import duckdb
 import oracle
 import pytest
 
-from tap_jira_flow.demo import dataset, server
 from tap_jira_flow.errors import FlowError
 from tap_jira_flow.loaders.parquet import TargetParquet
+from tap_jira_flow.settings.definitions import Definitions
+from tap_jira_flow.simulator import dataset, server
 from tap_jira_flow.tap import TapJiraFlow
 from tap_jira_flow.warehouse import database
-from tap_jira_flow.warehouse.definitions import Definitions
 
 BIN = Path(sysconfig.get_path("scripts"))
 ROOT = Path(__file__).parent.parent

@@ -14,8 +14,8 @@ import filelock
 import redis
 import redis.lock
 
-from tap_jira_flow.collector.config import CollectorSettings
 from tap_jira_flow.errors import FlowError, SettingError
+from tap_jira_flow.settings.collector import CollectorSettings
 from tap_jira_flow.storage import local_path, replacing
 
 LEASE_SECONDS = 9.0

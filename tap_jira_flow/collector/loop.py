@@ -14,12 +14,12 @@ from typing import Any
 import msgspec
 import requests
 
-from tap_jira_flow.collector.config import Config
 from tap_jira_flow.collector.cursor import cursor_for
 from tap_jira_flow.errors import CredentialsError, FlowError, SettingError, exit_now
 from tap_jira_flow.jira.site import Site
 from tap_jira_flow.kafka.publisher import Publisher
 from tap_jira_flow.model import events, timestamps
+from tap_jira_flow.settings.collector import Config
 from tap_jira_flow.sync import origin
 from tap_jira_flow.sync.steps import Checkpoint, Issues
 from tap_jira_flow.sync.watermark import Purpose

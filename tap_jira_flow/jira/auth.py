@@ -6,19 +6,17 @@ import base64
 import threading
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tap_jira_flow.errors import CredentialsError, SettingError
-
-if TYPE_CHECKING:
-    from tap_jira_flow.settings import Settings
+from tap_jira_flow.settings.connection import ConnectionSettings
 
 # Gives the Authorization header, or None for an anonymous visitor.
 Signer = Callable[[], str | None]
 PostForm = Callable[[str, dict[str, Any]], dict[str, Any]]
 
 
-def signer(settings: Settings, post_form: PostForm) -> Signer:
+def signer(settings: ConnectionSettings, post_form: PostForm) -> Signer:
     if settings.client_id:
         return _ClientCredentials(settings, post_form)
     if not settings.api_token:
@@ -32,7 +30,7 @@ def signer(settings: Settings, post_form: PostForm) -> Signer:
     return lambda: header
 
 
-def rejection(settings: Settings, reason: str) -> CredentialsError:
+def rejection(settings: ConnectionSettings, reason: str) -> CredentialsError:
     if settings.client_id:
         advice = "Check client_id and client_secret, and that base_url is https://api.atlassian.com/ex/jira/<cloud id>."
     elif not settings.api_token:
@@ -47,7 +45,7 @@ def rejection(settings: Settings, reason: str) -> CredentialsError:
 class _ClientCredentials:
     """An OAuth token, renewed at half its life so that none expires between signing and sending."""
 
-    def __init__(self, settings: Settings, post_form: PostForm) -> None:
+    def __init__(self, settings: ConnectionSettings, post_form: PostForm) -> None:
         self._settings, self._post_form = settings, post_form
         self._lock = threading.Lock()
         self._header, self._renew_at = "", float("-inf")

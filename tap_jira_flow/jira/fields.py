@@ -4,14 +4,11 @@ from __future__ import annotations
 
 import difflib
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING
 
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.jira.wire import Field
 from tap_jira_flow.model.issue import FieldIds
-
-if TYPE_CHECKING:
-    from tap_jira_flow.settings import Settings
+from tap_jira_flow.settings.tap import Settings
 
 # For each column: the custom field types that mean it, and the names it usually has.
 _KNOWN = {

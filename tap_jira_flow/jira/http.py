@@ -12,7 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timezone
 from email.utils import parsedate_to_datetime
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import requests
 import urllib3
@@ -20,11 +20,9 @@ import urllib3
 from tap_jira_flow.errors import FlowError, SettingError
 from tap_jira_flow.jira import auth, wire
 from tap_jira_flow.jira.retry import Cause, RetryPolicy, TransientError
-from tap_jira_flow.jira.urls import is_loopback
+from tap_jira_flow.settings.connection import ConnectionSettings
+from tap_jira_flow.settings.urls import is_loopback
 from tap_jira_flow.storage import local_path
-
-if TYPE_CHECKING:
-    from tap_jira_flow.settings import Settings
 
 _T = TypeVar("_T")
 
@@ -51,7 +49,7 @@ class Reply(Generic[_T]):
 
 
 class Http:
-    def __init__(self, settings: Settings, keep_body: KeepBody | None) -> None:
+    def __init__(self, settings: ConnectionSettings, keep_body: KeepBody | None) -> None:
         self._settings, self._keep_body = settings, keep_body
         self.is_anonymous = not (settings.api_token or settings.client_id)
         self.retries = RetryPolicy()

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 from urllib.parse import quote
 
 from tap_jira_flow.errors import CredentialsError, FlowError, SettingError
@@ -14,9 +14,7 @@ from tap_jira_flow.jira import auth, wire
 from tap_jira_flow.jira.batches import groups
 from tap_jira_flow.jira.http import Http, KeepBody, RefusedError, Reply
 from tap_jira_flow.model import timestamps
-
-if TYPE_CHECKING:
-    from tap_jira_flow.settings import Settings
+from tap_jira_flow.settings.tap import Settings
 
 _T = TypeVar("_T")
 _KEYS_PER_SEARCH = 50

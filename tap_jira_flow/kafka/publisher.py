@@ -12,7 +12,7 @@ from confluent_kafka import KafkaError, KafkaException, Producer
 
 from tap_jira_flow.errors import FlowError, SettingError
 from tap_jira_flow.kafka.dead_letters import DeadLetters, Message
-from tap_jira_flow.kafka.settings import KafkaSettings
+from tap_jira_flow.settings.kafka import KafkaSettings
 
 logger = logging.getLogger(__name__)
 

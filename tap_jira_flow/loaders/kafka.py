@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from singer_sdk import Sink
 
 from tap_jira_flow.errors import SettingError, needs_extra
-from tap_jira_flow.kafka.settings import KafkaSettings
 from tap_jira_flow.loaders.base import FlowTarget
+from tap_jira_flow.settings.kafka import KafkaSettings
 
 if TYPE_CHECKING:
     from tap_jira_flow.kafka.publisher import Publisher

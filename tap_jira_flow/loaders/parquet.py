@@ -5,7 +5,6 @@ from __future__ import annotations
 import itertools
 import re
 import uuid
-from dataclasses import dataclass
 from datetime import datetime, timezone
 from typing import Any
 
@@ -16,7 +15,7 @@ from singer_sdk import Sink
 
 from tap_jira_flow.errors import FlowError
 from tap_jira_flow.loaders.base import FlowTarget
-from tap_jira_flow.options import Options, option
+from tap_jira_flow.settings.parquet import ParquetSettings
 from tap_jira_flow.storage import Folder
 
 _PARTITION_KEYS = ("source", "dt")
@@ -30,11 +29,6 @@ _TYPES: dict[str, tuple[Any, pa.DataType]] = {
     "boolean": (bool | None, pa.bool_()),
     "json": (Any, pa.string()),
 }
-
-
-@dataclass(frozen=True)
-class ParquetSettings(Options):
-    destination_path: str = option("Folder or object-store URL for the Parquet files.", default="output/data")
 
 
 class ParquetSink(Sink):

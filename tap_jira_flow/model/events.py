@@ -12,7 +12,6 @@ from tap_jira_flow.model.timestamps import epoch_ms, iso
 from tap_jira_flow.model.values import label
 
 JIRA_FIELDS = ("summary", "description", "project", "status", "priority", "assignee", "reporter", "created", "updated")
-SEVERITIES = ("CRITICAL", "ERROR", "WARNING", "INFO")
 _SEVERITY_BY_PRIORITY = {
     **dict.fromkeys(("blocker", "highest", "critical"), "CRITICAL"),
     **dict.fromkeys(("high", "major"), "ERROR"),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from tap_jira_flow.warehouse.definitions import WEEKDAYS
+from tap_jira_flow.settings.definitions import WEEKDAYS
 from tap_jira_flow.warehouse.verdict import caveats, missed_statuses, rows, window_of
 
 if TYPE_CHECKING:

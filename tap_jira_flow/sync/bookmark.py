@@ -12,9 +12,9 @@ from typing import Any
 
 import msgspec
 
-from tap_jira_flow import inputs
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.model.timestamps import iso
+from tap_jira_flow.settings import inputs
 
 FORMAT = 1
 

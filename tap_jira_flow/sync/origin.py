@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from tap_jira_flow.jira.site import Site
-from tap_jira_flow.settings import Settings
+from tap_jira_flow.settings.tap import Settings
 from tap_jira_flow.sync.archive import Archive
 from tap_jira_flow.sync.run import Run
 from tap_jira_flow.sync.steps import Step

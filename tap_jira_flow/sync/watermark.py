@@ -13,7 +13,7 @@ from typing import Any
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.model.issue import Issue
 from tap_jira_flow.model.timestamps import EPOCH, epoch_ms, iso
-from tap_jira_flow.settings import Settings
+from tap_jira_flow.settings.tap import Settings
 from tap_jira_flow.sync import bookmark
 from tap_jira_flow.sync.bookmark import Progress, Sweep
 

@@ -12,8 +12,8 @@ import duckdb
 
 from tap_jira_flow.errors import FlowError, SettingError
 from tap_jira_flow.model.schemas import SCHEMAS
+from tap_jira_flow.settings.definitions import Definitions
 from tap_jira_flow.storage import Folder, local_path, replacing
-from tap_jira_flow.warehouse.definitions import Definitions
 from tap_jira_flow.warehouse.models import STREAMS, literal, models
 from tap_jira_flow.warehouse.verdict import Verdict, judge
 

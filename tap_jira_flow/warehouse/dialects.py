@@ -10,8 +10,8 @@ from sqlglot import exp
 
 from tap_jira_flow.errors import FlowError, SettingError
 from tap_jira_flow.model.schemas import SCHEMAS
+from tap_jira_flow.settings.definitions import Definitions
 from tap_jira_flow.storage import Folder
-from tap_jira_flow.warehouse.definitions import Definitions
 from tap_jira_flow.warehouse.models import STREAMS, Model, literal, models
 
 logger = logging.getLogger(__name__)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tap_jira_flow.bundled import bundled
 from tap_jira_flow.errors import SettingError
-from tap_jira_flow.warehouse.definitions import Definitions
+from tap_jira_flow.settings.definitions import Definitions
 
 # Each is read as `src_<stream>`.
 STREAMS = ("issues", "status_segments", "statuses", "runs", "periods", "listings")

@@ -11,12 +11,12 @@ import yaml
 from harness import DATA_ROUTES, assert_refused, free_port, iso, require, run, wait_for
 
 from tap_jira_flow.collector import cursor as cursors
-from tap_jira_flow.collector.config import load_config
 from tap_jira_flow.collector.loop import Collector, run_collector
-from tap_jira_flow.demo import server
-from tap_jira_flow.demo.api import refusal
-from tap_jira_flow.demo.site import HOUR, MINUTE
 from tap_jira_flow.errors import CredentialsError, FlowError
+from tap_jira_flow.settings.collector import load_config
+from tap_jira_flow.simulator import server
+from tap_jira_flow.simulator.api import refusal
+from tap_jira_flow.simulator.site import HOUR, MINUTE
 
 KEY = "polling:cursor:jira"
 ONCE = "jira-flow", "collect", "--once"

@@ -6,8 +6,8 @@ import pyarrow.parquet as pq
 import pytest
 from harness import wait_for
 
-from tap_jira_flow.demo import dataset
-from tap_jira_flow.demo.server import Latency
+from tap_jira_flow.simulator import dataset
+from tap_jira_flow.simulator.server import Latency
 
 
 def start(tap_command, loader_command):

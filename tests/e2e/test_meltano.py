@@ -8,13 +8,13 @@ import pytest
 import yaml
 from harness import ROOT, assert_refused, iso, query, run
 
-from tap_jira_flow.demo import dataset, server
-from tap_jira_flow.demo.site import DAY
-from tap_jira_flow.kafka.settings import KafkaSettings
-from tap_jira_flow.loaders.parquet import ParquetSettings
-from tap_jira_flow.settings import Settings
+from tap_jira_flow.settings.definitions import Definitions
+from tap_jira_flow.settings.kafka import KafkaSettings
+from tap_jira_flow.settings.parquet import ParquetSettings
+from tap_jira_flow.settings.tap import Settings
+from tap_jira_flow.simulator import dataset, server
+from tap_jira_flow.simulator.site import DAY
 from tap_jira_flow.tap import TapJiraFlow
-from tap_jira_flow.warehouse.definitions import Definitions
 
 STATE_ID = "prod:tap-jira-flow-to-target-parquet"
 

@@ -10,9 +10,9 @@ import pytest
 from harness import assert_refused, require, run
 from playwright.sync_api import sync_playwright
 
-from tap_jira_flow.demo import dataset
 from tap_jira_flow.report import queries
 from tap_jira_flow.report.render import write_report
+from tap_jira_flow.simulator import dataset
 
 CHARTS = ["scatter", "cycle-distribution", "lead-distribution", "aging", "throughput", "wip", "flow", "status-hours"]
 CHARTS += ["when", "how-many"]

@@ -6,7 +6,7 @@ import shutil
 import pytest
 from harness import ROOT, run
 
-from tap_jira_flow.demo import dataset, server
+from tap_jira_flow.simulator import dataset, server
 
 STORED_AT = 1_780_000_120_000
 

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 import pytest
 from harness import ROOT, assert_refused, run
 
-from tap_jira_flow.demo import dataset, server
+from tap_jira_flow.simulator import dataset, server
 
 GIT_URL = f"git+{ROOT.as_uri()}"
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 from harness import catalog_of, frozen_site, iso, on_calls, typed_state
 
-from tap_jira_flow.demo import dataset, server
-from tap_jira_flow.demo.site import DAY, HOUR
+from tap_jira_flow.simulator import dataset, server
+from tap_jira_flow.simulator.site import DAY, HOUR
 
 
 def ids(output):

@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 from harness import DATA_ROUTES, on_calls
 
-from tap_jira_flow.demo import dataset, server
-from tap_jira_flow.demo.api import Answer, refusal
+from tap_jira_flow.simulator import dataset, server
+from tap_jira_flow.simulator.api import Answer, refusal
 
 ALWAYS = range(10**6)
 

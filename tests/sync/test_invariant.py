@@ -13,11 +13,11 @@ from unittest import mock
 import pytest
 from harness import DATA_ROUTES, frozen_site, iso, typed_state
 
-from tap_jira_flow.demo import dataset, server
-from tap_jira_flow.demo.site import DAY, HOUR
 from tap_jira_flow.errors import FlowError
 from tap_jira_flow.loaders import base
 from tap_jira_flow.loaders.parquet import TargetParquet
+from tap_jira_flow.simulator import dataset, server
+from tap_jira_flow.simulator.site import DAY, HOUR
 
 
 class World:

@@ -1,7 +1,7 @@
 import shutil
 
-from tap_jira_flow.demo import dataset
-from tap_jira_flow.demo.api import refusal
+from tap_jira_flow.simulator import dataset
+from tap_jira_flow.simulator.api import refusal
 
 RELATIONS = ("jira_issues", "jira_status_segments", "flow_cohort", "flow_aging_wip", "int_window")
 OFFLINE = {"replay": True, "base_url": None, "email": None, "api_token": None, "project_keys": None}

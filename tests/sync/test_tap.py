@@ -13,8 +13,9 @@ import trustme
 from harness import DATA_ROUTES, assert_refused, catalog_of, run
 from singer_sdk.testing import get_tap_test_class
 
-from tap_jira_flow.demo import dataset, payloads, server
-from tap_jira_flow.demo.site import DAY
+from tap_jira_flow.errors import SettingError
+from tap_jira_flow.simulator import dataset, payloads, server
+from tap_jira_flow.simulator.site import DAY
 from tap_jira_flow.sync import meter
 from tap_jira_flow.tap import TapJiraFlow
 
@@ -78,6 +79,11 @@ def test_fields_can_be_added_and_overridden(pipeline):
     assert pipeline.rows(f"select team, reporter from jira_issues where id = '{issue.id}'") == [
         (issue.priority, "Riley Park")
     ]
+
+
+def test_an_extra_field_cannot_take_a_column_of_the_issues():
+    with pytest.raises(SettingError, match=r"extra_fields.*in use"):
+        TapJiraFlow(config={"extra_fields": ["Status"]}).discover_streams()
 
 
 def test_deselected_properties_are_dropped_and_not_fetched(pipeline):

@@ -1,21 +1,24 @@
 """Data flows one way: each part imports only what stands before it."""
 
 import ast
+import graphlib
 import sys
+from collections import defaultdict
 
 import pytest
 from harness import ROOT
 
 PACKAGE = ROOT / "tap_jira_flow"
-BASICS = {"errors", "inputs", "options", "storage", "bundled"}
+BASICS = {"errors", "storage", "bundled", "settings"}
 OWN_IMPORTS = {
     "model": set(),
-    "demo": set(),
-    "jira": {*BASICS, "model", "settings"},
-    "sync": {*BASICS, "model", "settings", "jira"},
+    "simulator": set(),
+    "settings": BASICS,
+    "jira": {*BASICS, "model"},
+    "sync": {*BASICS, "model", "jira"},
     "kafka": BASICS,
     "loaders": {*BASICS, "plugin", "kafka"},
-    "collector": {*BASICS, "model", "settings", "jira", "sync", "kafka", "project"},
+    "collector": {*BASICS, "model", "jira", "sync", "kafka"},
     "warehouse": {*BASICS, "model"},
     "report": {*BASICS, "warehouse"},
 }
@@ -25,35 +28,51 @@ USERS_OF = {
     "duckdb": {"warehouse", "report"},
     "confluent_kafka": {"kafka"},
     "redis": {"collector"},
-    "tap_jira_flow.demo": {"demo", "showcase"},
+    "tap_jira_flow.simulator": {"simulator", "demo"},
 }
 
 
 def imports():
+    """Each module with each name that it imports, be it at the top, in a function or under TYPE_CHECKING."""
     for path in PACKAGE.rglob("*.py"):
-        part = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+        module = ".".join(path.relative_to(ROOT).with_suffix("").parts)
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.Import):
-                yield from ((part, alias.name) for alias in node.names)
+                yield from ((module, alias.name) for alias in node.names)
             elif isinstance(node, ast.ImportFrom):
-                yield from ((part, f"{node.module}.{alias.name}") for alias in node.names)
+                yield from ((module, f"{node.module}.{alias.name}") for alias in node.names)
+
+
+def part_of(name):
+    return name.split(".")[1]
 
 
 IMPORTS = set(imports())
+OWN = {(module, name) for module, name in IMPORTS if name.startswith("tap_jira_flow.")}
 
 
 @pytest.mark.parametrize("part", OWN_IMPORTS)
 def test_each_part_imports_only_what_it_may(part):
-    used = {name.split(".")[1] for user, name in IMPORTS if user == part and name.startswith("tap_jira_flow.")}
+    assert (PACKAGE / part).is_dir()
+    used = {part_of(name) for module, name in OWN if part_of(module) == part}
     assert used - {part} <= OWN_IMPORTS[part]
 
 
 @pytest.mark.parametrize("library", USERS_OF)
 def test_each_library_stays_in_its_part(library):
-    assert {user for user, name in IMPORTS if f"{name}.".startswith(f"{library}.")} == USERS_OF[library]
+    assert {part_of(module) for module, name in IMPORTS if f"{name}.".startswith(f"{library}.")} == USERS_OF[library]
+
+
+def test_no_module_or_part_imports_itself_by_way_of_another():
+    modules, graph = {module for module, _ in IMPORTS}, defaultdict(set)
+    for module, name in OWN:
+        graph[module].add(name if name in modules else name.rpartition(".")[0])
+        graph[part_of(module)] |= {part_of(name)} - {part_of(module)}
+    order = list(graphlib.TopologicalSorter(graph).static_order())
+    assert order.index("tap_jira_flow.streams") < order.index("tap_jira_flow.tap")
 
 
 def test_the_model_needs_only_the_standard_library():
-    used = {name.split(".")[0] for user, name in IMPORTS if user == "model"}
+    used = {name.split(".")[0] for module, name in IMPORTS if part_of(module) == "model"}
     assert used - sys.stdlib_module_names == {"tap_jira_flow", "backports"}
     assert not used & {"os", "pathlib", "time", "socket", "urllib"}

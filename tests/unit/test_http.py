@@ -8,7 +8,7 @@ import requests
 from tap_jira_flow.errors import CredentialsError, FlowError, SettingError
 from tap_jira_flow.jira import retry
 from tap_jira_flow.jira.http import Http
-from tap_jira_flow.settings import Settings
+from tap_jira_flow.settings.tap import Settings
 
 BASE = "https://api.example/ex/jira/cloud-id"
 URL, TOKEN_URL = f"{BASE}/rest/api/2/thing", "https://auth.example/token"

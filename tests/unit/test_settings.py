@@ -5,13 +5,13 @@ from decimal import Decimal
 import pytest
 from harness import ROOT
 
-from tap_jira_flow import project
-from tap_jira_flow.collector.config import CollectorSettings, load_config
 from tap_jira_flow.errors import SettingError
-from tap_jira_flow.kafka.settings import KafkaSettings
-from tap_jira_flow.loaders.parquet import ParquetSettings
-from tap_jira_flow.settings import Settings
-from tap_jira_flow.warehouse.definitions import Definitions
+from tap_jira_flow.settings import project
+from tap_jira_flow.settings.collector import CollectorSettings, load_config
+from tap_jira_flow.settings.definitions import Definitions
+from tap_jira_flow.settings.kafka import KafkaSettings
+from tap_jira_flow.settings.parquet import ParquetSettings
+from tap_jira_flow.settings.tap import Settings
 
 NOW = datetime(2026, 6, 11, tzinfo=timezone.utc)
 
@@ -89,7 +89,7 @@ def test_numbers_names_and_secrets_as_typed(monkeypatch):
         ({"project_key": "WEB"}, "Did you mean project_keys"),
         ({"max_concurrency": 0}, "max_concurrency"),
         ({"lookback_hours": "nan"}, "lookback_hours"),
-        ({"extra_fields": ["Status"]}, "extra_fields.*in use"),
+        ({"extra_fields": ["Due date", "due-date"]}, "extra_fields.*in use"),
         ({"email": "a@example.com"}, "api_token"),
         ({"client_id": "x"}, "client_secret"),
         ({"base_url": "https://me:hunter2@host"}, "base_url.*credentials"),

@@ -6,9 +6,9 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from tap_jira_flow import inputs
 from tap_jira_flow.errors import SettingError
-from tap_jira_flow.options import Options, option
+from tap_jira_flow.settings import inputs
+from tap_jira_flow.settings.options import Options, option
 
 # The delivery guarantee rests on these, so a user's value must be one of those given.
 GUARANTEES = {

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta, timezone
 from functools import cache
 from typing import Any
 
-from tap_jira_flow.demo.site import CATEGORY_IDS, Change, Issue, Site, Status
+from tap_jira_flow.simulator.site import CATEGORY_IDS, Change, Issue, Site, Status
 
 SITE_URL = "https://jira.example.com"
 TEAM, POINTS, SPRINT = "customfield_10100", "customfield_10200", "customfield_10300"

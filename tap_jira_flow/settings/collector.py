@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tap_jira_flow import inputs, project
 from tap_jira_flow.errors import SettingError
-from tap_jira_flow.jira import urls
-from tap_jira_flow.kafka.settings import KafkaSettings
-from tap_jira_flow.options import Options, option, reject_misspellings
-from tap_jira_flow.settings import Settings
+from tap_jira_flow.settings import inputs, project, urls
+from tap_jira_flow.settings.kafka import KafkaSettings
+from tap_jira_flow.settings.options import Options, option, reject_misspellings
+from tap_jira_flow.settings.tap import Settings
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from tap_jira_flow.demo import jql, payloads
-from tap_jira_flow.demo.payloads import dumps
-from tap_jira_flow.demo.site import Change, Issue, Site
+from tap_jira_flow.simulator import jql, payloads
+from tap_jira_flow.simulator.payloads import dumps
+from tap_jira_flow.simulator.site import Change, Issue, Site
 
 
 @dataclass

@@ -6,7 +6,7 @@ import re
 from datetime import datetime, timezone
 from typing import Any
 
-from tap_jira_flow.demo.site import CATEGORY_IDS, Site
+from tap_jira_flow.simulator.site import CATEGORY_IDS, Site
 
 _VALUE = r""""(?:\\.|[^"\\])*"|'[^']*'|[\w-]+"""
 _PIECE = re.compile(

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
 
-from tap_jira_flow import inputs
 from tap_jira_flow.errors import SettingError
-from tap_jira_flow.options import Options, option
+from tap_jira_flow.settings import inputs
+from tap_jira_flow.settings.options import Options, option
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 HOLIDAY_YEARS = range(2000, 2061)

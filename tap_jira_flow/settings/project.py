@@ -13,7 +13,7 @@ import yaml
 
 from tap_jira_flow.bundled import bundled
 from tap_jira_flow.errors import SettingError
-from tap_jira_flow.options import canonical_name
+from tap_jira_flow.settings.options import canonical_name
 from tap_jira_flow.storage import local_path
 
 _IGNORED = ".env\n.meltano/\noutput/\n"

@@ -6,7 +6,7 @@ import random
 import time
 from typing import NamedTuple
 
-from tap_jira_flow.demo.site import DAY, HOUR, Change, Issue, Site, Status
+from tap_jira_flow.simulator.site import DAY, HOUR, Change, Issue, Site, Status
 
 BACKLOG = Status("10000", "Backlog", "new")
 SELECTED = Status("10001", "Selected", "new")

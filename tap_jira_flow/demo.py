@@ -12,9 +12,9 @@ from typing import Any
 import click
 import yaml
 
-from tap_jira_flow import project
-from tap_jira_flow.demo import dataset, server
 from tap_jira_flow.errors import FlowError, SettingError, missing_extra
+from tap_jira_flow.settings import project
+from tap_jira_flow.simulator import dataset, server
 from tap_jira_flow.warehouse.database import opened
 from tap_jira_flow.warehouse.verdict import summary
 

@@ -12,8 +12,8 @@ from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
-from tap_jira_flow import inputs
 from tap_jira_flow.errors import SettingError
+from tap_jira_flow.settings import inputs
 
 logger = logging.getLogger(__name__)
 _Self = TypeVar("_Self", bound="Options")

@@ -7,7 +7,7 @@ import re
 from typing import Any
 from urllib.parse import urlsplit
 
-from tap_jira_flow import inputs
+from tap_jira_flow.settings import inputs
 
 # Where a page's own path starts. What comes before it is a context path, and is kept.
 _PAGE = re.compile(

@@ -10,7 +10,7 @@ from tap_jira_flow.jira.deployment import source_for
 from tap_jira_flow.jira.fields import find_fields
 from tap_jira_flow.jira.site import Site
 from tap_jira_flow.jira.source import Wanted
-from tap_jira_flow.settings import Settings
+from tap_jira_flow.settings.tap import Settings
 
 _MOST_SUGGESTED_PROJECTS = 50
 _CATEGORIES = {"new": "To Do", "indeterminate": "In Progress", "done": "Done"}

@@ -16,8 +16,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
-from tap_jira_flow.demo.api import Answer, Api, Request, refusal
-from tap_jira_flow.demo.site import Site
+from tap_jira_flow.simulator.api import Answer, Api, Request, refusal
+from tap_jira_flow.simulator.site import Site
 
 EMAIL, TOKEN = "demo@example.com", "not-a-real-token"
 _SIGNATURES = {f"Bearer {TOKEN}", "Basic " + base64.b64encode(f"{EMAIL}:{TOKEN}".encode()).decode()}
