@@ -86,6 +86,13 @@ plugins:
         - { name: client_id }
         - { name: client_secret, sensitive: true }
         - { name: oauth_token_url }
+        - { name: max_concurrency, kind: integer }
+        - { name: request_timeout_seconds, kind: decimal }
+        - { name: ca_bundle }
+        - { name: proxy_url, sensitive: true }
+        - { name: allow_plain_http, kind: boolean }
+        - { name: environment }
+        - { name: severity_by_priority, kind: object }
         - { name: project_keys }
         - { name: jql }
         - { name: start_date }
@@ -99,13 +106,6 @@ plugins:
         - { name: raw_path }
         - { name: archive_responses, kind: boolean }
         - { name: replay, kind: boolean }
-        - { name: max_concurrency, kind: integer }
-        - { name: request_timeout_seconds, kind: decimal }
-        - { name: ca_bundle }
-        - { name: proxy_url, sensitive: true }
-        - { name: allow_plain_http, kind: boolean }
-        - { name: environment }
-        - { name: severity_by_priority, kind: object }
         - { name: stream_maps, kind: object }
         - { name: stream_map_config, kind: object }
         - { name: faker_config, kind: object }

@@ -53,8 +53,38 @@ settings:
   label: OAuth Token URL
   kind: string
   description: Where OAuth tokens come from.
+- name: max_concurrency
+  label: Max Concurrency
+  kind: integer
+  description: Requests in flight. Unset means 8 on Cloud and 4 on Data Center.
+- name: request_timeout_seconds
+  label: Request Timeout Seconds
+  kind: decimal
+  description: How long Jira may stay silent in a request.
+- name: ca_bundle
+  label: CA Bundle
+  kind: string
+  description: PEM file of a private certificate authority.
+- name: proxy_url
+  label: Proxy URL
+  kind: string
+  sensitive: true
+  description: A proxy, in place of HTTPS_PROXY.
+- name: allow_plain_http
+  label: Allow Plain HTTP
+  kind: boolean
+  description: Send credentials unencrypted beyond this machine.
+- name: environment
+  label: Environment
+  kind: string
+  description: The environment named in events.
+- name: severity_by_priority
+  label: Severity By Priority
+  kind: object
+  description: Event severities, beside the built-in ones.
 - name: project_keys
   label: Project Keys
+  kind: string
   description: The projects to extract.
 - name: jql
   label: JQL
@@ -104,35 +134,6 @@ settings:
   label: Replay
   kind: boolean
   description: Read the raw archive instead of Jira.
-- name: max_concurrency
-  label: Max Concurrency
-  kind: integer
-  description: Requests in flight. Unset means 8 on Cloud and 4 on Data Center.
-- name: request_timeout_seconds
-  label: Request Timeout Seconds
-  kind: decimal
-  description: How long Jira may stay silent in a request.
-- name: ca_bundle
-  label: CA Bundle
-  kind: string
-  description: PEM file of a private certificate authority.
-- name: proxy_url
-  label: Proxy URL
-  kind: string
-  sensitive: true
-  description: A proxy, in place of HTTPS_PROXY.
-- name: allow_plain_http
-  label: Allow Plain HTTP
-  kind: boolean
-  description: Send credentials unencrypted beyond this machine.
-- name: environment
-  label: Environment
-  kind: string
-  description: The environment named in events.
-- name: severity_by_priority
-  label: Severity By Priority
-  kind: object
-  description: Event severities, beside the built-in ones.
 - name: stream_maps
   label: Stream Maps
   kind: object

@@ -22,11 +22,11 @@ _Self = TypeVar("_Self", bound="Options")
 @dataclasses.dataclass(frozen=True)
 class Option:
     description: str
-    parse: Callable[[Any], Any]
-    kind: str
-    default: Any
-    secret: bool
-    env: str | None
+    parse: Callable[[Any], Any] = inputs.text
+    kind: str = "string"
+    default: Any = None
+    secret: bool = False
+    env: str | None = None
 
 
 def option(

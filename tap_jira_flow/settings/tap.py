@@ -13,10 +13,21 @@ from tap_jira_flow.settings.connection import ConnectionSettings
 from tap_jira_flow.settings.events import EventSettings
 from tap_jira_flow.settings.inputs import Moment
 from tap_jira_flow.settings.jql import user_filter
-from tap_jira_flow.settings.options import option
+from tap_jira_flow.settings.options import Option, option
 
 MAX_PROJECTS = 1000
 MAX_EXTRA_FIELDS = 75  # With the standard ones, below the 100 fields that a bulk request may name.
+
+# The Singer SDK reads these itself.
+SDK_OPTIONS = {
+    "stream_maps": Option("Singer SDK stream maps.", kind="object"),
+    "stream_map_config": Option("Values for use in stream maps.", kind="object"),
+    "faker_config": Option("Faker's seed and locale, for stream maps.", kind="object"),
+    "flattening_enabled": Option("Flatten nested properties.", kind="boolean"),
+    "flattening_max_depth": Option("How deep to flatten.", kind="integer"),
+    "flattening_max_key_length": Option("The longest flattened name.", kind="integer"),
+    "flattening_separator": Option("What joins the parts of a flattened name."),
+}
 
 
 def _project_keys(value: Any) -> tuple[str, ...]:
@@ -45,10 +56,7 @@ def _extra_fields(value: Any) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class Settings(EventSettings, ConnectionSettings):
-    handled_elsewhere = (
-        *("stream_maps", "stream_map_config", "faker_config"),
-        *("flattening_enabled", "flattening_max_depth", "flattening_max_key_length", "flattening_separator"),
-    )
+    handled_elsewhere = SDK_OPTIONS
 
     project_keys: tuple[str, ...] = option("The projects to extract.", _project_keys, kind="array", default=[])
     jql: str | None = option("A filter that sets or narrows the scope.", user_filter)

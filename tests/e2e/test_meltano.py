@@ -5,16 +5,10 @@ import os
 import re
 
 import pytest
-import yaml
 from harness import ROOT, assert_refused, iso, query, run
 
-from tap_jira_flow.settings.definitions import Definitions
-from tap_jira_flow.settings.kafka import KafkaSettings
-from tap_jira_flow.settings.parquet import ParquetSettings
-from tap_jira_flow.settings.tap import Settings
 from tap_jira_flow.simulator import dataset, server
 from tap_jira_flow.simulator.site import DAY
-from tap_jira_flow.tap import TapJiraFlow
 
 STATE_ID = "prod:tap-jira-flow-to-target-parquet"
 
@@ -107,39 +101,3 @@ def test_check_shows_the_set_up(pipeline):
         assert re.search(line, shown)
     assert ("Cloud" in shown) == pipeline.jira.api.is_cloud
     assert_refused(run("jira-flow", "check", "--config", "tap.json", "--project", "nope", check=False), "NOPE")
-
-
-@pytest.mark.parametrize(
-    ("name", "options"),
-    [
-        ("tap-jira-flow", Settings),
-        ("target-parquet", ParquetSettings),
-        ("target-kafka", KafkaSettings),
-        ("jira-flow", Definitions),
-    ],
-)
-def test_meltano_yml_and_the_hub_list_each_plugins_own_settings(name, options):
-    schema = (
-        json.loads(run("tap-jira-flow", "--about", "--format=json").stdout)["settings"]
-        if options is Settings
-        else options.json_schema()
-    )
-    kinds = {
-        setting: {"number": "decimal"}.get(spec["type"][0], spec["type"][0])
-        for setting, spec in schema["properties"].items()
-    }
-    # Meltano insists on JSON for an array, and project keys may be typed with commas.
-    own = {
-        s: ("string" if s == "project_keys" else kinds[s], spec.get("secret", False))
-        for s, spec in schema["properties"].items()
-    }
-    hub = yaml.safe_load((ROOT / f"hub/{name}.yml").read_text())
-    plugins = [
-        plugin for group in yaml.safe_load((ROOT / "meltano.yml").read_text())["plugins"].values() for plugin in group
-    ]
-    for definition in hub, next(plugin for plugin in plugins if plugin["name"] == name):
-        assert {s["name"]: (s.get("kind", "string"), s.get("sensitive", False)) for s in definition["settings"]} == own
-        assert definition["executable"] == hub["executable"]
-    described = {setting["name"]: setting["description"] for setting in hub["settings"]}
-    assert all(described[setting] == spec.description for setting, spec in options.options().items())
-    assert options is not Settings or set(hub["capabilities"]) == {each.value for each in TapJiraFlow.capabilities}

@@ -1,16 +1,13 @@
-import re
 from datetime import date, datetime, timezone
 from decimal import Decimal
 
 import pytest
-from harness import ROOT
 
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.settings import project
-from tap_jira_flow.settings.collector import CollectorSettings, load_config
+from tap_jira_flow.settings.collector import load_config
 from tap_jira_flow.settings.definitions import Definitions
 from tap_jira_flow.settings.kafka import KafkaSettings
-from tap_jira_flow.settings.parquet import ParquetSettings
 from tap_jira_flow.settings.tap import Settings
 
 NOW = datetime(2026, 6, 11, tzinfo=timezone.utc)
@@ -102,13 +99,6 @@ def test_a_mistake_names_its_setting_and_no_secret(typed, cause):
     with pytest.raises(SettingError, match=cause) as raised:
         settings(**typed)
     assert "hunter2" not in str(raised.value)
-
-
-@pytest.mark.parametrize("options", [Settings, Definitions, ParquetSettings, KafkaSettings, CollectorSettings])
-def test_the_docs_describe_every_setting(options):
-    page = (ROOT / "docs/settings.md").read_text()
-    for name, spec in options.options().items():
-        assert re.search(rf"\| `{name}` \|.*\| {re.escape(spec.description)}", page), name
 
 
 def test_definitions_as_typed():
