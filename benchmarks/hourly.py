@@ -10,7 +10,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from tap_jira_flow.warehouse.models import STREAMS
+from tap_jira_flow.warehouse.streams import STREAMS
 
 HOURS = 8760
 

@@ -12,7 +12,9 @@ from tap_jira_flow.errors import FlowError, SettingError
 from tap_jira_flow.model.schemas import SCHEMAS
 from tap_jira_flow.settings.definitions import Definitions
 from tap_jira_flow.storage import Folder
-from tap_jira_flow.warehouse.models import STREAMS, Model, literal, models
+from tap_jira_flow.warehouse.models import Model, models
+from tap_jira_flow.warehouse.streams import STREAMS
+from tap_jira_flow.warehouse.text import literal
 
 logger = logging.getLogger(__name__)
 

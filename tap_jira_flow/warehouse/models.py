@@ -8,9 +8,7 @@ from typing import NamedTuple
 from tap_jira_flow.bundled import bundled
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.settings.definitions import Definitions
-
-# Each is read as `src_<stream>`.
-STREAMS = ("issues", "status_segments", "statuses", "runs", "periods", "listings")
+from tap_jira_flow.warehouse.text import literal
 
 # Tables: the contract's two relations, what leads to them, and small look-ups. No table holds a clock.
 _TABLES = """
@@ -69,7 +67,3 @@ def _rows(name: str, columns: Sequence[str], rows: Sequence[tuple[object, ...]])
     values = ", ".join(f"({', '.join(map(literal, row))})" for row in rows or [(None,) * len(columns)])
     source = f"(values {values}) as given ({', '.join(column for column, _ in typed)})"
     return Model(name, True, f"select {casts} from {source}" + ("" if rows else " where false"))
-
-
-def literal(value: object) -> str:
-    return "null" if value is None else "'{}'".format(str(value).replace("'", "''"))
