@@ -11,7 +11,7 @@ from tap_jira_flow.simulator.site import CATEGORY_IDS, Site
 _VALUE = r""""(?:\\.|[^"\\])*"|'[^']*'|[\w-]+"""
 _PIECE = re.compile(
     rf"\s*(?:(?P<glue>[()]|(?:and|or|not)\b)"
-    rf"|(?P<field>\w+)\s*(?P<operator>[<>!]=|[<>=]|\b(?:not\s+)?in\b)\s*"
+    rf"|(?P<field>\w+)\s*(?P<operator>[<>!]=|[<>=]|\b(?:not\s+)?in\b|\bis(?:\s+not)?\b)\s*"
     rf"(?P<values>{_VALUE}|\(\s*(?:{_VALUE})(?:\s*,\s*(?:{_VALUE}))*\s*\)))",
     re.IGNORECASE,
 )
@@ -57,10 +57,16 @@ def _clause(field: str, operator: str, typed: list[str], site: Site, *, strict: 
     if field == "key" and operator == ">":
         project, _, number = typed[0].rpartition("-")
         return "(project = ? and number > ?)", [project, int(number)]
-    if field in {"created", "updated"}:
+    field = "resolved" if field == "resolution" and operator[0] in "<>" else field
+    if field in {"resolution", "resolved"} and typed[0].lower() in {"empty", "null", "unresolved"}:
+        return f"{field} is {'not' if 'not' in operator or operator == '!=' else ''} null", []
+    if field in {"created", "updated", "resolved"}:
         values = [_instant(typed[0])]
     elif field == "statuscategory":
-        field, values = "category", [key for key, number in CATEGORY_IDS.items() if {key, str(number)} & {*typed}]
+        field, values = (
+            "category",
+            [key for key, number in CATEGORY_IDS.items() if {key, str(number)} & {*map(str.lower, typed)}],
+        )
     elif field == "id":
         values = [int(value) for value in typed]
         _require_all(field, [value for value in values if value not in site.issues], strict=strict)
@@ -68,7 +74,7 @@ def _clause(field: str, operator: str, typed: list[str], site: Site, *, strict: 
         keys = {id_: key for key, id_ in site.projects.items()}
         values = [keys.get(value, value.upper()) for value in typed]
         _require_all(field, [value for value in values if value not in site.projects], strict=strict)
-    elif field not in {"issuetype", "priority"}:
+    elif field not in {"issuetype", "priority", "resolution"}:
         if strict:
             raise JqlError(f"Field '{field}' does not exist or you do not have permission to view it.")
         return "false", []

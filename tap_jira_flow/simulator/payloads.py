@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import zlib
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime, timedelta, timezone
 from functools import cache
@@ -12,7 +13,9 @@ from tap_jira_flow.simulator.site import CATEGORY_IDS, Change, Issue, Site, Stat
 
 SITE_URL = "https://jira.example.com"
 TEAM, POINTS, SPRINT = "customfield_10100", "customfield_10200", "customfield_10300"
+EPIC_NAME = "customfield_10500"
 CUSTOM_FIELDS = {
+    EPIC_NAME: ("Epic Name", "string", "com.pyxis.greenhopper.jira:gh-epic-label"),
     TEAM: ("Team", "team", "com.atlassian.jira.plugin.system.customfieldtypes:atlassian-team"),
     POINTS: ("Story Points", "number", "com.atlassian.jira.plugin.system.customfieldtypes:float"),
     SPRINT: ("Sprint", "array", "com.pyxis.greenhopper.jira:gh-sprint"),
@@ -53,6 +56,12 @@ def _named(name: str | None) -> str:
 
 
 @cache
+def _issue_type(name: str, level: int, *, is_cloud: bool) -> str:
+    flags = {"subtask": level < 0} | ({"hierarchyLevel": level} if is_cloud else {})
+    return dumps({"id": str(zlib.crc32(name.encode())), "name": name, **flags})
+
+
+@cache
 def _item(old: Status | None, new: Status | None, *, is_cloud: bool) -> str:
     item: dict[str, Any] = {"field": "Status", "fieldtype": "custom", "fromString": "Amber", "toString": "Green"}
     if old and new:
@@ -77,7 +86,7 @@ class Payloads:
         self.fields: dict[str, Callable[[Issue], str]] = {
             "summary": lambda issue: dumps(issue.summary),
             "description": lambda _: description,
-            "issuetype": lambda issue: _named(issue.type),
+            "issuetype": lambda issue: _issue_type(issue.type, site.levels.get(issue.type, 0), is_cloud=is_cloud),
             "project": lambda issue: self.project(issue.project),
             "status": lambda issue: status(issue.status),
             "priority": lambda issue: _named(issue.priority),
@@ -93,6 +102,8 @@ class Payloads:
             POINTS: lambda issue: dumps(issue.points),
             SPRINT: lambda issue: _sprints(issue.sprint, is_cloud=is_cloud),
         }
+        if not is_cloud:  # Its only sign of an epic, besides the type's name.
+            self.fields[EPIC_NAME] = lambda issue: dumps(issue.summary if site.levels.get(issue.type) == 1 else None)
 
     def changes(self, changes: Iterable[Change], when: Callable[[int], str] = time_text) -> str:
         author, is_cloud = user("Riley Park"), self._is_cloud

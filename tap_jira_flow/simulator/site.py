@@ -60,6 +60,7 @@ class Site:
     def __init__(self, projects: Iterable[str], statuses: Iterable[Status]) -> None:
         self.projects = {key: str(10_000 + n) for n, key in enumerate(projects)}
         self.statuses = list(statuses)
+        self.levels = {"Sub-task": -1, "Subtask": -1, "Epic": 1, "Initiative": 2}  # By type; any other is at 0.
         self.issues: dict[int, Issue] = {}
         self.clock_offset = 0
         self._numbers, self._change_ids = Counter[str](), itertools.count(10_000)
@@ -69,7 +70,7 @@ class Site:
         self._index = sqlite3.connect(":memory:", check_same_thread=False)
         self._index.execute(
             "create table issues (id integer primary key, project, number, created, updated, category,"
-            " issuetype collate nocase, priority collate nocase)"
+            " issuetype collate nocase, priority collate nocase, resolution collate nocase, resolved)"
         )
 
     def now(self) -> int:
@@ -126,10 +127,11 @@ class Site:
         # The index holds whole seconds, as Jira's may.
         rows = (
             (i.id, i.project, i.number, _second(i.created), _second(i.updated), i.status.category, i.type, i.priority)
+            + (i.resolution, i.resolved and _second(i.resolved))  # noqa: RUF005
             for i in map(self.issues.get, ids)
             if i
         )
-        self._index.executemany("insert into issues values (?, ?, ?, ?, ?, ?, ?, ?)", rows)
+        self._index.executemany("insert into issues values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
 
 def _second(ms: int) -> int:
