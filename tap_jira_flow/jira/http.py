@@ -84,14 +84,15 @@ class Http:
         is_optional: bool = False,
         is_private: bool = False,
     ) -> Reply[_T]:
-        """POSTs `body` or GETs, with retries.
+        """POSTs `body` or GETs, with retries. `path` lies below /rest/api, unless it starts with a slash.
 
         `check` raises `ValueError` for an answer that is well formed yet hollow. An optional route is one that a proxy
         or a missing scope may block: its 401s and HTML pages are a `RefusedError`. A private answer is not archived.
         """
 
         def attempt() -> Reply[_T]:
-            url, headers = f"{self._settings.base_url}/rest/api/{path}", {"Authorization": self._sign()}
+            url = self._settings.base_url + (path if path.startswith("/") else f"/rest/api/{path}")
+            headers = {"Authorization": self._sign()}
             with self._slots:
                 response, packed = self._send(url, self._jira_transport, json=body, params=query, headers=headers)
             content = _unpack(response, packed)
