@@ -124,14 +124,15 @@ class Site:
         self._results.clear()
         self._unindexed.difference_update(ids)
         self._index.executemany("delete from issues where id = ?", ((id_,) for id_ in ids))
-        # The index holds whole seconds, as Jira's may.
-        rows = (
-            (i.id, i.project, i.number, _second(i.created), _second(i.updated), i.status.category, i.type, i.priority)
-            + (i.resolution, i.resolved and _second(i.resolved))  # noqa: RUF005
-            for i in map(self.issues.get, ids)
-            if i
-        )
+        rows = (_row(issue) for issue in map(self.issues.get, ids) if issue)
         self._index.executemany("insert into issues values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+
+
+def _row(issue: Issue) -> tuple[Any, ...]:
+    """The index holds whole seconds, as Jira's may."""
+    times = _second(issue.created), _second(issue.updated)
+    names = issue.status.category, issue.type, issue.priority, issue.resolution
+    return issue.id, issue.project, issue.number, *times, *names, issue.resolved and _second(issue.resolved)
 
 
 def _second(ms: int) -> int:
