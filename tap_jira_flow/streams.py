@@ -58,6 +58,10 @@ class _FlowStream(Stream):
     def get_record_counter(self, **_: Any) -> metrics.Counter:
         return self.counter
 
+    @property
+    def selected_columns(self) -> list[str]:
+        return [name for name in self.schema["properties"] if (name,) not in self._deselected]
+
     @cached_property
     def _deselected(self) -> set[tuple[str, ...]]:
         return {breadcrumb[1::2] for breadcrumb, is_selected in self.mask.items() if breadcrumb and not is_selected}
@@ -122,19 +126,19 @@ class IssuesStream(_SyncedStream):
             if column in issue.COLUMNS:
                 advice = "which is in use; name the field by its id"
                 raise SettingError(f"extra_fields: {name!r} would take the column {column!r}, {advice}.")
-        self._optional_columns = ["team", "sprint", "story_points", *extra_columns]
+        self._optional_columns = ["team", "sprint", "story_points", "epic_name", *extra_columns]
         super().__init__(tap, settings, "updated", extra_columns)
 
     def purpose(self) -> Purpose:
         columns = [name for name in self._optional_columns if self.selected and (name,) not in self._deselected]
-        streams = sorted(stream.name for stream in (self, *self.children.values()) if stream.selected)
+        selected = [stream for stream in (self, *self.children.values()) if stream.selected]
         return Purpose(
             self._bookmark_key,
             issue.JIRA_FIELDS,
             columns,
-            history="status_segments" in streams,
+            history=self.children["status_segments"].selected,
             reconciles=True,
-            selection=[*streams, *columns],
+            selection=sorted(f"{stream.name}.{column}" for stream in selected for column in stream.selected_columns),
             most_bookmark_bytes=_MOST_BOOKMARK_BYTES,
         )
 

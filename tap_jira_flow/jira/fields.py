@@ -27,6 +27,7 @@ def find_fields(fields: Sequence[Field], settings: Settings) -> FieldIds:
         else:
             by_type = [f.id for f in fields if f.schema and (f.schema.custom or "").rpartition(":")[2] in types]
             found[column] = list(dict.fromkeys(sorted(by_type) + _named(fields, names)))[:_MOST_CANDIDATES]
+    found["epic_name"] = [f.id for f in fields if f.schema and (f.schema.custom or "").endswith(":gh-epic-label")]
     return found | {column: _require(fields, name, "extra_fields") for column, name in settings.extra_fields.items()}
 
 

@@ -8,7 +8,7 @@ from datetime import datetime
 from tap_jira_flow.model.timestamps import epoch_ms
 
 # By id, because the category's name is translated.
-IN_PROGRESS = "statusCategory = 4"
+UNFINISHED = "statusCategory != 3"
 
 
 def quote(value: str) -> str:

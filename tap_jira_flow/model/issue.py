@@ -94,6 +94,8 @@ class Issue:
             for field_id in candidates:
                 if row[column] is None and (value := get(field_id)) is not None:
                     row[column] = read(value)
+        has_epic_name = bool(row.pop("epic_name", None))
+        row["issue_level"] = values.issue_level(get("issuetype"), has_epic_name=has_epic_name)
         return row
 
     def segments(self, extraction_id: str) -> list[dict[str, Any]]:

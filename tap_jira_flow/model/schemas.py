@@ -20,7 +20,7 @@ _EVENT_TAGS = _columns(TEXT, "jira_id jira_key jira_status jira_priority assigne
 SCHEMAS: dict[str, dict[str, Any]] = {
     "issues": {
         **_columns(TEXT, "id key project_id project_key summary issue_type status status_id status_category"),
-        **_columns(TEXT, "priority assignee resolution"),
+        **_columns(TEXT, "priority assignee resolution issue_level"),
         **_columns(TIME, "created updated closed_at"),
         **_columns(TEXT, "team sprint"),
         "story_points": NUMBER,

@@ -10,6 +10,7 @@ from typing import Any
 from tap_jira_flow.model.text import adf_to_text
 
 _LABELS = ("displayName", "name", "title", "value", "key", "id")
+_EPIC_ICON = re.compile(r"/(?:ico_)?epic\.(?:svg|png)$")
 _SPRINT_KEYS = (
     "id|rapidViewId|state|name|goal|startDate|endDate|completeDate|activatedDate|sequence|synced|autoStartStop"
     "|incompleteIssuesDestinationId"
@@ -39,6 +40,22 @@ def part(value: Any, name: str) -> Any:
 
 def team(value: Any) -> str | None:
     return ", ".join(filter(None, map(label, value))) or None if isinstance(value, list) else label(value)
+
+
+def issue_level(issue_type: Any, *, has_epic_name: bool) -> str:
+    """`subtask`, `standard`, or `epic` for that level and above."""
+    level = part(issue_type, "hierarchyLevel")
+    is_subtask = part(issue_type, "subtask")
+    if is_subtask is True:
+        return "subtask"
+    if isinstance(level, int):
+        return "subtask" if level < 0 else "epic" if level > 0 else "standard"
+    name = (label(issue_type) or "").strip().casefold()
+    if is_subtask is None and name in {"sub-task", "subtask"}:
+        return "subtask"
+    # Data Center has no flag for epics. The Epic Name field and the built-in icon outlast a renaming or translation.
+    has_epic_icon = _EPIC_ICON.search(str(part(issue_type, "iconUrl")))
+    return "epic" if has_epic_name or has_epic_icon or name == "epic" else "standard"
 
 
 def story_points(value: Any) -> float | None:

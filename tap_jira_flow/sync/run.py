@@ -73,7 +73,7 @@ class Run:
         )
         query = jql.all_of(
             jql.scope(keys, self._settings.jql),
-            jql.any_of(period, jql.IN_PROGRESS) if sweep.with_older_wip else period,
+            jql.any_of(period, jql.UNFINISHED) if sweep.with_older_wip else period,
             jql.since("created", sweep.created_from) if sweep.created_from else None,
         )
         meter = Meter(partial(self._site.requests.submit, self._source.count, query))

@@ -113,7 +113,9 @@ class Watermark:
     def _begin(self, start: datetime, *, with_older_wip: bool) -> None:
         progress = self.progress
         progress.floor, progress.synced_at = start, min(self._now, self.end or self._now)
-        progress.pending = [Sweep(self._now, start, self.end, with_older_wip and not self.end)]
+        progress.pending = [
+            Sweep(self._now, start, self.end, with_older_wip and self._purpose.reconciles and not self.end)
+        ]
         progress.reconciled_at, self.seen = None, {}
         self.reads_everything = self._is_caught_up = True
 

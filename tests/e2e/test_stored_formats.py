@@ -32,9 +32,12 @@ def test_parquet_files_and_the_archive_give_the_figures_they_gave(pipeline, sour
     assert pipeline.rows(f"select {totals} from flow_cohort") == [(7, 98.9585, 64.7875)]
 
 
-def test_the_state_carries_on(pipeline):
+def test_the_state_carries_on_and_the_next_sync_fills_in_new_columns(pipeline):
     pipeline.state = json.loads((pipeline.home / "state.json").read_text())
-    assert [row["summary"] for row in pipeline.sync().records()] == ["Changed"]
+    assert len(pipeline.sync().records()) == 8
+    assert pipeline.sync().records() == []
+    pipeline.transform(min_started_coverage=0)
+    assert pipeline.rows("select count(issue_level) from jira_issues where id = '20005'") == [(1,)]
 
 
 def test_the_cursor_carries_on_and_dead_letters_are_sent(pipeline, kafka):

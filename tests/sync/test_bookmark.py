@@ -138,7 +138,7 @@ def test_a_new_project_is_extracted_alone(pipeline):
         ({"jql": "issuetype = Bug"}, lambda issue, _: issue.type == "Bug"),
         (
             {"start_date": "100 days ago"},
-            lambda i, now: i.updated >= now - 100 * DAY or i.status.category == "indeterminate",
+            lambda i, now: i.updated >= now - 100 * DAY or i.status.category != "done",
         ),
     ],
     ids=["projects", "jql", "start_date"],

@@ -133,7 +133,7 @@ class World:
         is_in_scope = issue.project in settings["project_keys"] and not (
             settings.get("jql") and issue.priority == "Low"
         )
-        return is_in_scope and (issue.updated >= self.start or issue.status.category == "indeterminate")
+        return is_in_scope and (issue.updated >= self.start or issue.status.category != "done")
 
 
 ACTIONS = [

@@ -56,9 +56,9 @@ def test_a_public_site_needs_no_credentials_and_long_histories_stay_whole(serve,
     pipeline.assert_exact()
 
 
-def test_old_work_in_progress_is_taken_by_a_first_run_but_not_by_a_backfill(pipeline):
+def test_old_unfinished_work_is_taken_by_a_first_run_but_not_by_a_backfill(pipeline):
     long_ago = pipeline.site.now() - 900 * DAY
-    for id_, status in (20_000, dataset.IN_PROGRESS), (20_001, dataset.BACKLOG):
+    for id_, status in (20_000, dataset.IN_PROGRESS), (20_001, dataset.DONE), (20_002, dataset.BACKLOG):
         old = {"status": status, "created": long_ago, "updated": long_ago, "resolved": None, "history": ()}
         pipeline.site.put(replace(pipeline.site.issues[id_], **old))
     assert "20000" not in {row["id"] for row in pipeline.extract(end_date="now").records()}

@@ -137,3 +137,20 @@ def test_the_dedup_key_depends_on_the_version_alone():
 
     assert key() == key(environment="other", updated="2026-01-15T10:30:00Z", assignee={"displayName": "Renamed"})
     assert len({key(), key(site="https://b.example"), key(id_="2"), key(updated="2026-01-15T10:30:00.001Z")}) == 4
+
+
+@pytest.mark.parametrize(
+    ("issue_type", "has_epic_name", "level"),
+    [
+        ({"name": "Teilaufgabe", "subtask": True}, False, "subtask"),
+        ({"name": "Sub-task", "subtask": False}, False, "standard"),
+        ({"name": "Epic", "subtask": False, "hierarchyLevel": 0}, True, "standard"),
+        ({"name": "Initiative", "subtask": False, "hierarchyLevel": 2}, False, "epic"),
+        ({"name": "Feature", "subtask": False}, True, "epic"),
+        ({"name": "Épopée", "subtask": False, "iconUrl": "https://j/images/icons/issuetypes/epic.svg"}, False, "epic"),
+        ({"name": "Epic", "subtask": False}, False, "epic"),
+        (None, False, "standard"),
+    ],
+)
+def test_the_level_comes_from_flags_before_names(issue_type, has_epic_name, level):
+    assert values.issue_level(issue_type, has_epic_name=has_epic_name) == level

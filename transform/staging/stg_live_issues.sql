@@ -45,7 +45,7 @@ too_old as (
     from stg_extractions as extractions
     inner join (select run_id, dropped_before from stg_runs where dropped_before is not null) as runs
         on runs.run_id > extractions.last_run_id and runs.dropped_before > extractions.updated
-    where coalesce(extractions.status_category, '') <> 'indeterminate'
+    where extractions.status_category = 'done'
 )
 
 select extractions.issue_id, extractions.extraction_id
