@@ -1,73 +1,58 @@
-"""The REST routes of Jira Cloud or Data Center, over a site."""
+"""The REST routes of Jira Cloud or Data Center over a site, and among them those for issues and histories."""
 
 from __future__ import annotations
 
+import itertools
 import re
 import sqlite3
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from tap_jira_flow.simulator import jql, payloads
-from tap_jira_flow.simulator.payloads import dumps
-from tap_jira_flow.simulator.site import Change, Issue, Site
+from tap_jira_flow.simulator import payloads
+from tap_jira_flow.simulator.agile_routes import AgileRoutes
+from tap_jira_flow.simulator.exchange import Answer, Request, Routes, refusal
+from tap_jira_flow.simulator.histories import Histories
+from tap_jira_flow.simulator.jql import Jql
+from tap_jira_flow.simulator.lookup_routes import LookupRoutes
+from tap_jira_flow.simulator.note_routes import NoteRoutes
+from tap_jira_flow.simulator.records import Change, Issue
+from tap_jira_flow.simulator.shapes import dumps, with_list
+from tap_jira_flow.simulator.site import Site
 
-
-@dataclass
-class Request:
-    route: str
-    args: dict[str, Any]
-    is_signed: bool = True
-
-    def list_of(self, name: str) -> list[str]:
-        value = self.args.get(name) or []
-        return [item for text in ([value] if isinstance(value, str) else value) for item in text.split(",")]
-
-    def number(self, name: str, default: int) -> int:
-        return int(self.args.get(name) or default)
-
-
-@dataclass
-class Answer:
-    body: str
-    status: int = 200
-    headers: dict[str, str] = field(default_factory=dict)
-    is_cut: bool = False  # Hang up half way.
-    issues: int = 0
-    histories: int = 0
-
-
-def refusal(status: int, message: str) -> Answer:
-    return Answer(dumps({"errorMessages": [message], "errors": {}}), status)
+__all__ = ["Answer", "Api", "Request", "refusal"]
 
 
 class Api:
     """The limits are attributes, so that a test can meet them with a small site."""
 
     def __init__(self, site: Site, *, is_cloud: bool) -> None:
-        self.site, self.is_cloud, self._payloads = site, is_cloud, payloads.Payloads(site, is_cloud=is_cloud)
-        self.ids_per_page, self.issues_per_page, self.result_window = 5000, 100, 10_000
-        self._cursors: list[tuple[str, list[int]]] = []
-        self._routes: dict[str, Callable[..., Answer]] = {
-            "serverInfo": self._server_info,
-            "myself": lambda _: Answer(payloads.user("Riley Park")),
-            "status": lambda _: Answer(_array(map(payloads.status, site.statuses))),
-            "field": self._fields,
-            "project": lambda _: Answer(_array(map(self._payloads.project, site.projects))),
-            r"project/([A-Z0-9]+)": self._project,
-            r"issue/(\d+)": self._issue,
-        }
-        cloud_routes: dict[str, Callable[..., Answer]] = {
-            "project/search": self._project_search,
+        self.site = site
+        self.is_cloud = is_cloud
+        self.ids_per_page = 5000
+        self.issues_per_page = 100
+        self.result_window = 10_000
+        # Any of these cuts a bulk fetch from 1000 issues to 100.
+        self.list_fields = {"comment", *(id_ for id_, (_, kind, _) in payloads.SCHEMAS.items() if kind == "array")}
+        self.payloads = payloads.Payloads(site, is_cloud=is_cloud)
+        self.agile = AgileRoutes(site, self.payloads, is_cloud=is_cloud)
+        self.notes = NoteRoutes(site, self.payloads, is_cloud=is_cloud)
+        self._histories = Histories(site, self.payloads, is_cloud=is_cloud)
+        self._cursors: dict[str, tuple[str, list[int]]] = {}
+        self._cursor_ids = itertools.count()
+        cloud_routes: Routes = {
             "jql/parse": self._parse,
             "search/jql": self._search_by_cursor,
             "search/approximate-count": lambda request: Answer(dumps({"count": len(self._hits(request))})),
             "issue/bulkfetch": self._bulk_issues,
             "changelog/bulkfetch": self._bulk_changelog,
-            r"issue/(\d+)/changelog": self._changelog,
+            "issue/([^/]+)/changelog": self._changelog,
         }
-        self._routes |= cloud_routes if is_cloud else {"search": self._search_by_offset}
+        data_center_routes: Routes = {"search": self._search_by_offset}
+        self._routes = cloud_routes if is_cloud else data_center_routes
+        self._routes["issue/([^/]+)"] = self._issue
+        self._routes |= LookupRoutes(site, self.payloads, is_cloud=is_cloud).routes
+        self._routes |= self.agile.routes | self.notes.routes
 
     def answer(self, request: Request) -> Answer:
         for pattern, handler in self._routes.items():
@@ -80,114 +65,111 @@ class Api:
                     return refusal(400, str(error))
         return refusal(404, "No such route.")
 
-    def _server_info(self, _: Request) -> Answer:
-        kind, version = ("Cloud", [1001, 0, 0]) if self.is_cloud else ("Server", [10, 3, 0])
-        about = {"baseUrl": payloads.SITE_URL, "deploymentType": kind, "versionNumbers": version}
-        about |= {"version": ".".join(map(str, version)), "serverTime": payloads.time_text(self.site.now())[1:-1]}
-        return Answer(dumps(about))
-
-    def _fields(self, _: Request) -> Answer:
-        fields = []
-        for id_ in self._payloads.fields:
-            name, kind, custom = payloads.CUSTOM_FIELDS.get(
-                id_, (id_.title(), "array" if id_ == "labels" else "any", None)
-            )
-            fields.append({"id": id_, "name": name, "clauseNames": [id_], "schema": {"type": kind, "custom": custom}})
-        return Answer(dumps(fields))
-
-    def _project(self, _: Request, key: str) -> Answer:
-        return Answer(self._payloads.project(key))
-
-    def _project_search(self, request: Request) -> Answer:
-        if len(wanted := request.list_of("keys")) > 50:
-            return refusal(400, "At most 50 keys.")
-        keys = [key for key in self.site.projects if key in wanted or not wanted][: request.number("maxResults", 50)]
-        return Answer(f'{{"values":{_array(map(self._payloads.project, keys))}}}')
-
     def _parse(self, request: Request) -> Answer:
         try:
-            self.site.search(*jql.translate(request.args["queries"][0], self.site, strict=True))
+            Jql(self.site, is_cloud=True, strict=True).search(request.args["queries"][0])
         except (ValueError, sqlite3.OperationalError) as error:
             return Answer(dumps({"queries": [{"errors": [str(error)]}]}))
         return Answer('{"queries":[{}]}')
 
     def _hits(self, request: Request) -> list[int]:
-        strict = not self.is_cloud and request.args.get("validateQuery") is not False
-        return self.site.search(*jql.translate(request.args.get("jql", ""), self.site, strict=strict))
+        strict = not self.is_cloud and request.args.get("validateQuery") not in (False, "false")
+        return Jql(self.site, is_cloud=self.is_cloud, strict=strict).search(request.args.get("jql", ""))
 
     def _search_by_cursor(self, request: Request) -> Answer:
-        if token := request.args.get("nextPageToken"):
-            cursor, start = map(int, token.split(":"))
-        else:
-            self._cursors.append(opened := (request.args.get("jql", ""), self._hits(request)))
-            cursor, start = next(n for n, each in enumerate(self._cursors) if each is opened), 0
-        query, hits = self._cursors[cursor]
+        cursor, _, offset = (request.args.get("nextPageToken") or "").partition(":")
+        if not cursor:
+            cursor = str(next(self._cursor_ids))
+            self._cursors[cursor] = request.args.get("jql", ""), self._hits(request)
+        query, hits = self._cursors.get(cursor, (None, []))
         if query != request.args.get("jql"):
-            return refusal(400, "The token belongs to another query.")
-        is_bare = request.list_of("fields") in ([], ["id"])
-        end = start + min(request.number("maxResults", 50), self.ids_per_page if is_bare else self.issues_per_page)
+            return refusal(400, "The token is invalid, or belongs to another query.")
+        fields = request.list_of("fields") or ["id"]
+        largest = self.ids_per_page if {*fields} <= {"id", "key"} else self.issues_per_page
+        start = int(offset or 0)
+        end = start + min(request.number("maxResults", 50), largest)
         more = {"isLast": end >= len(hits)} | ({"nextPageToken": f"{cursor}:{end}"} if end < len(hits) else {})
-        return self._issues(request, hits[start:end], more)
+        return self._issues(request, self._live(hits[start:end]), fields, more)
 
     def _search_by_offset(self, request: Request) -> Answer:
-        start, size = request.number("startAt", 0), min(request.number("maxResults", 50), self.issues_per_page)
+        start, size = request.span(50, self.issues_per_page)
         if start + size > self.result_window:
             return refusal(500, "Result window is too large.")
         hits = self._hits(request)
         counts = {"startAt": start, "maxResults": size, "total": len(hits), "maxResultWindow": self.result_window}
-        return self._issues(request, hits[start : start + size], counts)
+        fields = request.list_of("fields") or ["*navigable"]
+        return self._issues(request, self._live(hits[start : start + size]), fields, counts)
 
     def _bulk_issues(self, request: Request) -> Answer:
-        ids = sorted(map(int, request.list_of("issueIdsOrKeys")))
-        is_heavy = request.args.get("expand") or {payloads.SPRINT, "labels"} & {*request.list_of("fields")}
-        if not 0 < len(ids) <= (100 if is_heavy else 1000):
-            return refusal(400, "Too many or too few issues.")
-        return self._issues(request, ids, {"issueErrors": []})
+        fields = request.list_of("fields") or ["*navigable"]
+        is_heavy = request.args.get("expand") or self.list_fields.intersection(self.payloads.chosen(fields))
+        return self._issues(request, self._named(request, 100 if is_heavy else 1000), fields, {"issueErrors": []})
 
     def _bulk_changelog(self, request: Request) -> Answer:
         if not request.is_signed:
             return Answer("Client must be authenticated to access this resource.", 401)
-        if not 0 < len(ids := request.list_of("issueIdsOrKeys")) <= 1000:
-            return refusal(400, "Too many or too few issues.")
-        issues = self._live(map(int, ids))
-        entries = sorted((change.at, issue.id, change) for issue in issues for change in issue.history if change.new)
-        start = request.number("nextPageToken", 0)
-        end, by_issue = start + request.number("maxResults", 1000), defaultdict(list)
+        field_ids = request.list_of("fieldIds")
+        if len(field_ids) > min(len({*field_ids}), 10):
+            return refusal(400, "At most 10 fieldIds, with no repeats.")
+        issues = {issue.id: issue for issue in self._named(request, 1000)}
+        entries = sorted(
+            (change.at, id_, change)
+            for id_, issue in issues.items()
+            for change in (self._histories.select(issue, field_ids) if field_ids else issue.history)
+        )
+        start = int(request.args.get("nextPageToken") or 0)
+        end = start + min(request.number("maxResults", 1000), 10_000)
+        by_issue: dict[int, list[Change]] = defaultdict(list)
         for _, id_, change in entries[start:end]:
             by_issue[id_].append(change)
-        logs = (f'{{"issueId":"{i}","changeHistories":{self._payloads.changes(c, str)}}}' for i, c in by_issue.items())
-        token = dumps(str(end) if end < len(entries) else None)
-        return Answer(
-            f'{{"issueChangeLogs":{_array(logs)},"nextPageToken":{token}}}', histories=len(entries[start:end])
+        logs = (
+            f'{{"issueId":"{id_}","changeHistories":{self._histories.text(issues[id_], changes, str)}}}'
+            for id_, changes in by_issue.items()
         )
+        token = {"nextPageToken": str(end) if end < len(entries) else None}
+        return Answer(with_list(token, "issueChangeLogs", logs), histories=len(entries[start:end]))
 
-    def _changelog(self, request: Request, id_: str) -> Answer:
-        history, start = self.site.issues[int(id_)].history, request.number("startAt", 0)
-        page = history[start : start + min(request.number("maxResults", 100), 100)]
-        counts = dumps({"startAt": start, "total": len(history), "isLast": start + len(page) >= len(history)})
-        return Answer(f'{counts[:-1]},"values":{self._payloads.changes(page)}}}', histories=len(page))
+    def _changelog(self, request: Request, id_or_key: str) -> Answer:
+        issue = self.site.require(id_or_key)
+        start, size = request.span(100, 100)
+        changes = issue.history[start : start + size]
+        total = len(issue.history)
+        counts = dumps({"startAt": start, "maxResults": size, "total": total, "isLast": start + size >= total})
+        return Answer(f'{counts[:-1]},"values":{self._histories.text(issue, changes)}}}', histories=len(changes))
 
-    def _issue(self, request: Request, id_: str) -> Answer:
-        issue = self.site.issues[int(id_)]
+    def _issue(self, request: Request, id_or_key: str) -> Answer:
+        issue = self.site.require(id_or_key)
+        fields = self.payloads.chosen(request.list_of("fields") or ["*all"])
         changes = self._embedded(request, issue, 100)
-        return Answer(self._payloads.issue(issue, request.list_of("fields"), changes), issues=1)
+        return Answer(self._issue_text(request, issue, fields, changes), issues=1, histories=len(changes or ()))
 
-    def _issues(self, request: Request, ids: list[int], envelope: dict[str, Any]) -> Answer:
-        fields = request.list_of("fields") or ["id"]
-        found = [(issue, self._embedded(request, issue, 40)) for issue in self._live(ids)]
-        rows = _array(self._payloads.issue(issue, fields, changes) for issue, changes in found)
+    def _issues(self, request: Request, issues: list[Issue], asked: list[str], envelope: dict[str, Any]) -> Answer:
+        if asked == ["id"] and not request.args.get("expand"):
+            return Answer(with_list(envelope, "issues", (f'{{"id":"{issue.id}"}}' for issue in issues)))
+        fields = self.payloads.chosen(asked)
+        found = [(issue, self._embedded(request, issue, 40)) for issue in issues]
+        rows = (self._issue_text(request, issue, fields, changes) for issue, changes in found)
         histories = sum(len(changes or ()) for _, changes in found)
-        body = f'{dumps(envelope)[:-1]},"issues":{rows}}}'
-        return Answer(body, issues=0 if fields == ["id"] else len(found), histories=histories)
+        return Answer(with_list(envelope, "issues", rows), issues=len(found), histories=histories)
+
+    def _issue_text(self, request: Request, issue: Issue, fields: list[str], changes: Sequence[Change] | None) -> str:
+        more = ',"transitions":[]' if "transitions" in request.args.get("expand", "") else ""
+        if changes is not None:
+            counts = f'"startAt":0,"maxResults":{len(changes)},"total":{len(issue.history)}'
+            more += f',"changelog":{{{counts},"histories":{self._histories.text(issue, changes)}}}'
+        return self.payloads.issue(issue, fields, more)
 
     def _embedded(self, request: Request, issue: Issue, most_on_cloud: int) -> tuple[Change, ...] | None:
         if "changelog" not in request.args.get("expand", ""):
             return None
         return issue.history[::-1][:most_on_cloud] if self.is_cloud else issue.history
 
+    def _named(self, request: Request, most: int) -> list[Issue]:
+        """The issues that a bulk request names, by ascending id. Unknown ones are left out without a word."""
+        names = request.list_of("issueIdsOrKeys")
+        if not 0 < len(names) <= most:
+            raise ValueError("Too many or too few issues.")
+        return self._live(sorted({issue.id for issue in map(self.site.find, names) if issue}))
+
     def _live(self, ids: Iterable[int]) -> list[Issue]:
         return [issue for issue in map(self.site.issues.get, ids) if issue]
-
-
-def _array(items: Iterable[str]) -> str:
-    return f"[{','.join(items)}]"

@@ -1,4 +1,7 @@
-"""A seeded, believable year of work by four teams, ending now."""
+"""The plain site: a seeded year of work by four tidy teams, ending now.
+
+The stored samples in the tests were taken from it, so a seed must keep giving the same issues.
+"""
 
 from __future__ import annotations
 
@@ -6,7 +9,8 @@ import random
 import time
 from typing import NamedTuple
 
-from tap_jira_flow.simulator.site import DAY, HOUR, Change, Issue, Site, Status
+from tap_jira_flow.simulator.records import DAY, HOUR, Change, Issue, Status
+from tap_jira_flow.simulator.site import Site
 
 BACKLOG = Status("10000", "Backlog", "new")
 SELECTED = Status("10001", "Selected", "new")
@@ -25,6 +29,8 @@ STATUSES = [BACKLOG, SELECTED, IN_PROGRESS, IN_DEVELOPMENT, BLOCKED, REVIEW, REA
 STARTED = ["In Progress", "In Development"]
 WAITING = ["Blocked", "Ready for QA"]
 DAYS = 350
+_FORTNIGHT = 14 * DAY
+_NEXT_SPRINT = 27
 
 
 class _Workflow(NamedTuple):
@@ -42,13 +48,13 @@ _WORKFLOWS = {
 # The median hours spent in each status.
 _HOURS = {BACKLOG: 70, TRIAGE: 20, SELECTED: 40, BLOCKED: 70, REVIEW: 14, READY_FOR_QA: 22, QA: 12, DONE: 50}
 _WORKING_HOURS = 44
-_PEOPLE = ["Amara Okafor", "Björn Lund", "Chen Wei", "Dana O'Hara", "Émile Roy", "Farah Aziz", None]
-_VERBS = {
+PEOPLE = ["Amara Okafor", "Björn Lund", "Chen Wei", "Dana O'Hara", "Émile Roy", "Farah Aziz", None]
+VERBS = {
     "Story": ["Add", "Redesign", "Speed up", "Localise"],
     "Bug": ["Fix a crash in", "Fix rounding in", "Fix a timeout in"],
     "Task": ["Monitor", "Document", "Upgrade", "Load-test"],
 }
-_THINGS = ["checkout", "saved cards", "order history", "search", "refunds", "gift vouchers", "sign-in", "invoices"]
+THINGS = ["checkout", "saved cards", "order history", "search", "refunds", "gift vouchers", "sign-in", "invoices"]
 
 
 def generate(count: int = 3000, *, seed: int = 1, projects: int = 4, now: int | None = None) -> Site:
@@ -56,7 +62,8 @@ def generate(count: int = 3000, *, seed: int = 1, projects: int = 4, now: int | 
     keys = [*_WORKFLOWS, *(f"P{n}" for n in range(projects))][:projects]
     workflows = dict(zip(keys, list(_WORKFLOWS.values()) * projects, strict=False))
     site, issues = Site(keys, STATUSES), []
-    times = sorted(min(_in_office_hours(rng, now - rng.randrange(DAYS * DAY)), now) for _ in range(count))
+    _add_sprints(site, now)
+    times = sorted(min(in_office_hours(rng, now - rng.randrange(DAYS * DAY)), now) for _ in range(count))
     for number, created in enumerate(times):
         project = rng.choice(keys)
         issues.append(_issue(rng, site, 20_000 + number, project, workflows[project], created, now))
@@ -64,8 +71,21 @@ def generate(count: int = 3000, *, seed: int = 1, projects: int = 4, now: int | 
     return site
 
 
+def _add_sprints(site: Site, now: int) -> None:
+    """One a fortnight, on a board that the account cannot see. The last but one is active, and ends now."""
+    board = site.add_board(next(iter(site.projects)))
+    board.is_hidden = True
+    for number in range(1, _NEXT_SPRINT + 1):
+        sprint = site.add_sprint(board, f"Sprint {number}")
+        start = now - (_NEXT_SPRINT - number) * _FORTNIGHT
+        if number < _NEXT_SPRINT:
+            sprint.state, sprint.started = "active", start
+        if number < _NEXT_SPRINT - 1:
+            sprint.state, sprint.completed = "closed", start + _FORTNIGHT - 1
+
+
 def _issue(rng: random.Random, site: Site, id_: int, project: str, flow: _Workflow, created: int, now: int) -> Issue:
-    kind = rng.choices(list(_VERBS), [5, 3, 2])[0]
+    kind = rng.choices(list(VERBS), [5, 3, 2])[0]
     route = _route(rng, flow, is_old=created < now - 300 * DAY)
     pace = flow.pace * (0.6 if kind == "Bug" else 1)
     status, at, moves = route[0], created, list[tuple[int, Status | None, Status | None]]()
@@ -73,7 +93,7 @@ def _issue(rng: random.Random, site: Site, id_: int, project: str, flow: _Workfl
         hours = (
             _HOURS.get(status, _WORKING_HOURS) * pace * rng.lognormvariate(0, 0.9) * rng.choices([1, 15], [99, 1])[0]
         )
-        if (then := _in_office_hours(rng, at + int(hours * HOUR))) > now:
+        if (then := in_office_hours(rng, at + int(hours * HOUR))) > now:
             break
         names = {IN_DEVELOPMENT: CODING} if then < now - 180 * DAY else {}
         moves.append((then, names.get(status, status), names.get(target, target)))
@@ -82,16 +102,18 @@ def _issue(rng: random.Random, site: Site, id_: int, project: str, flow: _Workfl
     edits = min(int(rng.lognormvariate(1.6, 1.1)), 300)
     moves += [(rng.randint(created, at), None, None) for _ in range(edits)]
     history: tuple[Change, ...] = tuple(site.change(*move) for move in sorted(moves, key=lambda move: move[0]))
+    sprint = site.sprints[(at - now) // _FORTNIGHT + _NEXT_SPRINT]
     return Issue(
         *(id_, project, site.next_number(project), status, created, at, history),
         resolved=at if is_resolved else None,
         resolution=("Done" if len(route) > 2 else "Won't Do") if is_resolved else None,
         type=kind,
-        summary=f"{rng.choice(_VERBS[kind])} {rng.choice(_THINGS)}",
+        summary=f"{rng.choice(VERBS[kind])} {rng.choice(THINGS)}",
         priority=rng.choices(["Highest", "High", "Medium", "Low"], [1, 4, 10, 4])[0],
-        assignee=rng.choice(_PEOPLE),
+        assignee=rng.choice(PEOPLE),
         team=flow.team if rng.random() < 0.9 else "Platform",
-        sprint=f"Sprint {(at - now) // (14 * DAY) + 27}" if project != "OPS" and status is not BACKLOG else None,
+        sprints=(sprint,) if project != "OPS" and status is not BACKLOG else (),
+        labels=(kind.lower(), "demo"),
         points=rng.choice([1.0, 2.0, 3.0, 5.0, 8.0]) if kind == "Story" else None,
     )
 
@@ -111,8 +133,8 @@ def _route(rng: random.Random, flow: _Workflow, *, is_old: bool) -> list[Status]
     return [*route, DONE] + ([*work, DONE] if rng.random() < 0.06 else [])
 
 
-def _in_office_hours(rng: random.Random, at: int) -> int:
-    """Moves an instant forward to a weekday between 08:00 and 18:00 UTC, for all but a few."""
+def in_office_hours(rng: random.Random, at: int) -> int:
+    """Moves an instant forward to between 08:00 and 18:00 UTC from Monday to Friday, for all but a few."""
     if rng.random() < 0.03:
         return at
     day, time_of_day = divmod(at, DAY)

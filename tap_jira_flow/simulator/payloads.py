@@ -1,127 +1,147 @@
-"""Issues and histories as Jira's JSON text, at about the size that a real site sends."""
+"""Issues as Jira's JSON text, at about the size that a real site sends."""
 
 from __future__ import annotations
 
-import json
-import zlib
-from collections.abc import Callable, Iterable, Sequence
-from datetime import datetime, timedelta, timezone
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
-from tap_jira_flow.simulator.site import CATEGORY_IDS, Change, Issue, Site, Status
+from tap_jira_flow.simulator import shapes
+from tap_jira_flow.simulator.records import ADMIN, Issue, Link, Note
+from tap_jira_flow.simulator.shapes import array, dumps, named, time_text
+from tap_jira_flow.simulator.site import Site
 
-SITE_URL = "https://jira.example.com"
 TEAM, POINTS, SPRINT = "customfield_10100", "customfield_10200", "customfield_10300"
-EPIC_NAME = "customfield_10500"
-CUSTOM_FIELDS = {
-    EPIC_NAME: ("Epic Name", "string", "com.pyxis.greenhopper.jira:gh-epic-label"),
-    TEAM: ("Team", "team", "com.atlassian.jira.plugin.system.customfieldtypes:atlassian-team"),
-    POINTS: ("Story Points", "number", "com.atlassian.jira.plugin.system.customfieldtypes:float"),
-    SPRINT: ("Sprint", "array", "com.pyxis.greenhopper.jira:gh-sprint"),
+EPIC_NAME, EPIC_LINK = "customfield_10500", "customfield_10501"
+FLAGGED, POINT_ESTIMATE = "customfield_10600", "customfield_10201"
+_SYSTEM, _SOFTWARE = "com.atlassian.jira.plugin.system.customfieldtypes", "com.pyxis.greenhopper.jira"
+# By id: the name, the type and the custom type. Any other field is named after its id.
+SCHEMAS: dict[str, tuple[str, str, str | None]] = {
+    TEAM: ("Team", "team", f"{_SYSTEM}:atlassian-team"),
+    POINTS: ("Story Points", "number", f"{_SYSTEM}:float"),
+    POINT_ESTIMATE: ("Story point estimate", "number", f"{_SOFTWARE}:jsw-story-points"),
+    SPRINT: ("Sprint", "array", f"{_SOFTWARE}:gh-sprint"),
+    EPIC_NAME: ("Epic Name", "string", f"{_SOFTWARE}:gh-epic-label"),
+    EPIC_LINK: ("Epic Link", "any", f"{_SOFTWARE}:gh-epic-link"),
+    FLAGGED: ("Flagged", "array", f"{_SYSTEM}:multicheckboxes"),
+    "labels": ("Labels", "array", None),
+    "components": ("Components", "array", None),
+    "fixVersions": ("Fix versions", "array", None),
+    "issuelinks": ("Linked Issues", "array", None),
+    "worklog": ("Log Work", "array", None),
+    "comment": ("Comment", "comments-page", None),
 }
 DESCRIPTION = "Steps to reproduce are attached."
-_SITE_ZONE = timezone(timedelta(hours=-7))
-
-
-def dumps(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-
-
-def time_text(ms: int | None) -> str:
-    if ms is None:
-        return "null"
-    return f'"{datetime.fromtimestamp(ms // 1000, _SITE_ZONE).isoformat()[:19]}.{ms % 1000:03}-0700"'
-
-
-@cache
-def status(value: Status) -> str:
-    category = {"id": CATEGORY_IDS[value.category], "key": value.category}
-    return dumps({"self": f"{SITE_URL}/rest/api/2/status/{value.id}", **value._asdict(), "statusCategory": category})
-
-
-@cache
-def user(name: str | None) -> str:
-    if name is None:
-        return "null"
-    handle = name.encode().hex()
-    avatars = {f"{size}x{size}": f"{SITE_URL}/avatar/{handle:0<48}?size={size}" for size in (16, 24, 32, 48)}
-    identity = {"accountId": handle, "key": handle, "displayName": name}
-    return dumps({**identity, "avatarUrls": avatars, "active": True, "timeZone": "UTC"})
-
-
-@cache
-def _named(name: str | None) -> str:
-    return dumps(name and {"self": f"{SITE_URL}/rest/api/2/thing/{len(name)}", "id": str(len(name)), "name": name})
-
-
-@cache
-def _issue_type(name: str, level: int, *, is_cloud: bool) -> str:
-    flags = {"subtask": level < 0} | ({"hierarchyLevel": level} if is_cloud else {})
-    return dumps({"id": str(zlib.crc32(name.encode())), "name": name, **flags})
-
-
-@cache
-def _item(old: Status | None, new: Status | None, *, is_cloud: bool) -> str:
-    item: dict[str, Any] = {"field": "Status", "fieldtype": "custom", "fromString": "Amber", "toString": "Green"}
-    if old and new:
-        item = {"field": "status", "fieldtype": "jira", "from": old.id, "to": new.id}
-        item |= {"fromString": old.name, "toString": new.name}
-    return dumps(item | ({"fieldId": "status" if new else "customfield_10400"} if is_cloud else {}))
-
-
-@cache
-def _sprints(name: str | None, *, is_cloud: bool) -> str:
-    if is_cloud or name is None:
-        return dumps(name and [{"id": 7, "name": name, "state": "active"}])
-    return dumps([f"com.atlassian.greenhopper.service.sprint.Sprint@1f[id=7,state=ACTIVE,name={name},goal=<null>]"])
+EMBEDDED_NOTES = 20
+_FLAG = '[{"value":"Impediment","id":"10019"}]'
 
 
 class Payloads:
     def __init__(self, site: Site, *, is_cloud: bool) -> None:
+        self._site = site
         self._is_cloud = is_cloud
-        self.project = cache(lambda key: dumps({"id": site.projects[key], "key": key, "name": key.title()}))
-        paragraph = {"type": "paragraph", "content": [{"type": "text", "text": DESCRIPTION}]}
-        description = dumps({"type": "doc", "version": 1, "content": [paragraph]} if is_cloud else DESCRIPTION)
-        self.fields: dict[str, Callable[[Issue], str]] = {
+        self.has_whole_seconds = False  # Data Center's search can give `updated` so.
+        self.project = cache(self._project)
+        description = shapes.rich_text(DESCRIPTION, is_cloud=is_cloud)
+        # A field that gives None is left out.
+        self.fields: dict[str, Callable[[Issue], str | None]] = {
             "summary": lambda issue: dumps(issue.summary),
             "description": lambda _: description,
-            "issuetype": lambda issue: _issue_type(issue.type, site.levels.get(issue.type, 0), is_cloud=is_cloud),
+            "issuetype": lambda issue: self.issue_type(issue.type),
             "project": lambda issue: self.project(issue.project),
-            "status": lambda issue: status(issue.status),
-            "priority": lambda issue: _named(issue.priority),
-            "assignee": lambda issue: user(issue.assignee),
-            "reporter": lambda _: user("Riley Park"),
-            "comment": lambda _: '{"comments":[],"total":0}',
-            "labels": lambda issue: dumps([issue.type.lower(), "demo"]),
-            "resolution": lambda issue: _named(issue.resolution),
+            "status": lambda issue: shapes.status(issue.status),
+            "priority": lambda issue: named(issue.priority),
+            "assignee": lambda issue: self.user(issue.assignee),
+            "reporter": lambda _: self.user(ADMIN),
+            "resolution": lambda issue: named(issue.resolution),
             "created": lambda issue: time_text(issue.created),
-            "updated": lambda issue: time_text(issue.updated),
+            "updated": lambda issue: time_text(issue.updated - issue.updated % 1000 * self.has_whole_seconds),
             "resolutiondate": lambda issue: time_text(issue.resolved),
-            TEAM: lambda issue: _named(issue.team),
-            POINTS: lambda issue: dumps(issue.points),
-            SPRINT: lambda issue: _sprints(issue.sprint, is_cloud=is_cloud),
+            "parent": self._parent,
+            "labels": lambda issue: array(map(dumps, issue.labels)),
+            "components": lambda issue: array(named(name, issue.project) for name in issue.components),
+            "fixVersions": lambda issue: array(dumps(shapes.version(version)) for version in issue.versions),
+            "issuelinks": lambda issue: array(filter(None, (self._link(issue, link) for link in issue.links))),
+            "comment": lambda issue: self.notes("comments", issue.comments, 0, EMBEDDED_NOTES if is_cloud else 10**6),
+            "worklog": lambda issue: self.notes("worklogs", issue.worklogs, 0, EMBEDDED_NOTES),
+            TEAM: lambda issue: named(issue.team),
+            POINTS: lambda issue: self._points(issue, POINTS),
+            SPRINT: self._sprints,
+            FLAGGED: lambda issue: _FLAG if issue.is_flagged else "null",
         }
-        if not is_cloud:  # Its only sign of an epic, besides the type's name.
-            self.fields[EPIC_NAME] = lambda issue: dumps(issue.summary if site.levels.get(issue.type) == 1 else None)
+        if is_cloud:
+            self.fields[POINT_ESTIMATE] = lambda issue: self._points(issue, POINT_ESTIMATE)
+        else:  # An Epic Name is Data Center's only sign of an epic, besides the type's name.
+            self.fields[EPIC_NAME] = lambda issue: dumps(issue.summary) if site.level(issue) == 1 else "null"
+            self.fields[EPIC_LINK] = self._epic_link
 
-    def changes(self, changes: Iterable[Change], when: Callable[[int], str] = time_text) -> str:
-        author, is_cloud = user("Riley Park"), self._is_cloud
-        entries = (
-            f'{{"id":"{id_}","author":{author},"created":{when(at)},"items":[{_item(old, new, is_cloud=is_cloud)}]}}'
-            for id_, at, old, new in changes
-        )
-        return f"[{','.join(entries)}]"
+    def chosen(self, asked: Sequence[str]) -> list[str]:
+        """The fields that a `fields` parameter stands for."""
+        names = [*asked]
+        if "*all" in asked:
+            names += self.fields
+        if "*navigable" in asked:
+            names += [name for name in self.fields if name not in {"comment", "worklog"}]
+        return [name for name in dict.fromkeys(names) if name in self.fields and f"-{name}" not in asked]
 
-    def issue(self, issue: Issue, fields: Sequence[str], changes: Sequence[Change] | None) -> str:
-        if fields == ["id"]:
-            return f'{{"id":"{issue.id}"}}'
-        names = self.fields if "*all" in fields else fields
-        values = ",".join(f'"{name}":{self.fields[name](issue)}' for name in names if name in self.fields)
-        text = f'{{"id":"{issue.id}","key":"{issue.key}","fields":{{{values}}}'
-        if "*all" in fields:
-            text += ',"transitions":[]'
-        if changes is not None:
-            counts = f'"startAt":0,"maxResults":{len(changes)},"total":{len(issue.history)}'
-            text += f',"changelog":{{{counts},"histories":{self.changes(changes)}}}'
-        return text + "}"
+    def issue(self, issue: Issue, fields: Sequence[str], more: str = "") -> str:
+        values = ((name, self.fields[name](issue)) for name in fields)
+        members = ",".join(f'"{name}":{value}' for name, value in values if value)
+        return f'{{"id":"{issue.id}","key":"{issue.key}","fields":{{{members}}}{more}}}'
+
+    def user(self, person: str | None) -> str:
+        return shapes.user(person, self._site.name_of(person), is_cloud=self._is_cloud) if person else "null"
+
+    def issue_type(self, name: str) -> str:
+        return shapes.issue_type(name, self._site.levels.get(name, 0), is_cloud=self._is_cloud)
+
+    def points_field(self, project: str) -> str:
+        return POINT_ESTIMATE if self._is_cloud and project in self._site.team_managed else POINTS
+
+    def notes(self, name: str, notes: Sequence[Note], start: int, size: int) -> str:
+        counts = {"startAt": start, "maxResults": size, "total": len(notes)}
+        return shapes.with_list(counts, name, map(self.note, notes[start : start + size]))
+
+    def note(self, note: Note) -> str:
+        author = self.user(note.author)
+        text = shapes.rich_text(note.text, is_cloud=self._is_cloud)
+        common = f'"id":"{note.id}","author":{author},"updateAuthor":{author}'
+        common += f',"created":{time_text(note.created)},"updated":{time_text(note.updated)}'
+        if not note.seconds:
+            return f'{{{common},"body":{text}}}'
+        spent = f'"started":{time_text(note.created - note.seconds * 1000)},"timeSpentSeconds":{note.seconds}'
+        return f'{{{common},"issueId":"{note.issue_id}","comment":{text},{spent}}}'
+
+    def _project(self, key: str) -> str:
+        about: dict[str, Any] = {"id": self._site.projects[key], "key": key, "name": key.title()}
+        about["projectTypeKey"] = "software"
+        if self._is_cloud:
+            about["simplified"] = key in self._site.team_managed
+        return dumps(about)
+
+    def _points(self, issue: Issue, field: str) -> str:
+        return str(issue.points) if issue.points is not None and field == self.points_field(issue.project) else "null"
+
+    def _sprints(self, issue: Issue) -> str:
+        if not issue.sprints:
+            return "null"
+        return array(shapes.sprint_in_field(sprint, is_cloud=self._is_cloud) for sprint in issue.sprints)
+
+    def _parent(self, issue: Issue) -> str | None:
+        parent = self._site.issues.get(issue.parent or 0)
+        return self._brief(parent) if parent and (self._is_cloud or self._site.level(issue) < 0) else None
+
+    def _epic_link(self, issue: Issue) -> str:
+        parent = self._site.issues.get(issue.parent or 0)
+        return f'"{parent.key}"' if parent and self._site.level(issue) == 0 else "null"
+
+    def _link(self, issue: Issue, link: Link) -> str | None:
+        is_source = link.source == issue.id
+        other = self._site.issues.get(link.target if is_source else link.source)
+        if not other:
+            return None
+        end = "outwardIssue" if is_source else "inwardIssue"
+        return f'{{"id":"{link.id}","type":{shapes.link_type(link.type)},"{end}":{self._brief(other)}}}'
+
+    def _brief(self, issue: Issue) -> str:
+        return self.issue(issue, ["summary", "status", "priority", "issuetype"])

@@ -128,9 +128,11 @@ class _Handler(BaseHTTPRequestHandler):
         args: dict[str, Any] = {name: ",".join(values) for name, values in parse_qs(url.query).items()}
         args |= json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "{}")
         versions = "[23]" if self.server.api.is_cloud else "2"
-        if not (path := re.fullmatch(f"{self.server.context_path}/rest/api/{versions}/(.+)", url.path)):
+        path = re.fullmatch(f"{self.server.context_path}/rest/(?:api/{versions}/|(?=agile|greenhopper))(.+)", url.path)
+        if not path:
             return refusal(404, "Not found.")
-        self.server.requests.append(request := Request(path[1], args, is_signed=bool(signature)))
+        request = Request(path[1], args, is_signed=bool(signature))
+        self.server.requests.append(request)
         return self.server.respond(request, signature)
 
     def log_message(self, *_: Any) -> None:

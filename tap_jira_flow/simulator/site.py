@@ -1,139 +1,131 @@
-"""What the simulated Jira holds, and the edits that can be made to it. Times are epoch milliseconds."""
+"""A simulated Jira: its issues, and the boards, sprints and versions that they are planned with."""
 
 from __future__ import annotations
 
-import itertools
-import sqlite3
-import threading
-import time
-from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from dataclasses import replace
+from typing import NamedTuple
 
-MINUTE, HOUR, DAY = 60_000, 3_600_000, 86_400_000
-CATEGORY_IDS = {"new": 2, "indeterminate": 4, "done": 3}
+from tap_jira_flow.simulator.records import DAY, HOUR, MINUTE, Board, Change, Issue, Sprint, Status, Version
+from tap_jira_flow.simulator.tracker import Tracker
 
-
-class Status(NamedTuple):
-    id: str
-    name: str
-    category: str
+__all__ = ["DAY", "HOUR", "MINUTE", "Change", "Issue", "Site", "SprintRow", "Status"]
 
 
-class Change(NamedTuple):
-    """A history entry. Without statuses it is an edit of some other field."""
-
-    id: int
-    at: int
-    old: Status | None = None
-    new: Status | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Issue:
-    id: int
-    project: str
-    number: int
-    status: Status
-    created: int
-    updated: int
-    history: tuple[Change, ...] = ()
-    resolved: int | None = None
-    resolution: str | None = None
-    type: str = "Story"
-    summary: str = "An issue"
-    priority: str = "Medium"
-    assignee: str | None = None
-    team: str | None = None
-    sprint: str | None = None
-    points: float | None = None
-
-    @property
-    def key(self) -> str:
-        return f"{self.project}-{self.number}"
+class SprintRow(NamedTuple):
+    issue_id: int
+    is_committed: bool
+    is_added: bool
+    outcome: str
+    points_at_start: float | None
+    points_at_end: float | None
 
 
-class Site:
-    """Search reads an index of its own, which can lag behind the issues as Jira's does."""
-
+class Site(Tracker):
     def __init__(self, projects: Iterable[str], statuses: Iterable[Status]) -> None:
-        self.projects = {key: str(10_000 + n) for n, key in enumerate(projects)}
-        self.statuses = list(statuses)
-        self.levels = {"Sub-task": -1, "Subtask": -1, "Epic": 1, "Initiative": 2}  # By type; any other is at 0.
-        self.issues: dict[int, Issue] = {}
-        self.clock_offset = 0
-        self._numbers, self._change_ids = Counter[str](), itertools.count(10_000)
-        self._unindexed: set[int] = set()
-        self._results: dict[tuple[str, tuple[Any, ...]], list[int]] = {}
-        self._lock = threading.RLock()
-        self._index = sqlite3.connect(":memory:", check_same_thread=False)
-        self._index.execute(
-            "create table issues (id integer primary key, project, number, created, updated, category,"
-            " issuetype collate nocase, priority collate nocase, resolution collate nocase, resolved)"
-        )
+        super().__init__(projects, statuses)
+        self.boards: dict[int, Board] = {}
+        self.sprints: dict[int, Sprint] = {}
+        self.versions: list[Version] = []
+        self.components: dict[str, list[str]] = {}
+        self.workflows: dict[str, list[Status]] = {}  # A project that is not here has every status.
+        self.team_managed: set[str] = set()
+        self.migrated_at = 0  # Cloud's history items from before this time have no fieldId.
+        self._last_sprint_id = 0
 
-    def now(self) -> int:
-        return int(time.time() * 1000) + self.clock_offset
+    def statuses_of(self, project: str) -> list[Status]:
+        ids = {status.id for status in self.workflows.get(project, self.statuses)}
+        return [status for status in self.statuses if status.id in ids]
 
-    def next_number(self, project: str) -> int:
-        self._numbers[project] += 1
-        return self._numbers[project]
+    def add_version(self, project: str, name: str, days: int = 60) -> Version:
+        version = Version(10_000 + len(self.versions), project, name, self.now(), self.now() + days * DAY)
+        self.versions.append(version)
+        return version
 
-    def change(self, at: int, old: Status | None = None, new: Status | None = None) -> Change:
-        return Change(next(self._change_ids), at, old, new)
+    def add_board(self, project: str, kind: str = "scrum", columns: dict[str, list[Status]] | None = None) -> Board:
+        """By default it has a column for each category."""
+        statuses = self.statuses_of(project)
+        categories = {"To Do": "new", "In Progress": "indeterminate", "Done": "done"}
+        by_category = {name: [s for s in statuses if s.category == key] for name, key in categories.items()}
+        board = Board(max(self.boards, default=0) + 1, project, kind, columns or by_category)
+        self.boards[board.id] = board
+        return board
+
+    def add_sprint(self, board: Board, name: str) -> Sprint:
+        self._last_sprint_id += 1
+        sprint = Sprint(self._last_sprint_id, board, name)
+        self.sprints[sprint.id] = sprint
+        return sprint
+
+    def move_to_sprint(self, id_: int, sprint: Sprint | None, *, indexed: bool = True) -> None:
+        """None means the backlog. Closed sprints stay in the issue's field, and an open one that it leaves does not."""
+        old = self.issues[id_].sprints
+        new = tuple(each for each in old if each.state == "closed") + ((sprint,) if sprint else ())
+        if new != old:
+            self.edit(id_, sprints=new, indexed=indexed)
+
+    def start_sprint(self, sprint: Sprint) -> None:
+        """Moves no issue's `updated`."""
+        sprint.state = "active"
+        sprint.started = self.tick()
+        sprint.at_start = self._existing(sprint.members)
+
+    def close_sprint(self, sprint: Sprint, carry_to: Sprint | None = None) -> None:
+        """Touches only the unfinished issues, and those only if they go to another sprint."""
+        sprint.state = "closed"
+        sprint.completed = self.tick()
+        sprint.at_close = self._existing(sprint.at_start | sprint.added)
+        for issue in self._existing(sprint.members).values():
+            if carry_to and not sprint.board.is_done(issue.status):
+                self.move_to_sprint(issue.id, carry_to)
+
+    def delete_sprint(self, sprint: Sprint) -> None:
+        """It vanishes from its issues with no history."""
+        del self.sprints[sprint.id]
+        for issue in self._existing(sprint.members).values():
+            self.put(replace(issue, sprints=tuple(each for each in issue.sprints if each is not sprint)))
+
+    def sprint_rows(self, sprint: Sprint) -> list[SprintRow]:
+        """The truth about a started sprint, by the rules of Jira's sprint report."""
+        rows = []
+        for id_, first in (sprint.at_start | sprint.added).items():
+            if id_ in self.issues and self.level(self.issues[id_]) == 0:
+                last = sprint.at_close.get(id_, self.issues[id_])
+                is_added = id_ in sprint.added
+                is_committed = not is_added and not sprint.board.is_done(first.status)
+                rows.append(SprintRow(id_, is_committed, is_added, _outcome(sprint, last), first.points, last.points))
+        return sorted(rows)
 
     def put(self, *issues: Issue, indexed: bool = True) -> None:
-        with self._lock:
-            self.issues.update((issue.id, issue) for issue in issues)
-            if indexed:
-                self._refresh([issue.id for issue in issues])
-            else:
-                self._unindexed.update(issue.id for issue in issues)
+        for issue in issues:
+            old = self.issues.get(issue.id)
+            before = old.sprints if old else ()
+            if issue.sprints != before:
+                _note_moves(issue, before)
+        super().put(*issues, indexed=indexed)
 
-    def edit(self, id_: int, *, indexed: bool = True, **fields: Any) -> None:
-        """Changes fields as a user would: `updated` moves, and the history and the resolution follow the status."""
-        old = self.issues[id_]
-        at = max(self.now(), old.updated + 1)
-        if status := fields.get("status"):
-            is_done = status.category == "done"
-            fields |= {"resolved": at if is_done else None, "resolution": "Done" if is_done else None}
-        if "project" in fields:
-            fields["number"] = self.next_number(fields["project"])
-        entry = self.change(at, old.status, status) if status else self.change(at)
-        self.put(replace(old, updated=at, history=(*old.history, entry), **fields), indexed=indexed)
-
-    def delete(self, id_: int) -> Issue:
-        with self._lock:
-            issue = self.issues.pop(id_)
-            self._refresh([id_])
-            return issue
-
-    def reindex(self) -> None:
-        with self._lock:
-            self._refresh(list(self._unindexed))
-
-    def search(self, clauses: str, values: tuple[Any, ...]) -> list[int]:
-        with self._lock:
-            if (clauses, values) not in self._results:
-                found = self._index.execute(f"select id from issues where {clauses}", values)
-                self._results[clauses, values] = [id_ for (id_,) in found]
-            return self._results[clauses, values]
-
-    def _refresh(self, ids: list[int]) -> None:
-        self._results.clear()
-        self._unindexed.difference_update(ids)
-        self._index.executemany("delete from issues where id = ?", ((id_,) for id_ in ids))
-        rows = (_row(issue) for issue in map(self.issues.get, ids) if issue)
-        self._index.executemany("insert into issues values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+    def _existing(self, ids: Iterable[int]) -> dict[int, Issue]:
+        return {id_: self.issues[id_] for id_ in ids if id_ in self.issues}
 
 
-def _row(issue: Issue) -> tuple[Any, ...]:
-    """The index holds whole seconds, as Jira's may."""
-    times = _second(issue.created), _second(issue.updated)
-    names = issue.status.category, issue.type, issue.priority, issue.resolution
-    return issue.id, issue.project, issue.number, *times, *names, issue.resolved and _second(issue.resolved)
+def _note_moves(issue: Issue, before: tuple[Sprint, ...]) -> None:
+    for sprint in {*before} ^ {*issue.sprints}:
+        is_in = sprint in issue.sprints
+        if sprint.state == "closed":
+            continue
+        sprint.moves.append((issue.updated, issue.id, is_in))
+        if not is_in:
+            sprint.members.pop(issue.id, None)
+            continue
+        sprint.members[issue.id] = None
+        if sprint.state == "active" and issue.id not in sprint.at_start:
+            sprint.added.setdefault(issue.id, issue)
 
 
-def _second(ms: int) -> int:
-    return ms // 1000 * 1000
+def _outcome(sprint: Sprint, at_end: Issue) -> str:
+    if at_end.id not in sprint.members:
+        return "removed"
+    if not sprint.board.is_done(at_end.status):
+        return "not_completed"
+    left = [change.old for change in at_end.history if change.old and change.at > (sprint.started or 0)]
+    return "completed_outside" if all(map(sprint.board.is_done, left)) else "completed"

@@ -1,0 +1,71 @@
+"""The untidy site: a seeded, believable year and a half of a company, played out one edit at a time."""
+
+from __future__ import annotations
+
+import random
+import time
+from typing import Any
+
+from tap_jira_flow.simulator.dataset import CODING, IN_DEVELOPMENT, IN_PROGRESS
+from tap_jira_flow.simulator.records import DAY, HOUR
+from tap_jira_flow.simulator.site import Site
+from tap_jira_flow.simulator.teams import TEAMS, Team
+from tap_jira_flow.simulator.timeline import Life, Timeline
+from tap_jira_flow.simulator.work import Project
+
+DAYS = 550
+ROADMAP = "ROAD"  # It lies outside the scope, and holds an epic that every team works on.
+PROJECTS = [*TEAMS]
+_ISSUES_PER_REQUEST = 1.42  # With its share of sub-tasks and epics.
+
+
+def generate(count: int = 3000, *, seed: int = 1, projects: int = len(TEAMS), now: int | None = None) -> Site:
+    """About `count` issues. Projects past the fifth repeat the teams, as PAY2, WEB2 and so on."""
+    keys = [f"{PROJECTS[n % len(TEAMS)]}{n // len(TEAMS) + 1 if n >= len(TEAMS) else ''}" for n in range(projects)]
+    site = Site([*keys, ROADMAP], dict.fromkeys(status for team in TEAMS.values() for status in team.statuses))
+    end = now or int(time.time() * 1000) - HOUR
+    timeline = Timeline(site, end - DAYS * DAY, end)
+    rng = random.Random(seed)
+    shared_epic = site.create(ROADMAP, IN_PROGRESS, type="Epic", summary="Expand to new markets")
+    for key in keys:
+        project = Project(timeline, rng, key, _team(key), shared_epic.id)
+        project.begin(round(count / projects / _ISSUES_PER_REQUEST))
+    timeline.add(_rename(timeline))
+    timeline.play()
+    return site
+
+
+def scope(site: Site) -> list[str]:
+    """The `project_keys` to sync."""
+    return [key for key in site.projects if key != ROADMAP]
+
+
+def definitions(projects: list[str] = PROJECTS) -> dict[str, Any]:
+    """The right settings for `jira-flow`, as a user would type them."""
+    teams = [_team(key) for key in projects]
+    overrides: list[dict[str, Any]] = []
+    for team in teams:
+        entry = {"projects": [key for key in projects if _team(key).override == team.override], **team.override}
+        if team.override and entry not in overrides:
+            overrides.append(entry)
+    return {
+        "started": ["In Progress", "In Development", "Building"],
+        "upstream": ["In Refinement"],
+        "waiting": ["Ready for QA", "Awaiting Release"],
+        "blocked": ["Blocked"],
+        "exclude_resolutions": ["Won't Do", "Duplicate"],
+        "timezone": "Europe/Berlin",
+        "overrides": overrides,
+    }
+
+
+def _team(key: str) -> Team:
+    return TEAMS[key.rstrip("0123456789")]
+
+
+def _rename(timeline: Timeline) -> Life:
+    yield timeline.end - 180 * DAY
+    timeline.site.rename_status(CODING, IN_DEVELOPMENT.name)
+
+
+DEFINITIONS = definitions()

@@ -1,0 +1,113 @@
+"""The company's teams, each with a workflow and habits of its own."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from tap_jira_flow.simulator.dataset import (
+    BACKLOG,
+    BLOCKED,
+    CODING,
+    DONE,
+    IN_DEVELOPMENT,
+    IN_PROGRESS,
+    QA,
+    REVIEW,
+    SELECTED,
+)
+from tap_jira_flow.simulator.records import DAY, HOUR, Status
+
+REFINEMENT = Status("10010", "In Refinement", "indeterminate")  # In progress by its category, yet before the start.
+READY_FOR_QA = Status("10011", "Ready for QA", "new")  # To do by its category, yet after the start.
+REOPENED = Status("4", "Reopened", "new")
+BUILDING = Status("10012", "Building", "indeterminate")
+AWAITING_RELEASE = Status("10013", "Awaiting Release", "indeterminate")
+RELEASED = Status("10014", "Released", "done")
+OWN_TO_DO = Status("10100", "To Do", "new")  # A team-managed project has its own statuses.
+OWN_DOING = Status("10101", "Doing", "indeterminate")
+OWN_DONE = Status("10102", "Done", "done")
+
+
+@dataclass(frozen=True)
+class Team:
+    name: str
+    before: list[Status]  # The first is the backlog.
+    work: list[Status]
+    done: list[Status]
+    pace: float
+    is_scrum: bool = False
+    is_team_managed: bool = False
+    blocked: Status | None = None  # Without one, it only flags what is blocked.
+    counts_as_done: Status | None = None  # Its board's last column also holds this.
+    sets_resolutions_for_days: int = 10_000  # Earlier ones were set in bulk on that day.
+    clears_resolutions: bool = True
+    office_shift: int = HOUR  # Added to an instant, it turns the team's week into Monday to Friday in UTC.
+    override: dict[str, Any] = field(default_factory=dict)  # What its definitions must say.
+
+    @property
+    def statuses(self) -> list[Status]:
+        extra = [] if self.is_team_managed else [REOPENED]
+        return [*self.before, *extra, *self.work, *filter(None, [self.blocked]), *self.done]
+
+    def columns(self) -> dict[str, list[Status]]:
+        to_do = [status for status in self.statuses if status in {*self.before, REOPENED}]
+        working = {
+            (IN_DEVELOPMENT if status is CODING else status).name: [status]
+            for status in self.statuses
+            if status not in {*to_do, *self.done, self.counts_as_done}
+        }
+        return {"To Do": to_do, **working, "Done": [*filter(None, [self.counts_as_done]), *self.done]}
+
+
+TEAMS = {
+    "PAY": Team(
+        "Payments",
+        before=[BACKLOG, REFINEMENT, SELECTED],
+        work=[IN_PROGRESS, REVIEW, READY_FOR_QA, QA],
+        done=[DONE, RELEASED],
+        pace=0.9,
+        is_scrum=True,
+        blocked=BLOCKED,
+    ),
+    "WEB": Team(
+        "Storefront",
+        before=[BACKLOG, SELECTED],
+        work=[CODING, REVIEW],
+        done=[DONE],
+        pace=1.0,
+        is_scrum=True,
+        clears_resolutions=False,
+    ),
+    "APP": Team(
+        "Mobile",
+        before=[BACKLOG],
+        work=[IN_PROGRESS, QA, REVIEW, AWAITING_RELEASE],
+        done=[DONE],
+        pace=1.1,
+        is_scrum=True,
+        counts_as_done=AWAITING_RELEASE,
+        sets_resolutions_for_days=45,
+        override={"finished_by": "status"},
+    ),
+    "DATA": Team(
+        "Insights",
+        before=[BACKLOG],
+        work=[BUILDING, REVIEW],
+        done=[DONE],
+        pace=1.5,
+        blocked=BLOCKED,
+        sets_resolutions_for_days=0,
+        override={"finished_by": "status"},
+    ),
+    "OPS": Team(
+        "Platform",
+        before=[OWN_TO_DO],
+        work=[OWN_DOING],
+        done=[OWN_DONE],
+        pace=0.8,
+        is_team_managed=True,
+        office_shift=DAY + 2 * HOUR,
+        override={"started": ["Doing"], "timezone": "Asia/Jerusalem", "working_days": ["Sun-Thu"]},
+    ),
+}

@@ -1,0 +1,83 @@
+"""The demo's site really has the untidiness that the tests of the transform count on."""
+
+from collections import Counter
+
+import pytest
+
+from tap_jira_flow.simulator import company, dataset, teams
+from tap_jira_flow.simulator.site import DAY
+
+NOW = 1_790_852_400_000
+
+
+@pytest.fixture(scope="module")
+def site():
+    return company.generate(now=NOW)
+
+
+def visited(issue):
+    return [change.new for change in issue.history if change.new]
+
+
+def is_done(issue):
+    return issue.status.category == "done"
+
+
+def is_parked(issue):
+    return issue.status == dataset.BACKLOG and dataset.BACKLOG in visited(issue)[1:]
+
+
+UNTIDINESS = {
+    "sub-tasks": lambda i: i.type == "Sub-task" and i.parent,
+    "sub-tasks spelt otherwise": lambda i: i.type == "Subtask",
+    "finished epics": lambda i: i.type == "Epic" and is_done(i),
+    "work that was not done": lambda i: i.resolution == "Won't Do",
+    "duplicates": lambda i: i.resolution == "Duplicate",
+    "an own status before the shared review": lambda i: visited(i)[:2] == [teams.BUILDING, dataset.REVIEW],
+    "a skipped column": lambda i: i.project == "PAY" and i.points and i.resolved and dataset.QA not in visited(i),
+    "an upstream status": lambda i: teams.REFINEMENT in visited(i),
+    "no resolution": lambda i: i.project == "DATA" and is_done(i) and not i.resolved,
+    "resolved in bulk": lambda i: i.project == "APP" and i.resolved and not i.history[-1].new and is_done(i),
+    "parked for over a year": lambda i: is_parked(i) and i.updated < NOW - 365 * DAY,
+    "a queue in the To Do category": lambda i: teams.READY_FOR_QA in visited(i),
+    "reopened": lambda i: i.status == teams.REOPENED and not i.resolved,
+    "reopened with a stale resolution": lambda i: i.status == teams.REOPENED and i.resolved,
+    "a renamed status": lambda i: dataset.CODING in visited(i),
+    "a deleted status": lambda i: any(change.old == dataset.TRIAGE for change in i.history),
+    "a second done status": lambda i: i.status == teams.RELEASED and i.resolved and i.resolved < i.updated,
+    "work on a Sunday": lambda i: i.project == "OPS" and (i.created // DAY + 3) % 7 == 6,
+    "flagged now": lambda i: i.is_flagged,
+    "in a blocked status now": lambda i: i.status == dataset.BLOCKED,
+    "blocked by an issue": lambda i: any(link.type == "Blocks" and link.target == i.id for link in i.links),
+    "carried over": lambda i: len(i.sprints) > 1,
+    "an epic outside the scope": lambda i: i.parent == 20_000,
+    "more worklogs than are embedded": lambda i: len(i.worklogs) > 20,
+}
+
+
+@pytest.mark.parametrize("kind", UNTIDINESS)
+def test_the_company_has(site, kind):
+    assert any(map(UNTIDINESS[kind], site.issues.values()))
+
+
+def test_its_sprints_have_every_outcome(site):
+    rows = [row for sprint in site.sprints.values() if sprint.started for row in site.sprint_rows(sprint)]
+    kinds = Counter((row.is_added, row.outcome) for row in rows)
+    assert {(added, outcome) for added in (False, True) for outcome in ("completed", "not_completed")} < {*kinds}
+    assert kinds[False, "removed"]
+    assert kinds[False, "completed_outside"]
+    assert any(row.points_at_start != row.points_at_end for row in rows)
+    assert Counter(sprint.state for sprint in site.sprints.values())["active"] == 3
+
+
+def test_it_is_about_as_large_as_asked_and_ends_now(site):
+    assert 2700 < len(site.issues) < 3300
+    assert NOW - 3 * DAY < max(issue.updated for issue in site.issues.values()) < NOW + 1000
+
+
+def test_a_seed_gives_one_site_with_as_many_projects_as_asked():
+    first, second = (company.generate(300, projects=12, now=NOW) for _ in range(2))
+    assert repr(first.issues) == repr(second.issues)
+    assert len(company.scope(first)) == 12
+    overrides = company.definitions(company.scope(first))["overrides"]
+    assert [entry["projects"] for entry in overrides] == [["APP", "DATA", "APP2", "DATA2"], ["OPS", "OPS2"]]
