@@ -13,8 +13,9 @@ SEVERITIES = ("CRITICAL", "ERROR", "WARNING", "INFO")
 
 def _severities(value: Any) -> dict[str, str]:
     result = {name.strip().casefold(): inputs.text(level).upper() for name, level in inputs.mapping(value).items()}
-    if wrong := {*result.values()} - {*SEVERITIES}:
-        raise ValueError(f"{wrong.pop()!r} is not one of {', '.join(SEVERITIES)}")
+    for level in result.values():
+        if level not in SEVERITIES:
+            raise ValueError(f"{level!r} is not one of {', '.join(SEVERITIES)}")
     return result
 
 
