@@ -18,7 +18,9 @@ def command(sources: Path | None, config: str | None) -> None:
     with needs_extra("kafka"):
         from tap_jira_flow.kafka.publisher import resend_dead_letters
         from tap_jira_flow.settings.collector import load_kafka_settings
-        from tap_jira_flow.settings.kafka import KafkaSettings
+        from tap_jira_flow.settings.kafka import load_loader_settings
+        from tap_jira_flow.settings.project import load_dotenv
 
-    settings = KafkaSettings.load(read_json(config, "--config")) if config else load_kafka_settings(sources)
+    load_dotenv()
+    settings = load_loader_settings(read_json(config, "--config")) if config else load_kafka_settings(sources)
     click.echo(f"Sent {resend_dead_letters(settings)} dead letters.")

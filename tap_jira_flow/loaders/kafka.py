@@ -9,7 +9,7 @@ from singer_sdk import Sink
 
 from tap_jira_flow.errors import SettingError, needs_extra
 from tap_jira_flow.loaders.base import FlowTarget
-from tap_jira_flow.settings.kafka import KafkaSettings
+from tap_jira_flow.settings.kafka import KafkaSettings, load_loader_settings
 
 if TYPE_CHECKING:
     from tap_jira_flow.kafka.publisher import Publisher
@@ -50,7 +50,7 @@ class TargetKafka(FlowTarget):
     def publisher(self) -> Publisher:
         with needs_extra("kafka"):
             from tap_jira_flow.kafka.publisher import Publisher
-        return Publisher(KafkaSettings.load(self.config))
+        return Publisher(load_loader_settings(self.config))
 
     def make_safe(self) -> None:
         self.publisher.settle()

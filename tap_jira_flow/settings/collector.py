@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ from typing import Any
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.settings import inputs, project, urls
 from tap_jira_flow.settings.kafka import KafkaSettings
-from tap_jira_flow.settings.options import Options, option, reject_misspellings
+from tap_jira_flow.settings.options import Options, canonical_name, option, reject_misspellings
 from tap_jira_flow.settings.tap import Settings
 
 
@@ -23,8 +24,24 @@ class CollectorSettings(Options):
     cursor_key: str = option("The cursor's key in Redis.", default="polling:cursor:jira")
     cursor_path: str = option("The cursor's file, when there is no Redis.", default="output/cursor.json")
     alert_webhook_url: str | None = option(
-        "Gets a POST when Jira rejects the credentials.", urls.http_url, secret=True, env="ALERT_WEBHOOK_URL"
+        "Gets a POST when the collector stops, keeps failing or recovers.",
+        urls.http_url,
+        secret=True,
+        env="ALERT_WEBHOOK_URL",
     )
+    alert_after_failures: int = option(
+        "Failed polls in a row that raise the alert and fail the health check.",
+        inputs.integer(1, 1_000_000),
+        kind="integer",
+        default=3,
+    )
+    health_port: int | None = option(
+        "Serves `/health` and `/metrics`. Unset means off.",
+        inputs.integer(1, 65_535),
+        kind="integer",
+        env="HEALTH_PORT",
+    )
+    health_host: str = option("The address that `health_port` listens on.", default="127.0.0.1", env="HEALTH_HOST")
 
 
 @dataclass(frozen=True)
@@ -35,15 +52,16 @@ class Config:
 
 
 def load_config(sources: Path | None) -> Config:
-    jira, own = _section(sources, "jira"), CollectorSettings.options()
-    reject_misspellings(jira, [*own, *Settings.options()])
-    if unsuited := [name for name in ("start_date", "end_date", "replay") if jira.get(name)]:
-        raise SettingError(f"{unsuited[0]} is for the tap. To send older changes, set the cursor to a date.")
+    section = _section(sources, "jira")
+    reject_misspellings(section, [*CollectorSettings.options(), *Settings.options()])
+    for name in "start_date", "end_date", "replay":
+        if section.get(name):
+            raise SettingError(f"{name} is for the tap. To send older changes, set the cursor to a date.")
+    for_collector = {name: value for name, value in section.items() if name in CollectorSettings.options()}
     # A service would fill its disk, so it archives only when told where.
-    for_jira = {"archive_responses": bool(jira.get("raw_path"))}
-    for_jira |= {name: value for name, value in jira.items() if name in Settings.options()}
-    collector = CollectorSettings.load({name: value for name, value in jira.items() if name in own})
-    return Config(collector, Settings.load(for_jira), load_kafka_settings(sources))
+    for_jira = {"archive_responses": bool(section.get("raw_path"))}
+    for_jira |= {name: value for name, value in section.items() if name in Settings.options()}
+    return Config(CollectorSettings.load(for_collector), Settings.load(for_jira), load_kafka_settings(sources))
 
 
 def load_kafka_settings(sources: Path | None) -> KafkaSettings:
@@ -51,16 +69,34 @@ def load_kafka_settings(sources: Path | None) -> KafkaSettings:
 
 
 def _section(sources: Path | None, name: str) -> dict[str, Any]:
-    """The file may also configure other sources, whose sections are not ours to judge."""
+    """Variables are put in here, and only here: a second time would mangle a secret that holds a dollar sign."""
     project.load_dotenv()
     if sources and not sources.exists():
         raise SettingError(f"There is no {sources} (--sources).")
     path = sources or Path("sources.yml" if os.path.lexists("sources.yml") else "sources.yaml")
-    content = project.resolved(project.read_yaml(path))
-    if isinstance(content.get("sources"), dict):
-        content |= project.resolved(content["sources"])
-    if stray := content.keys() & {*CollectorSettings.options(), "jql", "project_keys"}:
-        raise SettingError(f"{path}: indent {min(stray)} under a line that says jira:")
-    if not isinstance(section := content.get(name) or {}, dict):
+    content = _by_canonical_name(project.read_yaml(path))
+    content |= _by_canonical_name(content.get("sources"))
+    _reject_strays(path, content)
+    section = content.get(name) or {}
+    if not isinstance(section, dict):
         raise SettingError(f"{path}: {name} must hold settings, one on each line, as name: value")
     return project.resolved(section)
+
+
+def _reject_strays(path: Path, content: dict[str, Any]) -> None:
+    """The file may also configure other sources, whose sections are not ours to judge."""
+    for_jira = content.keys() & {*CollectorSettings.options(), "jql", "project_keys"}
+    if for_jira:
+        raise SettingError(f"{path}: indent {min(for_jira)} under a line that says jira:")
+    jira = _by_canonical_name(content.get("jira"))
+    if "producer_config" in content or "producer_config" in jira or "kafka" in jira:
+        raise SettingError(f"{path}: Kafka's settings go under a line of their own that says kafka:")
+    for name in content | jira:
+        if re.match(r"sasl[._]|security[._]protocol", name):
+            raise SettingError(f"{path}: {name} goes in the producer_config of kafka:")
+
+
+def _by_canonical_name(section: Any) -> dict[str, Any]:
+    if not isinstance(section, dict):
+        return {}
+    return {canonical_name(name): value for name, value in section.items()}
