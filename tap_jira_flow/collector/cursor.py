@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-import threading
+import logging
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,48 +11,63 @@ from pathlib import Path
 from typing import Any
 
 import filelock
-import redis
-import redis.lock
 
 from tap_jira_flow.errors import FlowError, SettingError
-from tap_jira_flow.settings.collector import CollectorSettings
 from tap_jira_flow.storage import local_path, replacing
 
-LEASE_SECONDS = 9.0
-
-# Writes only while the lock is still ours: a collector that stalled past its lease must not move the cursor.
-_FENCED_SET = """
-if redis.call('GET', KEYS[1]) ~= ARGV[1] then return 0 end
-redis.call('SET', KEYS[2], ARGV[2])
-if KEYS[3] ~= KEYS[2] then redis.call('DEL', KEYS[3]) end
-return 1
-"""
+logger = logging.getLogger(__name__)
 
 
 class Cursor(ABC):
     """Until a poll has succeeded there is no cursor, only a note of where the first one started."""
 
     def __init__(self, name: str, start_name: str) -> None:
-        self.name, self._start_name = name, start_name
+        self.name = name
+        self.watermark: str | None = None  # As last read or written.
+        self._start_name = start_name
+        self._last_seen: dict[str, bytes] = {}  # By name: the cursor, or else the note of the start.
 
     def read(self) -> dict[str, Any] | None:
-        """A bare date, typed by hand, is a cursor too."""
-        if (stored := self._get(self.name)) is None and (stored := self._get(self._start_name)) is None:
-            return None
-        text = stored.decode("utf-8-sig", "replace").strip()
-        try:
-            bookmark = json.loads(text) if text.startswith("{") else {"replication_key_value": text.strip('"')}
-        except ValueError:
-            bookmark = {}
-        if not bookmark.get("replication_key_value"):
-            raise SettingError(f"The cursor {self.name} is damaged. Set it to the date to go on from.")
-        return dict(bookmark)
+        """If the cursor has vanished, it is the one last seen: a fresh start would skip what changed since then."""
+        for name in self.name, self._start_name:
+            stored = self._get(name)
+            if stored is None:
+                stored = self._last_seen.get(name)
+            if stored is not None:
+                return self._remember(name, stored)
+        return None
 
     def write(self, bookmark: dict[str, Any]) -> None:
-        self._set(self.name, json.dumps(bookmark))
+        self._save(self.name, json.dumps(bookmark).encode())
+        self._remove(self._start_name)
 
     def note_start(self, instant: str) -> None:
-        self._set(self._start_name, instant)
+        self._save(self._start_name, instant.encode())
+
+    def put_back(self) -> None:
+        """Stores again what has vanished, so that it outlives this process. Call it only while holding the lock."""
+        for name, value in self._last_seen.items():
+            if self._set_if_missing(name, value):
+                logger.warning("The cursor %s had vanished, and is put back.", name)
+
+    def _save(self, name: str, value: bytes) -> None:
+        self._set(name, value)
+        self._remember(name, value)
+
+    def _remember(self, name: str, stored: bytes) -> dict[str, Any]:
+        """A bare date, typed by hand, is a cursor too."""
+        text = stored.decode("utf-8-sig", "replace").strip()
+        bookmark = {"replication_key_value": text.strip('"')}
+        if text.startswith("{"):
+            try:
+                bookmark = json.loads(text)
+            except ValueError:
+                bookmark = {}
+        if not bookmark.get("replication_key_value"):
+            raise SettingError(f"The cursor {self.name} is damaged. Set it to the date to go on from.")
+        self._last_seen = {name: stored}
+        self.watermark = bookmark["replication_key_value"]
+        return bookmark
 
     @abstractmethod
     def hold(self) -> bool:
@@ -65,20 +80,20 @@ class Cursor(ABC):
     def _get(self, name: str) -> bytes | None: ...
 
     @abstractmethod
-    def _set(self, name: str, value: str) -> None:
-        """Setting the cursor also removes the note of the start."""
+    def _set(self, name: str, value: bytes) -> None: ...
 
+    @abstractmethod
+    def _set_if_missing(self, name: str, value: bytes) -> bool: ...
 
-def cursor_for(settings: CollectorSettings) -> Cursor:
-    return (
-        RedisCursor(settings.redis_url, settings.cursor_key) if settings.redis_url else FileCursor(settings.cursor_path)
-    )
+    @abstractmethod
+    def _remove(self, name: str) -> None: ...
 
 
 class FileCursor(Cursor):
     def __init__(self, path: str) -> None:
-        super().__init__(name := str(local_path(path)), f"{name}.start")
-        self._lock = filelock.FileLock(f"{name}.lock")
+        name = str(local_path(path))
+        super().__init__(name, f"{name}.start")
+        self._lock = filelock.FileLock(f"{name}.lock", thread_local=False)
 
     def hold(self) -> bool:
         with self._explained(), suppress(filelock.Timeout):
@@ -87,6 +102,9 @@ class FileCursor(Cursor):
         return self._lock.is_locked
 
     def release(self) -> None:
+        if self._lock.is_locked:
+            with suppress(FlowError):
+                self.put_back()
         self._lock.release()
 
     def _get(self, name: str) -> bytes | None:
@@ -94,12 +112,19 @@ class FileCursor(Cursor):
             return Path(name).read_bytes()
         return None
 
-    def _set(self, name: str, value: str) -> None:
+    def _set(self, name: str, value: bytes) -> None:
+        with self._explained(), replacing(Path(name)) as draft:
+            draft.write_bytes(value)
+
+    def _set_if_missing(self, name: str, value: bytes) -> bool:
+        is_missing = self._get(name) is None
+        if is_missing:
+            self._set(name, value)
+        return is_missing
+
+    def _remove(self, name: str) -> None:
         with self._explained():
-            with replacing(Path(name)) as draft:
-                draft.write_text(value, "utf-8")
-            if name == self.name:
-                Path(self._start_name).unlink(missing_ok=True)
+            Path(name).unlink(missing_ok=True)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -107,48 +132,3 @@ class FileCursor(Cursor):
             yield
         except OSError as error:
             raise FlowError(f"Cannot use the cursor {self.name} (cursor_path): {error.strerror}.") from None
-
-
-class RedisCursor(Cursor):
-    def __init__(self, url: str, key: str) -> None:
-        super().__init__(key, f"{key}:start")
-        try:
-            self._redis = redis.Redis.from_url(url if "://" in url else f"redis://{url}", socket_timeout=5)
-        except ValueError:
-            raise SettingError("REDIS_URL must look like redis://[:password@]host:6379/0.") from None
-        self._lock = redis.lock.Lock(self._redis, f"{key}:lock", LEASE_SECONDS, thread_local=False)
-        self._released = threading.Event()
-        threading.Thread(target=self._keep_lease, daemon=True).start()
-
-    def hold(self) -> bool:
-        with self._explained():
-            # Waits out the lease of a collector that was killed.
-            return bool(self._lock.owned() or self._lock.acquire(blocking_timeout=LEASE_SECONDS + 1))
-
-    def release(self) -> None:
-        self._released.set()
-        with suppress(redis.RedisError):  # The lease runs out by itself.
-            self._lock.release()
-
-    def _keep_lease(self) -> None:
-        while not self._released.wait(LEASE_SECONDS / 3):
-            with suppress(redis.RedisError):  # Not held now. `hold` and `_set` find that out for themselves.
-                self._lock.reacquire()
-
-    def _get(self, name: str) -> bytes | None:
-        with self._explained():
-            value: Any = self._redis.get(name)
-        return value.encode() if isinstance(value, str) else value
-
-    def _set(self, name: str, value: str) -> None:
-        keys = str(self._lock.name), name, self._start_name
-        with self._explained():
-            if not self._redis.eval(_FENCED_SET, len(keys), *keys, self._lock.local.token or "", value):
-                raise FlowError(f"The lock on {self.name} was lost, so the cursor stays where it was.")
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except redis.RedisError as error:
-            raise FlowError(f"Cannot use the cursor in Redis (REDIS_URL): {error}") from None

@@ -12,14 +12,15 @@ from datetime import timedelta
 from typing import Any
 
 import msgspec
-import requests
 
-from tap_jira_flow.collector.cursor import cursor_for
+from tap_jira_flow.collector.cursor import Cursor, FileCursor
+from tap_jira_flow.collector.health import Health, serving
 from tap_jira_flow.errors import CredentialsError, FlowError, SettingError, exit_now
 from tap_jira_flow.jira.site import Site
 from tap_jira_flow.kafka.publisher import Publisher
 from tap_jira_flow.model import events, timestamps
-from tap_jira_flow.settings.collector import Config
+from tap_jira_flow.model.issue import Issue
+from tap_jira_flow.settings.collector import CollectorSettings, Config
 from tap_jira_flow.sync import origin
 from tap_jira_flow.sync.steps import Checkpoint, Issues
 from tap_jira_flow.sync.watermark import Purpose
@@ -31,15 +32,24 @@ GRACE_SECONDS = 5.0
 _PURPOSE = Purpose("updated", events.JIRA_FIELDS, is_follower=True)
 
 
+class CursorInUseError(FlowError):
+    """Another collector holds the lock."""
+
+
 def run_collector(config: Config, *, once: bool) -> None:
     collector = Collector(config)
     # In a thread, since an exception raised by a signal handler is lost if it lands in a destructor.
     for signum in signal.SIGTERM, signal.SIGINT:
         signal.signal(signum, lambda *_: threading.Thread(target=collector.stop).start())
     try:
-        collector.poll() if once else collector.poll_forever()
-    except CredentialsError as error:
-        _alert(config.collector.alert_webhook_url, f"The Jira collector has stopped. {error}")
+        if once:
+            collector.poll()
+        else:
+            with serving(collector.health, config.collector):
+                collector.poll_forever()
+    except FlowError as error:
+        if isinstance(error, CredentialsError) or not once:
+            collector.health.alert(f"The Jira collector has stopped. {error}")
         raise
     finally:
         collector.cursor.release()
@@ -47,9 +57,14 @@ def run_collector(config: Config, *, once: bool) -> None:
 
 class Collector:
     def __init__(self, config: Config) -> None:
-        self._config, self.cursor = config, cursor_for(config.collector)
-        self._interval, self._began = config.collector.poll_interval_seconds, time.monotonic()
+        self.cursor = _cursor_for(config.collector)
+        self.health = Health(config.collector, self.cursor)
+        self._config = config
+        self._interval = config.collector.poll_interval_seconds
+        self._began = time.monotonic()
         self._polling = threading.Lock()
+        self._has_polled = False
+        self._is_reconnecting = False  # To a site that has answered before, as its cursor shows.
 
     def stop(self) -> None:
         """Ends the process. What a poll that outlasts the grace period has not saved, the next one sends again."""
@@ -59,57 +74,88 @@ class Collector:
         exit_now(0)
 
     def poll_forever(self) -> None:
-        self.cursor.read()  # A cursor that is out of reach from the start is a mistake, not a passing fault.
-        has_polled = False
         while True:
             due = time.monotonic() + self._interval
-            try:
-                self.poll()
-                has_polled = True
-            except FlowError as error:
-                # Settings that have worked before are not the cause, whatever Jira says during its maintenance.
-                if isinstance(error, CredentialsError) or (isinstance(error, SettingError) and not has_polled):
-                    raise
-                logger.error("%s Trying again at the next interval.", error)
+            self.poll_as_service()
             time.sleep(max(due - time.monotonic(), 0))
 
-    def poll(self) -> None:
-        if not self.cursor.hold():
-            raise FlowError(f"Another collector is using the cursor {self.cursor.name}.")
-        publisher = Publisher(self._config.kafka)
+    def poll_as_service(self) -> None:
+        """Raises only for wrong settings or credentials."""
         try:
-            with self._polling:
-                self._publish_changes(publisher)
-        except FlowError:
-            with suppress(FlowError):
-                publisher.settle()  # A producer with events in flight is never freed.
-            raise
-        logger.info("Published %d events; dead-lettered %d.", publisher.delivered, publisher.undelivered)
+            self.poll()
+        except CursorInUseError as error:
+            logger.info("%s Standing by.", error)
+            self.health.note_standing_by()
+        except FlowError as error:
+            if self._is_users_mistake(error):
+                raise
+            logger.error("%s Trying again at the next interval.", error)
+            self.health.note_failure(str(error))
+        except Exception as error:
+            logger.exception("The poll met an unforeseen fault. Trying again at the next interval.")
+            self.health.note_failure(f"The log tells of an unforeseen {type(error).__name__}.")
+        else:
+            self._has_polled = True
+            self.health.note_success()
 
-    def _publish_changes(self, publisher: Publisher) -> None:
-        jira, save_at = self._config.jira, time.monotonic() + SAVE_INTERVAL_SECONDS
-        for step in origin.steps(jira, "raw_events", _PURPOSE, self._bookmark):
+    def _is_users_mistake(self, error: FlowError) -> bool:
+        if isinstance(error, CredentialsError):
+            return True
+        # Settings that have worked before are not the cause, whatever Jira says during its maintenance.
+        return isinstance(error, SettingError) and not (self._has_polled or self._is_reconnecting)
+
+    def poll(self) -> None:
+        self._is_reconnecting = False
+        is_held = self.cursor.hold()
+        saved = self.cursor.read()  # Also when standing by, for the lag, and in case the cursor vanishes.
+        if not is_held:
+            raise CursorInUseError(f"Another collector is using the cursor {self.cursor.name}.")
+        self.cursor.put_back()
+        with self._polling, Publisher(self._config.kafka, self.health.events) as publisher:
+            try:
+                self._publish_changes(publisher, saved)
+            except Exception:
+                with suppress(FlowError):
+                    publisher.settle()  # So that nothing from this poll arrives after the next one's events.
+                raise
+        counts = publisher.counts
+        logger.info("Published %d events; dead-lettered %d.", counts.published, counts.dead_lettered)
+
+    def _publish_changes(self, publisher: Publisher, saved: Mapping[str, Any] | None) -> None:
+        self._is_reconnecting = saved is not None
+        save_at = time.monotonic() + SAVE_INTERVAL_SECONDS
+        for step in origin.steps(self._config.jira, "raw_events", _PURPOSE, lambda site: self._bookmark(site, saved)):
             if isinstance(step, Issues):
                 for issue in step.issues:
-                    event = events.to_event(issue, step.extraction.site, jira.environment, jira.severity_by_priority)
-                    publisher.publish(msgspec.json.encode(event))
+                    publisher.publish(self._event(issue, step.extraction.site))
             elif isinstance(step, Checkpoint) and (step.is_final or time.monotonic() >= save_at):
                 publisher.settle()
                 self.cursor.write(step.bookmark())
                 save_at = time.monotonic() + SAVE_INTERVAL_SECONDS
 
-    def _bookmark(self, site: Site) -> Mapping[str, Any]:
-        if saved := self.cursor.read():
+    def _event(self, issue: Issue, site_url: str) -> bytes:
+        jira = self._config.jira
+        try:
+            return msgspec.json.encode(events.to_event(issue, site_url, jira.environment, jira.severity_by_priority))
+        except (ValueError, RecursionError) as error:
+            raise FlowError(f"{issue.key} cannot be made an event ({error}). Edit it, or exclude it in jql.") from None
+
+    def _bookmark(self, site: Site, saved: Mapping[str, Any] | None) -> Mapping[str, Any]:
+        """Called once Jira has answered."""
+        self._is_reconnecting = False
+        self.health.jira_ahead_seconds = site.now.timestamp() - time.time()
+        if saved:
             return saved
-        # Counted from the collector's own start, in case Jira was out of reach for its first polls.
-        start = timestamps.iso(site.now - timedelta(seconds=self._interval + time.monotonic() - self._began))
+        # Counted from the collector's own start, in case Jira or Redis was out of reach for its first polls.
+        running_seconds = time.monotonic() - self._began
+        start = timestamps.iso(site.now - timedelta(seconds=self._interval + running_seconds))
         self.cursor.note_start(start)
         return {"replication_key_value": start}
 
 
-def _alert(url: str | None, text: str) -> None:
-    if url:
-        try:
-            requests.post(url, json={"text": text}, timeout=10).raise_for_status()
-        except requests.RequestException as error:  # Its text quotes the URL, which is a secret.
-            logger.error("The alert did not reach alert_webhook_url (%s).", type(error).__name__)
+def _cursor_for(settings: CollectorSettings) -> Cursor:
+    if not settings.redis_url:
+        return FileCursor(settings.cursor_path)
+    from tap_jira_flow.collector.redis_cursor import RedisCursor  # Slow to import.
+
+    return RedisCursor(settings.redis_url, settings.cursor_key)

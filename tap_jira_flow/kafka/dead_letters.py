@@ -3,24 +3,21 @@
 from __future__ import annotations
 
 import hashlib
+import logging
+from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
-from typing import NamedTuple
+from pathlib import Path
 
+import filelock
 import msgspec
 
 from tap_jira_flow.errors import FlowError
+from tap_jira_flow.kafka.message import Message
 from tap_jira_flow.storage import Folder
 
+logger = logging.getLogger(__name__)
+
 FORMAT = 1
-
-
-class Message(NamedTuple):
-    topic: str
-    key: str | None
-    value: bytes
-    order: str  # The event's timestamp, so that an issue's letters are sent again oldest first.
-    letter: str | None = None  # The file that it was read from.
 
 
 class _Letter(msgspec.Struct):
@@ -32,36 +29,75 @@ class _Letter(msgspec.Struct):
 
 
 class DeadLetters:
+    """While the folder has letters, one publisher at a time uses it: else `resend` could overtake a poll."""
+
     def __init__(self, path: str) -> None:
         self._folder = Folder(path, "dead_letter_path")
         self.location = self._folder.root
+        self.unreadable: list[FlowError] = []
+        self._versions: dict[object, dict[str, str]] = defaultdict(dict)  # By issue, then by file name.
+        self._lock: filelock.BaseFileLock | None = None
+
+    def open(self) -> None:
+        if not self._folder.find("", ".json"):
+            return
+        self._take_lock()
+        for name in self._folder.find("", ".json"):
+            try:
+                message = self._read(name)
+            except FlowError as error:
+                logger.warning("%s", error)
+                self.unreadable.append(error)
+            else:
+                self._versions[message.issue][name] = message.version
+
+    def close(self) -> None:
+        if self._lock:
+            self._lock.release()
 
     def add(self, message: Message, reason: str) -> None:
+        self._take_lock()
+        digest = hashlib.sha256(message.topic.encode() + b"\n" + message.value).hexdigest()[:32]
+        name = f"{message.version}-{digest}.json"
         letter = _Letter(FORMAT, message.topic, message.key, reason, msgspec.Raw(message.value))
-        self._folder.write(name := _name(message), msgspec.json.encode(letter))
-        self._names.add(name)
+        self._folder.write(name, msgspec.json.encode(letter))
+        self._versions[message.issue][name] = message.version
 
-    def discard(self, message: Message) -> None:
-        """For an event that has now been delivered."""
-        if self._names and (name := _name(message)) in self._names:
-            self._folder.remove(name)
-            self._names.remove(name)
+    def discard_up_to(self, delivered: Message) -> None:
+        """Removes the event's own letter, and those of older versions, which must not be published after it."""
+        letters = self._versions.get(delivered.issue, {})
+        for name, version in list(letters.items()):
+            if version <= delivered.version:
+                self._folder.remove(name)
+                del letters[name]
+
+    def __len__(self) -> int:
+        return sum(map(len, self._versions.values()))
 
     def __iter__(self) -> Iterator[Message]:
-        for name in sorted(self._names):
-            try:
-                letter = msgspec.json.decode(self._folder.read(name), type=_Letter)
-            except ValueError as error:
-                raise FlowError(f"{self.location}/{name} (dead_letter_path) is not a dead letter: {error}.") from None
-            if letter.format != FORMAT:
-                raise FlowError(f"{self.location}/{name} was written by a newer release. Upgrade this one.")
-            yield Message(letter.topic, letter.key, bytes(letter.event), "", name)
+        """Oldest first, without those that are discarded meanwhile."""
+        listed = [(version, name, letters) for letters in self._versions.values() for name, version in letters.items()]
+        for _, name, letters in sorted(listed):
+            if name in letters:
+                yield self._read(name)
 
-    @cached_property
-    def _names(self) -> set[str]:
-        return set(self._folder.find("", ".json"))
+    def _read(self, name: str) -> Message:
+        content = self._folder.read(name)
+        try:
+            letter = msgspec.json.decode(content, type=_Letter)
+            message = Message.of(letter.topic, bytes(letter.event))
+        except (ValueError, FlowError) as error:
+            raise FlowError(f"{self.location}/{name} (dead_letter_path) is not a dead letter: {error}.") from None
+        if letter.format != FORMAT:
+            raise FlowError(f"{self.location}/{name} was written by a newer release. Upgrade this one.")
+        return message._replace(key=letter.key)
 
-
-def _name(message: Message) -> str:
-    digest = hashlib.sha256(message.topic.encode() + b"\n" + message.value).hexdigest()[:32]
-    return message.letter or f"{''.join(filter(str.isdigit, message.order)):0<17.17}-{digest}.json"
+    def _take_lock(self) -> None:
+        if self._lock or not self._folder.is_local:
+            return
+        lock = filelock.FileLock(Path(self.location, ".lock"))
+        try:
+            lock.acquire()
+        except OSError as error:
+            raise FlowError(f"Cannot lock {self.location} (dead_letter_path): {error.strerror}.") from None
+        self._lock = lock

@@ -3,139 +3,169 @@
 from __future__ import annotations
 
 import logging
-import re
-from functools import partial
-from typing import Any
+from dataclasses import dataclass
 
-import msgspec
-from confluent_kafka import KafkaError, KafkaException, Producer
+from confluent_kafka import KafkaError
 
-from tap_jira_flow.errors import FlowError, SettingError
-from tap_jira_flow.kafka.dead_letters import DeadLetters, Message
+from tap_jira_flow.errors import FlowError
+from tap_jira_flow.kafka.client import Client
+from tap_jira_flow.kafka.dead_letters import DeadLetters
+from tap_jira_flow.kafka.message import Message
 from tap_jira_flow.settings.kafka import KafkaSettings
 
 logger = logging.getLogger(__name__)
 
-_DEFAULTS = {
-    "acks": "all",
-    "enable.idempotence": "true",
-    "retries": "5",
-    "retry.backoff.ms": "500",
-    "retry.backoff.max.ms": "5000",
-    "delivery.timeout.ms": "30000",  # While no broker answers, nothing counts as a retry.
-    "compression.type": "lz4",
-    "partitioner": "murmur2_random",  # The Java clients' choice of partition for a key.
-    "client.id": "tap-jira-flow",
+_MOST_IN_FLIGHT = 2000
+_MOST_BYTES_IN_FLIGHT = 32 << 20
+# A topic that refuses an event as small as this is at fault itself.
+_ORDINARY_EVENT_BYTES = 4096
+# A broker gives these to every event of a batch, be it for one of them or for their sum.
+# Any other failure is the cluster's or the settings'.
+_REFUSALS = {
+    KafkaError.MSG_SIZE_TOO_LARGE,
+    KafkaError.RECORD_LIST_TOO_LARGE,
+    KafkaError.INVALID_RECORD,
+    KafkaError._INVALID_DIFFERENT_RECORD,
 }
-# librdkafka has two names for some settings, and does not say which wins.
-_ALIASES = {"message.timeout.ms": "delivery.timeout.ms", "message.send.max.retries": "retries"}
-_MOST_IN_FLIGHT, _MOST_BYTES_IN_FLIGHT = 2000, 32 << 20
-# Faults of one event. Any other failure is the cluster's or the settings', and would hit every event.
-_EVENT_FAULTS = {KafkaError.MSG_SIZE_TOO_LARGE, KafkaError.RECORD_LIST_TOO_LARGE, KafkaError.INVALID_RECORD}
+_SIZE_ADVICE = "For oversized ones, raise message.max.bytes in producer_config and max.message.bytes on the topic."
 
 
-class _Tags(msgspec.Struct):
-    jira_id: str | None = None
-    jira_key: str | None = None
-
-
-class _Envelope(msgspec.Struct):
-    timestamp: str | None = None
-    tags: _Tags | None = None
+@dataclass
+class Counts:
+    published: int = 0
+    dead_lettered: int = 0
 
 
 class Publisher:
-    def __init__(self, settings: KafkaSettings) -> None:
-        self._topic, self.dead_letters = settings.topic, DeadLetters(settings.dead_letter_path)
-        self.delivered = self.undelivered = self._in_flight = self._bytes_in_flight = 0
-        self._outcomes: list[tuple[Message, KafkaError | None]] = []
+    """Serves one poll, load or resend. `totals` goes on counting from one publisher to the next."""
+
+    def __init__(self, settings: KafkaSettings, totals: Counts | None = None) -> None:
+        self.counts = Counts()
+        self._totals = totals or Counts()
+        self._topic = settings.topic
+        self._client = Client(settings)
+        self.dead_letters = DeadLetters(settings.dead_letter_path)
+        self.dead_letters.open()
+        self._unsettled_issues: set[object] = set()
+        self._unsettled_bytes = 0
+        self._in_flight = 0
+        self._refused: list[tuple[Message, KafkaError]] = []
+        self._blamed: tuple[Message, KafkaError] | None = None
         self._outage: KafkaError | None = None
-        given = {_ALIASES.get(name, name): value for name, value in settings.producer_config.items()}
-        config: dict[str, Any] = {**_DEFAULTS, "bootstrap.servers": ",".join(settings.bootstrap_servers or ()), **given}
-        try:
-            self._producer = Producer(config | {"logger": logger})
-        except KafkaException as error:
-            reason = re.sub(r'value "[^"]*"', "value", error.args[0].str())
-            raise SettingError(f"producer_config: {reason}.") from None
+
+    def __enter__(self) -> Publisher:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._client.abandon()
+        self.dead_letters.close()
 
     def publish(self, event: bytes) -> None:
-        """Keyed by the issue's id, which survives a move, so that an issue's events stay in order."""
-        try:
-            envelope = msgspec.json.decode(event, type=_Envelope)
-        except ValueError as error:
-            raise FlowError(f"A record of raw_events is not a canonical event: {error}.") from None
-        key = envelope.tags.jira_id or envelope.tags.jira_key if envelope.tags else None
-        self.send(Message(self._topic, key, event, envelope.timestamp or ""))
+        self.send(Message.of(self._topic, event))
 
     def send(self, message: Message) -> None:
-        while self._in_flight >= _MOST_IN_FLIGHT or self._bytes_in_flight >= _MOST_BYTES_IN_FLIGHT:
-            self._collect()
+        # An issue's next version waits for the one before it, which may have to be sent again.
+        while message.issue in self._unsettled_issues or self._is_full:
+            self._advance()
         if self._outage:
             self.settle()
-        while True:
-            try:
-                self._producer.produce(
-                    message.topic, message.value, message.key, on_delivery=partial(self._note, message)
-                )
-            except BufferError:
-                self._collect()
-                continue
-            except KafkaException as error:
-                self._note(message, error.args[0])
-            self._in_flight += 1
-            self._bytes_in_flight += len(message.value)
-            return
+        self._unsettled_issues.add(message.issue)
+        self._unsettled_bytes += len(message.value)
+        self._transmit(message)
 
     def reach_cluster(self) -> None:
-        try:
-            self._producer.list_topics(timeout=10)
-        except KafkaException as error:
-            raise FlowError(f"Cannot reach Kafka ({error.args[0].str()}). Check bootstrap_servers.") from None
+        self._client.reach_cluster()
 
     def settle(self) -> None:
-        """Returns once every event is acknowledged or dead-lettered. Raises, after that, if Kafka is out."""
-        while self._in_flight:
-            self._collect()
+        """Returns once every event is acknowledged or dead-lettered. Raises, after that, if Kafka is at fault."""
+        while self._unsettled_issues:
+            self._advance()
+        kept = f"{self.counts.dead_lettered} events are kept in {self.dead_letters.location}."
         if self._outage:
-            raise FlowError(
-                f"Kafka is not taking events ({self._outage.str()}). Check bootstrap_servers, topic and"
-                f" producer_config. The {self.undelivered} in flight are kept in {self.dead_letters.location}."
-            )
+            raise FlowError(f"Kafka is not taking events {self._client.explain(self._outage)} {kept}")
+        if self._blamed and not self.counts.published:
+            message, refusal = self._blamed
+            if self.counts.dead_lettered > 1 or len(message.value) <= _ORDINARY_EVENT_BYTES:
+                raise FlowError(f"Kafka refused every event ({refusal.str()}). {_SIZE_ADVICE} {kept}")
 
-    def _note(self, message: Message, error: KafkaError | None, _: object = None) -> None:
-        self._outcomes.append((message, error))
+    @property
+    def _is_full(self) -> bool:
+        return len(self._unsettled_issues) >= _MOST_IN_FLIGHT or self._unsettled_bytes >= _MOST_BYTES_IN_FLIGHT
 
-    def _collect(self) -> None:
-        """Acts on the delivery reports outside their callback, where an exception would lose the rest."""
-        try:
-            self._producer.poll(0 if self._outcomes else 0.1)
-        except KafkaException as error:  # A fatal error: the producer will deliver nothing more.
-            self._outage = error.args[0]
-            self._producer.purge()
-        outcomes, self._outcomes = self._outcomes, []
-        for message, failure in outcomes:
-            if failure is None:
-                self.dead_letters.discard(message)
-                self.delivered += 1
-            else:
-                self.dead_letters.add(message, failure.str())
-                self.undelivered += 1
-                if failure.code() in _EVENT_FAULTS:
-                    logger.error("Dead-lettered the event of issue %s: %s", message.key, failure.str())
-                else:
-                    self._outage = self._outage or failure
+    def _advance(self) -> None:
+        self._take_reports()
+        if self._refused:
+            self._send_in_halves([message for message, _ in self._await_refusals()])
+
+    def _send_in_halves(self, messages: list[Message]) -> None:
+        """Only an event that is refused while nothing else is in flight is to blame."""
+        middle = len(messages) // 2
+        for half in messages[:middle], messages[middle:]:
+            if self._outage:
+                for message in half:
+                    self._dead_letter(message, self._outage)
+                continue
+            for message in half:
+                self._transmit(message)
+            refused = self._await_refusals()
+            if refused and len(half) == 1:
+                self._blame(*refused[0])
+            elif refused:
+                self._send_in_halves([message for message, _ in refused])
+
+    def _await_refusals(self) -> list[tuple[Message, KafkaError]]:
+        while self._in_flight:
+            self._take_reports()
+        refused = self._refused
+        self._refused = []
+        return refused
+
+    def _transmit(self, message: Message) -> None:
+        self._client.send(message)
+        self._in_flight += 1
+
+    def _take_reports(self) -> None:
+        for message, failure in self._client.reports():
             self._in_flight -= 1
-            self._bytes_in_flight -= len(message.value)
+            if failure is None:
+                self._acknowledge(message)
+            elif failure.code() in _REFUSALS:
+                self._refused.append((message, failure))
+            else:
+                self._outage = self._outage or failure
+                self._dead_letter(message, failure)
+
+    def _acknowledge(self, message: Message) -> None:
+        self.dead_letters.discard_up_to(message)
+        self.counts.published += 1
+        self._totals.published += 1
+        self._forget(message)
+
+    def _blame(self, message: Message, refusal: KafkaError) -> None:
+        logger.error("Dead-lettered the event of issue %s: %s", message.key, refusal.str())
+        self._blamed = message, refusal
+        self._dead_letter(message, refusal)
+
+    def _dead_letter(self, message: Message, failure: KafkaError) -> None:
+        self.dead_letters.add(message, failure.str())
+        self.counts.dead_lettered += 1
+        self._totals.dead_lettered += 1
+        self._forget(message)
+
+    def _forget(self, message: Message) -> None:
+        self._unsettled_issues.remove(message.issue)
+        self._unsettled_bytes -= len(message.value)
 
 
 def resend_dead_letters(settings: KafkaSettings) -> int:
-    publisher = Publisher(settings)
-    for message in publisher.dead_letters:
-        publisher.send(message)
-    publisher.settle()
-    if publisher.undelivered:
-        raise FlowError(
-            f"Sent {publisher.delivered}; {publisher.undelivered} remain in {publisher.dead_letters.location}."
-            " For oversized ones, raise message.max.bytes in producer_config and max.message.bytes on the topic."
-        )
-    return publisher.delivered
+    with Publisher(settings) as publisher:
+        letters = publisher.dead_letters
+        for message in letters:
+            publisher.send(message)
+        publisher.settle()
+    sent = publisher.counts.published
+    if letters.unreadable:
+        raise FlowError(f"Sent {sent}. {letters.unreadable[0]}")
+    if len(letters):
+        raise FlowError(f"Sent {sent}; {len(letters)} remain in {letters.location}. {_SIZE_ADVICE}")
+    return sent

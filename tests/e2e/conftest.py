@@ -1,4 +1,5 @@
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -6,6 +7,9 @@ from contextlib import contextmanager
 
 import pytest
 from confluent_kafka import OFFSET_BEGINNING, Consumer, TopicPartition
+from harness import require
+from kafka.collecting import point_at
+from kafka.servers import Redis
 
 # librdkafka's own cluster, in a process that can be frozen.
 _CLUSTER = """
@@ -62,3 +66,28 @@ def kafka():
     ) as process:
         yield Kafka(process)
         process.kill()
+
+
+@pytest.fixture
+def redis_server(tmp_path_factory):
+    require("redis-server")
+    with Redis(tmp_path_factory.mktemp("redis")) as server:
+        os.environ["REDIS_URL"] = server.url
+        yield server
+
+
+@pytest.fixture
+def store(redis_server):
+    return redis_server.client
+
+
+@pytest.fixture
+def start_jira(serve, kafka):
+    """Starts a simulated Jira, and points the collector at it and at `kafka`."""
+
+    def start(count=30, **options):
+        jira = serve(count, **options).jira
+        point_at(jira, kafka.servers)
+        return jira
+
+    return start

@@ -21,7 +21,7 @@ def load(config, text, **options):
 
 
 def letters(pipeline):
-    return [json.loads(path.read_text()) for path in pipeline.home.glob("output/dead_letters/*")]
+    return [json.loads(path.read_text()) for path in pipeline.home.glob("output/dead_letters/*.json")]
 
 
 def test_the_bare_event_is_the_value_and_the_issue_is_the_key(pipeline, kafka, config):

@@ -1,0 +1,118 @@
+"""librdkafka's producer, reduced to sending a message and learning what became of it."""
+
+from __future__ import annotations
+
+import logging
+import re
+from collections import deque
+from functools import partial
+from typing import Any
+
+from confluent_kafka import KafkaError, KafkaException, Producer
+
+from tap_jira_flow.errors import FlowError, SettingError
+from tap_jira_flow.kafka.message import Message
+from tap_jira_flow.settings.kafka import KafkaSettings
+
+logger = logging.getLogger(__name__)
+
+Report = tuple[Message, KafkaError | None]
+
+_DEFAULTS = {
+    "acks": "all",
+    "enable.idempotence": "true",
+    "retries": "5",
+    "retry.backoff.ms": "500",
+    "retry.backoff.max.ms": "5000",
+    "delivery.timeout.ms": "30000",  # While no broker answers, nothing counts as a retry.
+    "topic.metadata.propagation.max.ms": "10000",  # Shorter than that, or a missing topic would read as a timeout.
+    "compression.type": "lz4",
+    "partitioner": "murmur2_random",  # The Java clients' choice of partition for a key.
+    "client.id": "tap-jira-flow",
+}
+_ADVICE = {
+    KafkaError._AUTHENTICATION: "Check the sasl settings in producer_config.",
+    KafkaError._SSL: "Check security.protocol and ssl.ca.location in producer_config.",
+    KafkaError.UNKNOWN_TOPIC_OR_PART: "Create the topic, or check the setting topic.",
+    KafkaError._UNKNOWN_TOPIC: "Create the topic, or check the setting topic.",
+    KafkaError.TOPIC_AUTHORIZATION_FAILED: "The account needs an ACL that allows Write on the topic.",
+    KafkaError.NOT_ENOUGH_REPLICAS: "The topic has fewer replicas in sync than its min.insync.replicas.",
+}
+# Waiting cannot mend these. A broker that goes down during the handshake gives the same codes, but not these words.
+_HOPELESS = re.compile("Authentication failed|certificate verify failed")
+_GENERAL_ADVICE = "Check bootstrap_servers, topic and producer_config."
+# What a message is told when the real cause is the connection's.
+_SYMPTOMS = {KafkaError._MSG_TIMED_OUT, KafkaError._PURGE_QUEUE, KafkaError._PURGE_INFLIGHT, KafkaError._TRANSPORT}
+
+
+class Client:
+    def __init__(self, settings: KafkaSettings) -> None:
+        # The callbacks hold these two and not the client, so that its threads end as soon as it is dropped.
+        self._reports: list[Report] = []
+        self._errors: deque[KafkaError] = deque()
+        self._cause: KafkaError | None = None
+        self._is_hopeless = False
+        servers = {"bootstrap.servers": ",".join(settings.bootstrap_servers or ())}
+        config: dict[str, Any] = _DEFAULTS | servers | settings.producer_config
+        try:
+            self._producer = Producer(config | {"logger": logger, "error_cb": self._errors.append})
+        except KafkaException as error:
+            reason = re.sub(r'value "[^"]*"', "value", error.args[0].str())
+            raise SettingError(f"producer_config: {reason}.") from None
+
+    def send(self, message: Message) -> None:
+        """Every message comes back from `reports`, once."""
+        report = partial(_add_report, self._reports, message)
+        while True:
+            try:
+                return self._producer.produce(message.topic, message.value, message.key, on_delivery=report)
+            except BufferError:
+                self._wait()
+            except KafkaException as error:
+                return report(error.args[0])
+
+    def reports(self) -> list[Report]:
+        """Waits a moment if there is none. They are acted on out here, since a callback that raises loses the rest."""
+        if not self._reports:
+            self._wait()
+        reports = self._reports.copy()
+        self._reports.clear()
+        return reports
+
+    def abandon(self) -> None:
+        """Gives up on what is in flight. A producer that holds messages is never freed."""
+        self._producer.purge()
+        self._producer.flush(0)
+
+    def reach_cluster(self) -> None:
+        try:
+            self._producer.list_topics(timeout=10)
+        except KafkaException as error:
+            self._wait()
+            raise FlowError(f"Cannot reach Kafka {self.explain(error.args[0])}") from None
+
+    def explain(self, failure: KafkaError) -> str:
+        cause = self._cause if self._cause and failure.code() in _SYMPTOMS else failure
+        return f"({cause.str()}). {_ADVICE.get(cause.code(), _GENERAL_ADVICE)}"
+
+    def _wait(self) -> None:
+        try:
+            self._producer.poll(0.1)
+        except KafkaException as error:  # A fatal error: the producer will deliver nothing more.
+            self._cause = error.args[0]
+            self._is_hopeless = True
+        while self._errors:
+            self._heed(self._errors.popleft())
+        if self._is_hopeless:
+            self._producer.purge()
+
+    def _heed(self, error: KafkaError) -> None:
+        if self._is_hopeless or error.code() == KafkaError._ALL_BROKERS_DOWN:  # An earlier error says why.
+            return
+        self._cause = error
+        if error.fatal() or _HOPELESS.search(error.str()):
+            self._is_hopeless = True
+
+
+def _add_report(reports: list[Report], message: Message, failure: KafkaError | None, _: object = None) -> None:
+    reports.append((message, failure))
