@@ -1,0 +1,240 @@
+"""Security, missing topics and size limits, on Apache Kafka."""
+
+import json
+import os
+import uuid
+from pathlib import Path
+
+import pytest
+import trustme
+from harness import assert_refused, run
+from kafka.brokers import PASSWORD, USER
+from kafka.collecting import ONCE, letters, poll, versions_by_issue
+from kafka.scenario import CURSOR, PATIENT, Scenario, noise
+from kafka.servers import eventually
+
+from tap_jira_flow.errors import FlowError
+from tap_jira_flow.kafka.publisher import Publisher
+from tap_jira_flow.settings.kafka import KafkaSettings
+from tap_jira_flow.simulator import server
+
+THREE_PARTITIONS = [[1], [1], [1]]
+
+
+@pytest.fixture
+def begin(serve, one_broker):
+    def scenario(issue_count=20, topic=None, **config):
+        topic = topic or one_broker.create_topic(replicas=THREE_PARTITIONS, **config)
+        return Scenario(serve(1).jira, one_broker, topic, issue_count)
+
+    return scenario
+
+
+def signed_in(cluster):
+    return {
+        "security.protocol": "SASL_SSL",
+        "ssl.ca.location": str(cluster.ca_file),
+        "sasl.mechanism": "PLAIN",
+        "sasl.username": USER,
+        "sasl.password": PASSWORD,
+    }
+
+
+def sign_in(scenario, **changes):
+    os.environ["KAFKA_PASSWORD"] = PASSWORD
+    client = signed_in(scenario.cluster) | {"sasl.password": "${KAFKA_PASSWORD}"} | changes
+    scenario.connect(scenario.cluster.secure_servers, **client)
+
+
+def publisher_for(cluster, topic, **client):
+    settings = {"bootstrap_servers": cluster.servers, "topic": topic, "producer_config": PATIENT | client}
+    return Publisher(KafkaSettings.load(settings))
+
+
+def allow_writing(cluster, topic):
+    """Returns once the broker acts on the ACL, as a probe to a topic that was allowed after it shows."""
+    cluster.allow(topic, "write")
+    probe = cluster.create_topic()
+    cluster.allow(probe, "write")
+
+    def is_allowed():
+        client = signed_in(cluster) | {"bootstrap.servers": cluster.secure_servers}
+        settings = {"topic": probe, "producer_config": client, "dead_letter_path": "probes"}
+        with Publisher(KafkaSettings.load(settings)) as publisher:
+            publisher.publish(b"{}")
+            publisher.settle()
+        return True
+
+    eventually(is_allowed, FlowError)
+
+
+@pytest.mark.parametrize("mechanism", ["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"])
+def test_sasl_over_tls_takes_the_right_password_and_names_a_wrong_one(begin, one_broker, mechanism, caplog):
+    scenario = begin()
+    if mechanism != "PLAIN":
+        one_broker.add_scram_user(mechanism)
+    one_broker.allow(scenario.topic, "write")
+    scenario.edit()
+    sign_in(scenario, **{"sasl.mechanism": mechanism})
+    os.environ["KAFKA_PASSWORD"] = "hunter2"
+    error = scenario.assert_poll_fails("Authentication failed.*sasl")
+    assert "hunter2" not in error + caplog.text + json.dumps(letters())
+    assert scenario.versions() == {}
+    os.environ["KAFKA_PASSWORD"] = PASSWORD
+    scenario.poll_until_it_succeeds()
+    scenario.assert_all_delivered()
+
+
+def test_a_broker_whose_certificate_is_not_trusted_gets_nothing(begin, one_broker):
+    scenario = begin()
+    one_broker.allow(scenario.topic, "write")
+    scenario.edit()
+    trustme.CA().cert_pem.write_to_path("other.pem")
+    sign_in(scenario, **{"ssl.ca.location": "other.pem"})
+    scenario.assert_poll_fails("certificate verify failed.*ssl.ca.location")
+    assert scenario.versions() == {}
+
+
+@pytest.mark.parametrize("allowed", [None, "describe"])
+def test_a_denied_acl_fails_the_poll_until_it_is_granted(begin, one_broker, allowed):
+    scenario = begin()
+    if allowed:
+        one_broker.allow(scenario.topic, allowed)
+    sign_in(scenario)
+    scenario.edit()
+    scenario.assert_poll_fails("ACL that allows Write")
+    one_broker.allow(scenario.topic, "write")
+    scenario.edit(scenario.ids[:5])
+    scenario.poll_until_it_succeeds()
+    scenario.assert_all_delivered()
+
+
+def test_a_missing_topic_fails_the_poll_until_it_is_created(begin, one_broker):
+    scenario = begin(topic=f"missing-{uuid.uuid4().hex}")
+    scenario.connect(**{"topic.metadata.propagation.max.ms": 500})
+    scenario.edit()
+    scenario.assert_poll_fails("Create the topic")
+    one_broker.create_topic(scenario.topic)
+    scenario.poll_until_it_succeeds()
+    scenario.assert_all_delivered()
+
+
+def test_a_batch_over_the_topics_limit_is_not_blamed_on_its_events(begin, one_broker):
+    scenario = begin(1000, max_message_bytes=32 * 1024)
+    oversized = scenario.ids[::400]
+    scenario.edit(length=1000)
+    scenario.edit(oversized, length=50_000)
+    run(*ONCE)
+    scenario.assert_all_delivered(but=oversized)
+    assert sum(map(len, scenario.versions().values())) == 1000 - len(oversized)
+    assert_refused(run("jira-flow", "resend", check=False), "max.message.bytes")
+    one_broker.set_topic_limit(scenario.topic, 1 << 20)
+    eventually(lambda: run("jira-flow", "resend", check=False).returncode == 0)
+    scenario.assert_all_delivered()
+
+
+@pytest.mark.parametrize("issue_count", [1, 50])
+def test_a_poll_in_which_the_broker_refuses_everything_fails(begin, one_broker, issue_count):
+    scenario = begin(issue_count, max_message_bytes=200)
+    scenario.edit()
+    for _ in range(2):
+        scenario.assert_poll_fails("refused every event")
+    one_broker.set_topic_limit(scenario.topic, 1 << 20)
+    scenario.poll_until_it_succeeds()
+    scenario.assert_all_delivered()
+
+
+def test_one_oversized_event_on_a_quiet_site_does_not_hold_the_cursor(begin):
+    scenario = begin(1, max_message_bytes=32 * 1024)
+    before = CURSOR.read_text()
+    scenario.edit(length=50_000)
+    poll()
+    assert CURSOR.read_text() != before
+    scenario.assert_all_delivered(but=scenario.ids)
+
+
+def event(issue_id, second, length):
+    tags = {"jira_id": str(issue_id)} if issue_id else {}
+    content = {"timestamp": f"2026-01-01T00:00:{second:02}Z", "message": noise(length, f"{issue_id}-{second}")}
+    return json.dumps(content | {"tags": tags}).encode()
+
+
+def test_events_that_are_sent_again_keep_their_order_within_each_issue(one_broker):
+    topic = one_broker.create_topic(max_message_bytes=8000)
+    with publisher_for(one_broker, topic) as publisher:
+        for second in range(5):
+            for issue_id in range(1, 101):
+                publisher.publish(event(issue_id, second, length=1000))
+        publisher.settle()
+    in_order = [1_767_225_600_000 + 1000 * second for second in range(5)]
+    assert versions_by_issue(one_broker.messages(topic)) == dict.fromkeys(range(1, 101), in_order)
+
+
+def test_an_invalid_event_does_not_take_its_batch_with_it(one_broker):
+    topic = one_broker.create_topic(cleanup_policy="compact")  # It takes no event without a key.
+    with publisher_for(one_broker, topic, linger_ms=200) as publisher:
+        for issue_id in 1, 2, None, 3:
+            publisher.publish(event(issue_id, 0, length=10))
+        publisher.settle()
+    assert sorted(key for key, _ in one_broker.messages(topic)) == ["1", "2", "3"]
+    assert [letter["key"] for letter in letters()] == [None]
+
+
+def config_set(*words):
+    run("meltano", "config", "set", "target-kafka", *words)
+
+
+def as_one_object(client):
+    config_set("producer_config", json.dumps(client))
+
+
+def with_the_password_by_itself(client):
+    config_set("producer_config", "sasl.password", client.pop("sasl.password"))
+    config_set("producer_config.security.protocol", client.pop("security.protocol"))
+    config_set("producer_config", json.dumps(client))
+
+
+def as_variables(client):
+    for name, value in client.items():
+        os.environ[f"TARGET_KAFKA_PRODUCER_CONFIG_{name.replace('.', '_').upper()}"] = value
+
+
+def in_the_file_with_a_variable(client):
+    os.environ["KAFKA_PASSWORD"] = client["sasl.password"]
+    config = json.dumps({"producer_config": client | {"sasl.password": "${KAFKA_PASSWORD}"}})
+    text = Path("meltano.yml").read_text()
+    Path("meltano.yml").write_text(
+        text.replace("- name: target-kafka\n", f"- name: target-kafka\n      config: {config}\n")
+    )
+
+
+def as_one_object_in_the_project_file_of_0_1_0(client):
+    lines = Path("meltano.yml").read_text().splitlines(keepends=True)
+    Path("meltano.yml").write_text("".join(line for line in lines if "name: producer_config." not in line))
+    as_one_object(client)
+
+
+@pytest.mark.parametrize(
+    "give",
+    [
+        as_one_object,
+        as_variables,
+        in_the_file_with_a_variable,
+        as_one_object_in_the_project_file_of_0_1_0,
+    ],
+)
+def test_security_settings_get_through_meltano_and_leave_no_password_in_its_file(serve, one_broker, give):
+    jira = serve(5).jira
+    jira.site.edit(20_001, summary="a")
+    topic = one_broker.create_topic()
+    allow_writing(one_broker, topic)
+    run("jira-flow", "init", ".")
+    os.environ["JIRA_BASE_URL"] = jira.url
+    os.environ["JIRA_API_TOKEN"] = server.TOKEN
+    os.environ["TAP_JIRA_FLOW_PROJECT_KEYS"] = ",".join(jira.site.projects)
+    os.environ["KAFKA_BOOTSTRAP_SERVERS"] = one_broker.secure_servers
+    os.environ["TARGET_KAFKA_TOPIC"] = topic
+    give(signed_in(one_broker))
+    output = run("meltano", "run", "events")
+    assert "a" in [event["message"] for _, event in one_broker.messages(topic)]
+    assert PASSWORD not in Path("meltano.yml").read_text() + output.stderr
