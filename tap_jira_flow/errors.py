@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -36,11 +37,19 @@ def missing_extra(extra: str) -> SettingError:
 
 def run_command(command: Callable[[], object]) -> None:
     """Runs an executable's body, and turns a foreseen failure into a line on stderr and a non-zero exit."""
+    _make_output_safe()
     try:
         command()
     except (FlowError, OSError) as error:  # The second is a full disk or a closed pipe behind stdout.
         print(f"Error: {error}", file=sys.stderr, flush=True)
         exit_now(1)
+
+
+def _make_output_safe() -> None:
+    """A file or pipe gets UTF-8, which loses nothing. A terminal gets escapes for what its encoding lacks."""
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
 
 
 def exit_now(code: int) -> NoReturn:

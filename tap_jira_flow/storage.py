@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,6 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from tap_jira_flow.errors import FlowError, SettingError, missing_extra
+
+_OBJECT_STORES = {"s3", "s3a", "gs", "gcs", "az", "abfs", "abfss", "oss", "oci", "memory"}
 
 
 def local_path(location: str) -> Path:
@@ -21,21 +24,26 @@ def local_path(location: str) -> Path:
 class Folder:
     def __init__(self, location: str, setting: str) -> None:
         self.setting = setting
-        location = location.removeprefix("file://")
+        location = re.sub("^file://(localhost(?=/))?", "", location)
         self.is_local = "://" not in location
         self.root = str(local_path(location).absolute()) if self.is_local else location.rstrip("/")
-        if not self.is_local and "@" in self.root.split("/")[2] and ":" in self.root.split("/")[2].split("@")[0]:
+        self._protocol = "file" if self.is_local else self.root.partition("://")[0]
+        if re.match(r"[^/]+://[^/@]*:[^/]*@", self.root):
             raise SettingError(f"{setting}: keep credentials out of the URL; the store reads its own variables.")
 
     @cached_property
     def filesystem(self) -> Any:
         import fsspec  # Slow to import, and local writes do without it.
 
-        protocol = "file" if self.is_local else self.root.partition("://")[0]
-        try:
-            return fsspec.filesystem(protocol, use_listings_cache=False)
-        except (ImportError, ValueError) as error:
-            raise missing_extra("s3") if protocol == "s3" else SettingError(f"{self.setting}: {error}") from error
+        if self.is_local:
+            return fsspec.filesystem("file")
+        with self._explained("reach"):
+            try:
+                return fsspec.url_to_fs(self.root, use_listings_cache=False)[0]  # With the URL's host, port and user.
+            except (ImportError, ValueError) as error:
+                if self._protocol == "s3" and isinstance(error, ImportError):
+                    raise missing_extra("s3") from error
+                raise SettingError(f"{self.setting}: {error}") from error
 
     def write(self, name: str, content: bytes) -> None:
         """Returns once the file is durable."""
@@ -43,16 +51,22 @@ class Folder:
             if self.is_local:
                 with replacing(Path(self.root, name)) as draft:
                     draft.write_bytes(content)
-            else:
-                self.filesystem.pipe_file(f"{self.root}/{name}", content)
+            elif self._protocol in _OBJECT_STORES:
+                self.filesystem.pipe_file(self._path(name), content)
+            else:  # A file server has real folders, and shows a file while it is being written.
+                folder = self._path(name).rpartition("/")[0]
+                upload = f"{folder}/{_draft_name()}"
+                self.filesystem.makedirs(folder, exist_ok=True)
+                self.filesystem.pipe_file(upload, content)
+                self.filesystem.mv(upload, self._path(name))
 
     def read(self, name: str) -> bytes:
         with self._explained("read"):
-            return bytes(self.filesystem.cat_file(f"{self.root}/{name}"))
+            return bytes(self.filesystem.cat_file(self._path(name)))
 
     def remove(self, name: str) -> None:
         with self._explained("change"), suppress(FileNotFoundError):
-            self.filesystem.rm_file(f"{self.root}/{name}")
+            self.filesystem.rm_file(self._path(name))
 
     def find(self, folder: str, suffix: str) -> list[str]:
         """The names of the files at any depth below `folder`, sorted."""
@@ -62,6 +76,9 @@ class Folder:
         # A leading dot marks what file managers and sync tools leave beside the real files.
         kept = (path for path in paths if path.endswith(suffix) and not path.rpartition("/")[2].startswith("."))
         return sorted(path[len(root) + 1 :] for path in kept)
+
+    def _path(self, name: str) -> str:
+        return f"{self.filesystem._strip_protocol(self.root)}/{name}"
 
     @contextmanager
     def _explained(self, verb: str) -> Iterator[None]:
@@ -77,7 +94,7 @@ class Folder:
 def replacing(path: Path) -> Iterator[Path]:
     """Yields a draft's path. If the block ends well, the draft durably becomes `path`."""
     _make_folder(path.parent)
-    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    draft = path.with_name(_draft_name())
     try:
         yield draft
         _fsync(draft, os.O_RDWR)
@@ -85,6 +102,10 @@ def replacing(path: Path) -> Iterator[Path]:
     finally:
         draft.unlink(missing_ok=True)
     _fsync_folder(path.parent)
+
+
+def _draft_name() -> str:
+    return f".{uuid.uuid4().hex}.tmp"
 
 
 def _make_folder(folder: Path) -> None:
