@@ -89,6 +89,8 @@ plugins:
         - { name: max_concurrency, kind: integer }
         - { name: request_timeout_seconds, kind: decimal }
         - { name: ca_bundle }
+        - { name: client_cert }
+        - { name: headers, sensitive: true }
         - { name: proxy_url, sensitive: true }
         - { name: allow_plain_http, kind: boolean }
         - { name: environment }

@@ -52,7 +52,7 @@ settings:
 - name: oauth_token_url
   label: OAuth Token URL
   kind: string
-  description: Where OAuth tokens come from.
+  description: Where OAuth tokens come from. Unset means Atlassian for a Cloud base_url, and else the site itself.
 - name: max_concurrency
   label: Max Concurrency
   kind: integer
@@ -65,6 +65,15 @@ settings:
   label: CA Bundle
   kind: string
   description: PEM file of a private certificate authority.
+- name: client_cert
+  label: Client Cert
+  kind: string
+  description: PEM file of a client certificate and its unencrypted key.
+- name: headers
+  label: Headers
+  kind: string
+  sensitive: true
+  description: 'Further request headers, as a JSON object or as Name: value.'
 - name: proxy_url
   label: Proxy URL
   kind: string

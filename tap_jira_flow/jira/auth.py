@@ -1,60 +1,121 @@
-"""The ways to sign a request."""
+"""Signs requests, and says what to check when Jira rejects them."""
 
 from __future__ import annotations
 
 import base64
+import json
+import re
 import threading
 import time
-from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
-from tap_jira_flow.errors import CredentialsError, SettingError
-from tap_jira_flow.settings.connection import ConnectionSettings
+from tap_jira_flow.errors import CredentialsError, FlowError, SettingError
+from tap_jira_flow.jira import refusals
+from tap_jira_flow.jira.retry import Cause, TransientError
+from tap_jira_flow.jira.transport import Transport
+from tap_jira_flow.settings.connection import DATA_CENTER_TOKEN_PATH, ConnectionSettings
 
-# Gives the Authorization header, or None for an anonymous visitor.
-Signer = Callable[[], str | None]
-PostForm = Callable[[str, dict[str, Any]], dict[str, Any]]
+_GATEWAY = "https://api.atlassian.com/ex/jira/<cloud id>"
+_SCOPES = f"On Cloud, credentials with scopes need read:jira-work, read:jira-user and the base_url {_GATEWAY}."
 
 
-def signer(settings: ConnectionSettings, post_form: PostForm) -> Signer:
-    if settings.client_id:
-        return _ClientCredentials(settings, post_form)
-    if not settings.api_token:
-        return lambda: None
-    if settings.email:
-        header = "Basic " + base64.b64encode(f"{settings.email}:{settings.api_token}".encode()).decode()
-    elif settings.api_token.isascii():
-        header = f"Bearer {settings.api_token}"
-    else:
-        raise SettingError("api_token: it holds a character that no token has; copy it again.")
-    return lambda: header
+class Signer:
+    """With a token or password, or for an anonymous visitor."""
+
+    def __init__(self, settings: ConnectionSettings) -> None:
+        self._settings = settings
+        self._header = _fixed_header(settings)
+
+    def header(self) -> str | None:
+        return self._header
+
+    def renew(self, rejected: str | None) -> bool:
+        """Whether the next header will differ from the one that was rejected."""
+        return False
+
+    def close(self) -> None:
+        pass
+
+
+class _OAuthSigner(Signer):
+    """Its token is renewed at half its life, so that none expires on the way to Jira."""
+
+    def __init__(self, settings: ConnectionSettings) -> None:
+        super().__init__(settings)
+        self._transport = Transport(settings, settings.token_url)
+        self._lock = threading.Lock()
+        self._renew_at = float("-inf")
+        self._rejection: CredentialsError | None = None
+
+    def header(self) -> str | None:
+        with self._lock:
+            if self._rejection:
+                raise self._rejection
+            if time.monotonic() >= self._renew_at:
+                grant = self._grant()
+                self._header = f"Bearer {grant['access_token']}"
+                self._renew_at = time.monotonic() + _lifetime_seconds(grant) / 2
+            return self._header
+
+    def renew(self, rejected: str | None) -> bool:
+        with self._lock:
+            if rejected == self._header:  # Else another request has renewed it already.
+                self._renew_at = float("-inf")
+            return True
+
+    def close(self) -> None:
+        self._transport.close()
+
+    def _grant(self) -> dict[str, Any]:
+        settings = self._settings
+        form = {"grant_type": "client_credentials", "client_id": settings.client_id}
+        form["client_secret"] = settings.client_secret
+        if settings.token_url.endswith(DATA_CENTER_TOKEN_PATH):
+            form["scope"] = "READ"
+        answer = self._transport.send(settings.token_url, data=form)
+        content = answer.content()
+        with suppress(ValueError, RecursionError, TypeError, LookupError):
+            grant: dict[str, Any] = json.loads(content)
+            if answer.status == 200 and re.fullmatch("[!-~]+", grant["access_token"]):
+                return grant
+        problem = f"oauth_token_url gave no token, HTTP {answer.status}{refusals.quoted(content, settings)}"
+        if answer.status in {400, 401, 403} and not refusals.is_markup(content):
+            self._rejection = rejection(settings, problem)
+            raise self._rejection
+        if answer.status in {404, 405}:
+            raise FlowError(
+                f"{problem}. Unset, it is the site's own route; a Cloud client needs the base_url {_GATEWAY}."
+            )
+        raise TransientError(Cause.UNAVAILABLE, f"{problem}.", answer.retry_after_seconds)
+
+
+def signer(settings: ConnectionSettings) -> Signer:
+    return _OAuthSigner(settings) if settings.client_id else Signer(settings)
 
 
 def rejection(settings: ConnectionSettings, reason: str) -> CredentialsError:
     if settings.client_id:
-        advice = "Check client_id and client_secret, and that base_url is https://api.atlassian.com/ex/jira/<cloud id>."
+        advice = f"Check client_id and client_secret. {_SCOPES}"
     elif not settings.api_token:
         advice = "Set api_token (or JIRA_API_TOKEN)."
     elif settings.email:
-        advice = "Check email and api_token; tokens expire. A personal access token takes no email."
+        advice = f"Check email and api_token; tokens expire. A personal access token takes no email. {_SCOPES}"
     else:
-        advice = "Check api_token; tokens expire. A Cloud user's token needs email too."
+        advice = f"Check api_token; tokens expire. A Cloud user's token needs email too. {_SCOPES}"
     return CredentialsError(f"Jira rejected the credentials ({reason}). {advice}")
 
 
-class _ClientCredentials:
-    """An OAuth token, renewed at half its life so that none expires between signing and sending."""
+def _fixed_header(settings: ConnectionSettings) -> str | None:
+    if settings.client_id or not settings.api_token:
+        return None
+    if settings.email:
+        return "Basic " + base64.b64encode(f"{settings.email}:{settings.api_token}".encode()).decode()
+    if not settings.api_token.isascii():
+        raise SettingError("api_token: it holds a character that no token has; copy it again.")
+    return f"Bearer {settings.api_token}"
 
-    def __init__(self, settings: ConnectionSettings, post_form: PostForm) -> None:
-        self._settings, self._post_form = settings, post_form
-        self._lock = threading.Lock()
-        self._header, self._renew_at = "", float("-inf")
 
-    def __call__(self) -> str:
-        with self._lock:
-            if time.monotonic() >= self._renew_at:
-                client = {"client_id": self._settings.client_id, "client_secret": self._settings.client_secret}
-                grant = self._post_form(self._settings.oauth_token_url, {"grant_type": "client_credentials", **client})
-                self._header = f"Bearer {grant['access_token']}"
-                self._renew_at = time.monotonic() + float(grant.get("expires_in", 3600)) / 2
-            return self._header
+def _lifetime_seconds(grant: dict[str, Any]) -> float:
+    told = str(grant.get("expires_in"))
+    return float(told) if re.fullmatch(r"[0-9]+(\.[0-9]+)?", told) else 3600

@@ -27,18 +27,28 @@ class Cause(Enum):
     UNAVAILABLE = "unavailable"
     BAD_ANSWER = "bad answer"
     THROTTLED = "throttled"
+    WEB_PAGE = "web page"
 
 
-_ATTEMPTS = {Cause.UNREACHABLE: 3, Cause.TIMEOUT: 3, Cause.UNAVAILABLE: 5, Cause.BAD_ANSWER: 5, Cause.THROTTLED: 12}
-_ATTEMPTS_BEFORE_SHRINKING = {**_ATTEMPTS, Cause.BAD_ANSWER: 2}
+_ATTEMPTS = {
+    Cause.UNREACHABLE: 3,
+    Cause.TIMEOUT: 3,
+    Cause.UNAVAILABLE: 5,
+    Cause.BAD_ANSWER: 5,
+    Cause.THROTTLED: 12,
+    Cause.WEB_PAGE: 3,
+}
+_ATTEMPTS_BEFORE_SHRINKING = {**_ATTEMPTS, Cause.BAD_ANSWER: 2, Cause.WEB_PAGE: 2}
 
 
 class TransientError(FlowError):
-    """A failure that may pass."""
+    """A failure that may pass. `lasting` is what it turns out to be if it does not."""
 
-    def __init__(self, cause: Cause, message: str, retry_after: float = 0) -> None:
+    def __init__(self, cause: Cause, message: str, retry_after: float = 0, lasting: FlowError | None = None) -> None:
         super().__init__(message)
-        self.cause, self.retry_after = cause, retry_after
+        self.cause = cause
+        self.retry_after = retry_after
+        self.lasting = lasting
 
     @property
     def may_be_size(self) -> bool:
@@ -54,7 +64,8 @@ class RetryPolicy:
 
     def call(self, attempt: Callable[[], _T], *, can_shrink: bool = False) -> _T:
         """With `can_shrink` it gives up early on a failure that the caller can answer with a smaller request."""
-        limits, failures = _ATTEMPTS_BEFORE_SHRINKING if can_shrink else _ATTEMPTS, Counter[Cause]()
+        limits = _ATTEMPTS_BEFORE_SHRINKING if can_shrink else _ATTEMPTS
+        failures = Counter[Cause]()
         while True:
             try:
                 return attempt()
@@ -64,7 +75,8 @@ class RetryPolicy:
                     self.stop(FlowError(f"{error} It asks for a pause of {error.retry_after:.0f} s; run later."))
                     raise self._reason from None
                 if failures[error.cause] >= limits[error.cause]:
-                    raise TransientError(error.cause, f"{error} Gave up after {failures.total()} attempts.") from None
+                    message = f"{error} Gave up after {failures.total()} attempts."
+                    raise error.lasting or TransientError(error.cause, message) from None
                 backoff = min(FIRST_WAIT_SECONDS * 2 ** (failures[error.cause] - 1), LONGEST_WAIT_SECONDS)
                 wait = max(backoff, error.retry_after) + backoff * random.uniform(0, 0.3)
                 logger.warning("%s Trying again in %.0f s.", error, wait)
@@ -72,7 +84,8 @@ class RetryPolicy:
 
     def pause_all(self, seconds: float) -> None:
         """Holds back every thread, since the limit that one has met is shared."""
-        self._paused_until = max(self._paused_until, time.monotonic() + max(seconds, FIRST_WAIT_SECONDS))
+        seconds = min(max(seconds, FIRST_WAIT_SECONDS), LONGEST_RETRY_AFTER_SECONDS)
+        self._paused_until = max(self._paused_until, time.monotonic() + seconds)
 
     def await_turn(self) -> None:
         while not self._stopped.wait(max(self._paused_until - time.monotonic(), 0)):
@@ -94,19 +107,23 @@ class BatchSize:
 
     def __init__(self, largest: int, smallest: int = 1) -> None:
         self.value = self.largest = largest
-        self.smallest, self._successes = smallest, 0
+        self.smallest = smallest
+        self._successes = 0
 
     def shrink_or_raise(self, failed: int, error: TransientError) -> None:
         if failed <= self.smallest or not error.may_be_size:
             raise error
-        self.value, self._successes = max(min(self.value, (failed + 1) // 2), self.smallest), 0
+        half = (failed + 1) // 2
+        self.value = max(min(self.value, half), self.smallest)
+        self._successes = 0
         logger.warning("Asking for at most %d issues at a time.", self.value)
 
     def fit(self, ask: Callable[[int], _T]) -> _T:
         """Asks at the current size, and at smaller ones while that keeps failing."""
         while True:
+            size = self.value
             try:
-                return ask(size := self.value)
+                return ask(size)
             except TransientError as error:
                 self.shrink_or_raise(size, error)
 

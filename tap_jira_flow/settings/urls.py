@@ -33,7 +33,8 @@ def site_url(value: Any) -> str:
     url = urlsplit(http_url(value))
     if "@" in url.netloc:
         raise ValueError("keep credentials out of the URL; use email and api_token")
-    path, host = url.path.rstrip("/"), url.netloc.lower()
+    path = url.path.rstrip("/")
+    host = url.netloc.lower()
     if host.endswith(".atlassian.net"):
         path = ""
     elif page := _PAGE.search(path):
@@ -41,6 +42,13 @@ def site_url(value: Any) -> str:
     elif url.query:
         path = path.removesuffix("/issues")
     return f"{url.scheme}://{host}{path}"
+
+
+def is_cloud(url: str) -> bool:
+    """Whether it is an address of Atlassian's, or of a proxy that keeps the path of Atlassian's gateway."""
+    parts = urlsplit(url)
+    is_atlassian = (parts.hostname or "").endswith((".atlassian.net", ".atlassian.com", ".jira.com"))
+    return is_atlassian or "/ex/jira/" in parts.path
 
 
 def is_loopback(url: str) -> bool:

@@ -7,7 +7,7 @@ import requests
 
 from tap_jira_flow.errors import CredentialsError, FlowError, SettingError
 from tap_jira_flow.jira import retry
-from tap_jira_flow.jira.http import Http
+from tap_jira_flow.jira.http import Http, RefusedError
 from tap_jira_flow.settings.tap import Settings
 
 BASE = "https://api.example/ex/jira/cloud-id"
@@ -88,6 +88,34 @@ def test_a_login_page_is_named_and_not_followed(requests_mock, answer):
     with pytest.raises(FlowError, match="login page"):
         client().request("2/thing", dict)
     assert requests_mock.call_count == 1
+
+
+PAGES = [
+    {"text": "\ufeff<!DOCTYPE html><html>One moment</html>"},
+    {"status_code": 403, "text": "<html>Blocked</html>"},
+    {"status_code": 404, "text": "<html>No backend</html>"},
+    {"status_code": 302, "headers": {"Location": "/maintenance"}},
+]
+
+
+@pytest.mark.parametrize("is_optional", [False, True])
+@pytest.mark.parametrize("page", PAGES)
+def test_one_web_page_in_mid_run_is_retried(requests_mock, page, is_optional):
+    requests_mock.get(URL, [{"json": {"n": 1}}, page, {"json": {"n": 2}}])
+    http = client()
+    assert [http.request("2/thing", dict, is_optional=is_optional).value["n"] for _ in range(2)] == [1, 2]
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_a_lasting_web_page_is_not_taken_for_a_refusal_by_jira(requests_mock, page):
+    requests_mock.get(URL, [{"json": {}}, page])
+    http = client()
+    http.request("2/thing", dict)
+    with pytest.raises(FlowError, match="login page") as raised:
+        http.request("2/thing", dict)
+    assert type(raised.value) is FlowError
+    with pytest.raises(RefusedError):
+        http.request("2/thing", dict, is_optional=True)
 
 
 @pytest.mark.parametrize("failure", [requests.ReadTimeout, requests.ConnectTimeout, requests.ConnectionError])
