@@ -43,10 +43,15 @@ class Histories:
         """The entries that Cloud's `fieldIds` lets through, stripped of their other items."""
         selected = []
         for change in issue.history:
-            if change.at >= self._site.migrated_at:
-                items = [item for item in self._items(issue, change) if _FIELDS[item.field][1] in field_ids]
-                if items:
-                    selected.append(Change(change.id, change.at, items=tuple(items)))
+            if change.at < self._site.migrated_at:
+                continue
+            if not change.items:  # Most hold one item, and need no copy.
+                if _FIELDS["status" if change.new else "decoy"][1] in field_ids:
+                    selected.append(change)
+                continue
+            items = tuple(item for item in self._items(issue, change) if _FIELDS[item.field][1] in field_ids)
+            if items:
+                selected.append(Change(change.id, change.at, items=items))
         return selected
 
     def text(self, issue: Issue, changes: Iterable[Change], when: Callable[[int], str] = time_text) -> str:
