@@ -12,7 +12,7 @@ import duckdb
 from tap_jira_flow.errors import FlowError, SettingError
 from tap_jira_flow.settings.definitions import Definitions
 from tap_jira_flow.storage import Folder, local_path, replacing
-from tap_jira_flow.warehouse.models import models
+from tap_jira_flow.warehouse.models import Model, models
 from tap_jira_flow.warehouse.sources import add_sources
 from tap_jira_flow.warehouse.verdict import Verdict, judge
 
@@ -29,10 +29,10 @@ def build(definitions: Definitions) -> Verdict:
             database.execute(f"set memory_limit = '{_MEMORY_LIMIT}'; set preserve_insertion_order = false")
             database.execute("set timezone = 'UTC'; set enable_progress_bar = false")
             add_sources(database, data)
-            for name, is_table, query in relations:
-                database.execute(f"create {'table' if is_table else 'view'} {name} as {query}")
+            for model in relations:
+                _create(database, model)
             verdict = judge(database)
-            database.execute("drop table stg_extractions; drop table stg_live_issues; checkpoint")
+            database.execute("checkpoint")
             # A log left by a session on the old file would be replayed into the new one.
             Path(f"{path}.wal").unlink(missing_ok=True)
     except (duckdb.Error, OSError) as error:
@@ -50,6 +50,15 @@ def opened(database: str) -> Iterator[duckdb.DuckDBPyConnection]:
             yield connection
     except duckdb.Error as error:
         raise FlowError(f"Cannot read {path} (--database) as a flow database: {_brief(error)}") from None
+
+
+def _create(database: duckdb.DuckDBPyConnection, model: Model) -> None:
+    kind = "temporary table" if model.materialized == "scratch" else model.materialized
+    database.execute(f"create {kind} {model.name} as {model.query}")
+    if model.severity == "error":
+        messages = database.execute(f"select message from {model.name} order by message").fetchall()
+        if messages:
+            raise SettingError("\n".join(message for (message,) in messages))
 
 
 def _brief(error: Exception) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Iterator
+from dataclasses import replace
 
 import sqlglot
 from sqlglot import exp
@@ -31,14 +32,6 @@ _SPELLINGS: dict[str, dict[type[exp.Func], str]] = {
 }
 _FALLBACK_SPELLINGS: dict[type[exp.Func], str] = {exp.UnixToTime: "cast(epoch(:this) * 1000 as bigint)"}
 
-# A row in one of these means that the figures would be wrong.
-_FATAL_CHECKS = {
-    "check_sites": "The tables hold extracts of several sites. Give each site its own schema or folder.",
-    "check_shifted_times": "The loader stored local times. Load again in UTC: for target-postgres, set PGTZ=UTC.",
-    "check_unmatched_statuses": "A value of started or waiting matches no status. jira-flow check lists them.",
-    "check_started_coverage": "started covers too little of the work. Add statuses, or lower min_started_coverage.",
-}
-
 
 def script(definitions: Definitions, dialect: str, schema: str) -> str:
     """Statements end with a semicolon and a blank line."""
@@ -57,7 +50,8 @@ def script(definitions: Definitions, dialect: str, schema: str) -> str:
         statements = _for_spark(relations, Folder(definitions.data, "--data"))
     else:
         logger.warning("The dialect %s is untested. Compare its results with DuckDB's before you trust them.", dialect)
-        header += f"\n-- UNTESTED on {dialect}. Trust the figures only if these are empty: {', '.join(_FATAL_CHECKS)}."
+        errors = [model.name for model in relations if model.severity == "error"]
+        header += f"\n-- UNTESTED on {dialect}. Trust the figures only if these are empty: {', '.join(errors)}."
         statements = _for_any(relations, schema)
     return f"{header}\n\n" + "\n\n".join(f"{statement};" for statement in statements)
 
@@ -73,8 +67,8 @@ def _translated(model: Model, dialect: str) -> Model:
             if isinstance(series.parent, exp.Explode):
                 series.parent.replace(series)
     # Without statistics on the intermediate views, PostgreSQL joins them in nested loops and takes minutes.
-    is_table = model.is_table or model.name.startswith("int_")
-    return Model(model.name, is_table, tree.sql(dialect, pretty=True, comments=False))
+    materialized = "table" if model.name.startswith("int_") else model.materialized
+    return replace(model, query=tree.sql(dialect, pretty=True, comments=False), materialized=materialized)
 
 
 def _for_postgres(relations: list[Model], schema: str) -> Iterator[str]:
@@ -91,7 +85,8 @@ def _for_postgres(relations: list[Model], schema: str) -> Iterator[str]:
             yield f"alter table src_{stream} {', '.join(times)}"
         yield f"analyze src_{stream}"
     yield "select set_config('search_path', current_setting('jira_flow.search_path'), true)"
-    for name, is_table, query in relations:
+    for model in relations:
+        name, is_table, query = model.name, model.materialized != "view", model.query
         if is_table:
             yield f"create table if not exists {name} as\n{query}\nwith no data"
             yield f"truncate {name}"
@@ -99,8 +94,9 @@ def _for_postgres(relations: list[Model], schema: str) -> Iterator[str]:
             yield f"analyze {name}"
         else:
             yield f"create or replace view {name} as\n{query}"
-    for check, message in _FATAL_CHECKS.items():
-        yield f"do $$ begin if exists (select from {check}) then raise '{message}'; end if; end $$"
+        if model.severity == "error":
+            message = f"(select string_agg(message, chr(10) order by message) from {name})"
+            yield f"do $$ begin if exists (select from {name}) then raise '%', {message}; end if; end $$"
     yield "commit"
 
 
@@ -110,7 +106,8 @@ def _for_spark(relations: list[Model], data: Folder) -> Iterator[str]:
         path = exp.Literal.string(f"{data.root}/{stream}").sql("spark")
         options = f"path {path}, mergeSchema 'true', recursiveFileLookup 'true'"
         yield f"create or replace temporary view src_{stream} using parquet options ({options})"
-    for name, is_table, query in relations:
+    for model in relations:
+        name, is_table, query = model.name, model.materialized != "view", model.query
         # Spark has no `distinct on`, and sqlglot's stand-in lets its helper column through a star.
         rows = f"select * except (_row_number) from (\n{query}\n)" if name == "jira_issues" else query
         if is_table:  # Not a cached view, whose plan would be copied into each reader's and grow without bound.
@@ -118,12 +115,13 @@ def _for_spark(relations: list[Model], data: Folder) -> Iterator[str]:
             yield f"create table {name} using parquet as\n{rows}"
         else:
             yield f"create or replace view {name} as\n{rows}"
-    for check, message in _FATAL_CHECKS.items():
-        yield f"select assert_true(count(*) = 0, '{message}') from {check}"
+        if model.severity == "error":
+            yield f"select raise_error(message) from {name}"
 
 
 def _for_any(relations: list[Model], schema: str) -> Iterator[str]:
     for stream in STREAMS:
         yield f"create or replace view src_{stream} as select * from {schema}.{stream}"
-    for name, is_table, query in relations:
+    for model in relations:
+        name, is_table, query = model.name, model.materialized != "view", model.query
         yield f"create or replace {'table' if is_table else 'view'} {name} as\n{query}"

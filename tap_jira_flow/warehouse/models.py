@@ -1,69 +1,71 @@
-"""Every relation of the transform, in the order it is built, as DuckDB SQL."""
+"""Every relation of the transform as DuckDB SQL, in the order that their references give."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import NamedTuple
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from graphlib import TopologicalSorter
+from pathlib import Path
 
 from tap_jira_flow.bundled import bundled
-from tap_jira_flow.errors import SettingError
 from tap_jira_flow.settings.definitions import Definitions
-from tap_jira_flow.warehouse.text import literal
+from tap_jira_flow.warehouse.parameters import parameters
 
-# Tables: the contract's two relations, what leads to them, and small look-ups. No table holds a clock.
-_TABLES = """
-    stg_runs stg_listings stg_extractions stg_live_issues stg_statuses stg_periods jira_issues jira_status_segments
-    int_projects int_coverage int_window int_calendar int_status_names int_status_matches int_statuses
-    check_incomplete_issues check_shifted_times
-"""
-_VIEWS = """
-    int_visits int_issues int_spans int_business_days
-    flow_cohort flow_summary flow_weeks flow_team_throughput flow_throughput flow_aging_wip
-    flow_wip_changes flow_daily_wip flow_stages flow_stage_changes flow_cumulative_flow
-    flow_time_in_status flow_rework flow_efficiency flow_data_quality
-    flow_distribution flow_periods flow_slices flow_status_slices
-    check_sites check_unmatched_statuses check_unmatched_exclusions check_started_coverage check_missed_statuses
-"""
+_MATERIALIZED_BY_FOLDER = {"marts": "view", "checks": "scratch"}
+_COMMENT_OR_TEXT = re.compile(r"--[^\n]*|'[^']*'")
 
 
-class Model(NamedTuple):
+@dataclass(frozen=True)
+class Model:
+    """A file's header may set `materialized`, and a check's sets `severity`.
+
+    `materialized` is `table`, `view`, or `scratch` for a table that is dropped at the end. A check returns a `message`
+    for each thing wrong. Its `severity` is `error`, which stops the transform, `warning` or `note`.
+    """
+
     name: str
-    is_table: bool
     query: str
+    materialized: str = "table"
+    severity: str | None = None
+
+    @property
+    def references(self) -> set[str]:
+        code = _COMMENT_OR_TEXT.sub("", self.query)
+        return set(re.findall(r"\b(?:from|join)\s+(\w+)", code))
 
 
 def models(definitions: Definitions) -> list[Model]:
-    files = {path.stem: path for path in bundled("transform").glob("*/*.sql")}
-    tables = _TABLES.split()
-    built = [Model(name, name in tables, files[name].read_text("utf-8")) for name in [*tables, *_VIEWS.split()]]
-    return [*_parameters(definitions), *built]
+    given = [Model(name, query) for name, query in parameters(definitions).items()]
+    written = [_read(path) for path in sorted(bundled("transform").glob("*/*.sql"))]
+    by_name = {model.name: model for model in [*given, *written, _messages(written)]}
+    return [by_name[name] for name in _in_order(by_name)]
 
 
-def _parameters(d: Definitions) -> list[Model]:
-    if not d.started:
-        raise SettingError("Say which statuses start the cycle: --started, or started in meltano.yml.")
-    settings = {
-        "timezone text": d.timezone.key,
-        **dict(zip(("window_start timestamptz", "window_end timestamptz"), d.window(), strict=True)),
-        "min_started_coverage double": d.min_started_coverage,
-        "holiday_country text": d.holiday_country and d.holiday_country.upper(),
-    }
+def _read(path: Path) -> Model:
+    query = path.read_text("utf-8")
+    header = dict(re.findall(r"^-- (materialized|severity): (\w+)$", query, re.MULTILINE))
+    materialized = header.get("materialized") or _MATERIALIZED_BY_FOLDER.get(path.parent.name, "table")
+    return Model(path.stem, query, materialized, header.get("severity"))
 
-    def listed(name: str, *settings: str) -> Model:
-        return _rows(name, ["setting text", "value text"], [(s, value) for s in settings for value in getattr(d, s)])
 
-    return [
-        _rows("param_settings", list(settings), [tuple(settings.values())]),
-        _rows("param_working_days", ["iso_day int"], [(day,) for day in d.working_days]),
-        _rows("param_holidays", ["day date"], [(day,) for day in d.all_holidays()]),
-        listed("param_statuses", "started", "waiting"),
-        listed("param_exclusions", "exclude_resolutions", "exclude_issue_types"),
+def _messages(written: list[Model]) -> Model:
+    selects = [
+        f"select '{check.severity}' as severity, '{check.name}' as check_name, message from {check.name}"
+        for check in written
+        if check.severity in {"warning", "note"}
     ]
+    return Model("int_messages", "\nunion all\n".join(selects))
 
 
-def _rows(name: str, columns: Sequence[str], rows: Sequence[tuple[object, ...]]) -> Model:
-    typed = [column.split() for column in columns]
-    casts = ", ".join(f"cast({column} as {kind}) as {column}" for column, kind in typed)
-    values = ", ".join(f"({', '.join(map(literal, row))})" for row in rows or [(None,) * len(columns)])
-    source = f"(values {values}) as given ({', '.join(column for column, _ in typed)})"
-    return Model(name, True, f"select {casts} from {source}" + ("" if rows else " where false"))
+def _in_order(by_name: Mapping[str, Model]) -> list[str]:
+    """Each error check comes as early as it can, so that a refusal is quick and names the first cause."""
+    graph = {name: sorted(model.references & by_name.keys()) for name, model in by_name.items()}
+    order = list(TopologicalSorter(graph).static_order())
+    needs: dict[str, set[str]] = {}
+    for name in order:
+        needs[name] = {name}.union(*(needs[reference] for reference in graph[name]))
+    errors = [name for name in graph if by_name[name].severity == "error"]
+    errors.sort(key=lambda name: len(needs[name]))
+    urgent = [name for check in errors for name in order if name in needs[check]]
+    return list(dict.fromkeys([*urgent, *order]))

@@ -5,8 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from tap_jira_flow.errors import SettingError
-
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
@@ -20,51 +18,19 @@ class Verdict:
 
 
 def judge(database: DuckDBPyConnection) -> Verdict:
-    """Raises if the numbers would be wrong."""
-    if sites := rows(database, "from check_sites order by site"):
-        names = " and ".join(row["site"] for row in sites)
-        raise SettingError(f"--data holds extracts of {names}. Give each site its own destination_path.")
-    if rows(database, "from check_shifted_times limit 1"):
-        raise SettingError("The loader of --data stored local times without their zone. Load again in UTC.")
-    if unmatched := rows(database, "from check_unmatched_statuses order by all"):
-        known = rows(database, "select distinct current_name from int_statuses order by all")
-        raise SettingError(
-            " ".join(f"{row['setting']}: no status is called {row['value']!r}." for row in unmatched)
-            + f" The site has: {', '.join(row['current_name'] for row in known)}."
-        )
     missed = missed_statuses(database)
     misses = "Started misses: " + ", ".join(f"{row['status']} ({row['issues']:,} issues)" for row in missed) + "."
-    if missed and (low := rows(database, "from check_started_coverage order by breakdown, value")):
-        shares = ", ".join(f"{row['started_coverage']:.0%} in {row['value']}" for row in low)
-        raise SettingError(
-            f"started covers too little of the work ({shares}), so cycle time would mislead. {misses}"
-            " Add them to started, or lower min_started_coverage."
-        )
     return Verdict(summary(database) + (f"\n{misses}" if missed else ""), caveats(database))
 
 
 def caveats(database: DuckDBPyConnection) -> list[str]:
     """What a reader of the figures must know. The report shows these too."""
-    window, found = window_of(database), []
-    if not window["covered_from"]:
-        projects = rows(database, "select project_key from int_coverage where covered_to is null order by all")
-        names = ", ".join(project["project_key"] for project in projects) or "any project"
-        found.append(
-            f"No finished sync reaches the present for {names},"
-            " so every period is incomplete. Sync without end_date, or choose a window_start anyway."
-        )
-    elif window["starts_early"]:
-        found.append(f"The window is incomplete: the extracts cover it in full only from {window['covered_from']}.")
-    if window["ends_late"]:
-        found.append(f"The window is incomplete: it ends after the last sync, {window['synced_at']}.")
-    if count := rows(database, "select count(*) as issues from check_incomplete_issues")[0]["issues"]:
-        found.append(f"{count:,} issues are left out because their timelines are not stored whole. Sync again.")
-    unmatched = rows(database, "from check_unmatched_exclusions order by all")
-    return found + [f"{row['setting']}: no issue has {row['value']!r}." for row in unmatched]
+    found = rows(database, "select message from flow_messages where severity = 'warning' order by check_name, message")
+    return [row["message"] for row in found]
 
 
 def missed_statuses(database: DuckDBPyConnection) -> list[dict[str, Any]]:
-    return rows(database, "from check_missed_statuses order by issues desc, status")
+    return rows(database, "from int_missed_statuses order by issues desc, status")
 
 
 def window_of(database: DuckDBPyConnection) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from datetime import date, timedelta
 
 import builders
 import pytest
+from extracts import store
 from harness import assert_refused, require, run
 from playwright.sync_api import sync_playwright
 
@@ -117,7 +118,7 @@ def test_forecasts_against_worked_answers(opened):
     days = [monday + timedelta(weeks=week, days=day, hours=12) for week in range(14) for day in range(5)]
     done = [builders.issue(f"A-{n}", monday, monday, "Doing", day, "Done", closed=day) for n, day in enumerate(days)]
     rush = [builders.issue(f"B-{n}", monday, closed="04-13 09:00") for n in range(50)]  # In a partial week.
-    builders.store(*done, *rush, covered=("01-05 00:00", "04-14 00:00"))
+    store(*done, *rush, covered=("01-05 00:00", "04-14 00:00"))
     builders.transform()
     with opened() as page:
         page.fill("#when-count", "12")  # One each working day from Tuesday 14 April.
@@ -153,7 +154,7 @@ def test_a_sample_of_dots_is_stated_and_leaves_the_figures_alone(serve, opened, 
     "issues", [[], [builders.issue("A-1", "03-02 00:00", "03-03 00:00", "Doing")]], ids=["none", "open"]
 )
 def test_an_empty_cohort_gives_a_helpful_page(opened, issues):
-    builders.store(*issues)
+    store(*issues)
     builders.transform()
     with opened() as page:
         assert "No issue was resolved" in page.inner_text("#headline")

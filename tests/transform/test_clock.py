@@ -5,7 +5,8 @@ from zoneinfo import ZoneInfo
 
 import oracle
 import pytest
-from builders import issue, rows, store, transform
+from builders import issue, rows, transform
+from extracts import store
 
 EVERYTHING = {"window_start": "2000-01-01", "window_end": "2040-01-01"}
 

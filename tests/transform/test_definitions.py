@@ -7,11 +7,11 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from builders import issue, rows, store, transform
+from builders import Status, issue, rows, transform
+from extracts import store
 from harness import assert_refused, run
 
 from tap_jira_flow.errors import FlowError
-from tap_jira_flow.model.segments import Status
 
 
 def through(key, name, closed="03-05 00:00"):
@@ -44,7 +44,7 @@ def test_users_text_stays_text_in_sql():
 @pytest.mark.parametrize("setting", ["started", "waiting"])
 def test_a_status_that_matches_nothing_lists_the_sites(setting):
     store(through("A-1", "Doing"))
-    with pytest.raises(FlowError, match=f"{setting}: no status is called 'Doin'.*Blocked, Doing, Done, Review, To Do"):
+    with pytest.raises(FlowError, match=f'{setting}: no status is called "Doin".*Blocked, Doing, Done, Review, To Do'):
         transform(**{setting: ["Doing", "Doin"]})
 
 
@@ -114,7 +114,7 @@ def test_only_the_latest_whole_extraction_and_its_own_segments_count():
 
 def test_a_renamed_project_is_one_project():
     old, new = through("OLD-1", "Doing"), through("NEW-2", "Doing")
-    new.fields["project"]["id"] = old.project_id
+    new["issues"][0]["project_id"] = "OLD"
     store(old, run="1")
     store(new, run="2")
     transform()

@@ -3,11 +3,11 @@
 from datetime import date
 
 import pytest
-from builders import issue, query, store, transform
+from builders import Status, issue, query, transform
+from extracts import store
 from harness import ROOT
 
 from tap_jira_flow.model.schemas import SCHEMAS
-from tap_jira_flow.model.segments import Status
 
 ISSUES = [
     # Lead 4, cycle 3, of which 1 blocked.
@@ -168,17 +168,15 @@ def test_periods_and_slices_compare_whole_weeks_only(rows):
 
 def test_each_data_quality_finding_names_its_issue():
     started = "03-03 00:00", "Doing"
-    broken = issue("Q-5", "03-02 00:00", *started)
-    broken.timeline = broken.timeline._replace(is_broken=True)
     store(
         issue("Q-0", "03-02 00:00", *started, "03-04 00:00", "Done", closed="03-04 00:00"),
         issue("Q-1", "03-02 00:00", "03-04 00:00", "Done", closed="03-04 00:00"),
         issue("Q-2", "03-02 00:00", *started, "03-04 00:00", "Done"),
         issue("Q-3", "03-02 00:00", *started, closed="03-02 12:00"),
         issue("Q-4", "03-02 00:00", first="Done", closed="03-04 00:00"),
-        broken,
+        issue("Q-5", "03-02 00:00", *started, history_is_broken=True),
         issue("Q-6", "03-02 00:00", *started, now="Review"),
-        issue("Q-7", "03-04 00:00", *started),
+        issue("Q-7", "03-03 00:00", *started, history_precedes_creation=True),
         issue("Q-8", "03-02 00:00", *started, first=Status("99", "Triage")),
     )
     transform()
@@ -201,4 +199,4 @@ def test_exclusions_leave_the_measures_but_not_the_contract_relations():
     store(*ISSUES)
     verdict = transform(exclude_resolutions=["won't do", "Duplicat"], exclude_issue_types="BUG")
     assert query("flow.duckdb", "select issue_key, (select count(*) from jira_issues) from flow_cohort") == [("A-1", 6)]
-    assert verdict.warnings == ["exclude_resolutions: no issue has 'Duplicat'."]
+    assert verdict.warnings == ['exclude_resolutions: no issue has "Duplicat".']

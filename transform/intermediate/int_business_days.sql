@@ -1,4 +1,5 @@
 -- One row per span: the business-day clock. It reads the working time passed at each end off the calendar and
+-- materialized: view
 -- subtracts, so a span of ten years costs the same as one of an hour.
 with wall_clock as (
     select

@@ -1,4 +1,5 @@
 -- One row per live issue of a type that counts, with when it started and finished.
+-- materialized: view
 with journeys as (
     select
         issue_id,
@@ -30,7 +31,7 @@ from jira_issues as issues
 inner join journeys on journeys.issue_id = issues.id
 inner join int_statuses as statuses
     on statuses.status_id = coalesce(issues.status_id, '') and statuses.status = coalesce(issues.status, '')
-left join int_projects as projects on projects.project_id = issues.project_id
+left join stg_projects as projects on projects.project_id = issues.project_id
 left join param_exclusions as excluded_types
     on excluded_types.setting = 'exclude_issue_types' and lower(excluded_types.value) = lower(issues.issue_type)
 where excluded_types.value is null

@@ -1,4 +1,5 @@
 -- One row per stretch of time that is measured in business days.
+-- materialized: view
 select id as issue_id, 'lead' as clock, created as began_at, closed_at as ended_at
 from jira_issues
 where closed_at is not null

@@ -1,4 +1,5 @@
 -- One row per visit, with its status under today's name, and that status's category and roles.
+-- materialized: view
 select
     segments.issue_id,
     segments.segment_index,

@@ -3,7 +3,7 @@ with covered as (
     select
         case when count(covered_to) = count(*) then max(covered_from) end as covered_from,
         case when count(covered_to) = count(*) then min(covered_to) end as covered_to
-    from int_coverage
+    from stg_coverage
 ),
 
 synced as (

@@ -1,4 +1,5 @@
 -- One row per issue ever stored: its latest whole extraction.
+-- materialized: scratch
 with stored as (
     select issue_id, extraction_id, count(distinct segment_index) as segment_count
     from src_status_segments

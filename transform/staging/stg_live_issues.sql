@@ -1,4 +1,5 @@
 -- One row per issue that is still in Jira and in scope, as far as the runs since its last extraction can tell.
+-- materialized: scratch
 with origins as (
     select distinct project_id, last_run_id
     from stg_extractions

@@ -1,10 +1,10 @@
 -- One row per project: the unbroken stretch of `updated` that the extracts cover, up to its last sync.
 -- A stretch that stops short of that proves nothing, since an issue resolved in it may have been updated since.
 with projects as (
-    select project_id, project_key from int_projects
+    select project_id, project_key from stg_projects
     union all
     -- With no issues at all, any period covers what there is.
-    select '', '' from (select count(*) as found from int_projects) as tally where found = 0
+    select '', '' from (select count(*) as found from stg_projects) as tally where found = 0
 ),
 
 memberships as (
