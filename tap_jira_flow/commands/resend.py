@@ -16,7 +16,7 @@ from tap_jira_flow.settings.options import read_json
 def command(sources: Path | None, config: str | None) -> None:
     """Send the dead letters to Kafka again."""
     with needs_extra("kafka"):
-        from tap_jira_flow.kafka.publisher import resend_dead_letters
+        from tap_jira_flow.kafka.resend import resend_dead_letters
         from tap_jira_flow.settings.collector import load_kafka_settings
         from tap_jira_flow.settings.kafka import load_loader_settings
         from tap_jira_flow.settings.project import load_dotenv

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import re
+import time
 from collections import deque
 from functools import partial
 from typing import Any
@@ -18,6 +19,7 @@ logger = logging.getLogger(__name__)
 
 Report = tuple[Message, KafkaError | None]
 
+_REACH_SECONDS = 30
 _DEFAULTS = {
     "acks": "all",
     "enable.idempotence": "true",
@@ -45,6 +47,11 @@ _GENERAL_ADVICE = "Check bootstrap_servers, topic and producer_config."
 _SYMPTOMS = {KafkaError._MSG_TIMED_OUT, KafkaError._PURGE_QUEUE, KafkaError._PURGE_INFLIGHT, KafkaError._TRANSPORT}
 
 
+def client_config(settings: KafkaSettings) -> dict[str, Any]:
+    servers = {"bootstrap.servers": ",".join(settings.bootstrap_servers or ())}
+    return _DEFAULTS | servers | settings.producer_config
+
+
 class Client:
     def __init__(self, settings: KafkaSettings) -> None:
         # The callbacks hold these two and not the client, so that its threads end as soon as it is dropped.
@@ -52,10 +59,8 @@ class Client:
         self._errors: deque[KafkaError] = deque()
         self._cause: KafkaError | None = None
         self._is_hopeless = False
-        servers = {"bootstrap.servers": ",".join(settings.bootstrap_servers or ())}
-        config: dict[str, Any] = _DEFAULTS | servers | settings.producer_config
         try:
-            self._producer = Producer(config | {"logger": logger, "error_cb": self._errors.append})
+            self._producer = Producer(client_config(settings) | {"logger": logger, "error_cb": self._errors.append})
         except KafkaException as error:
             reason = re.sub(r'value "[^"]*"', "value", error.args[0].str())
             raise SettingError(f"producer_config: {reason}.") from None
@@ -85,11 +90,15 @@ class Client:
         self._producer.flush(0)
 
     def reach_cluster(self) -> None:
-        try:
-            self._producer.list_topics(timeout=10)
-        except KafkaException as error:
-            self._wait()
-            raise FlowError(f"Cannot reach Kafka {self.explain(error.args[0])}") from None
+        give_up_at = time.monotonic() + _REACH_SECONDS
+        while True:
+            try:
+                self._producer.list_topics(timeout=5)
+                return
+            except KafkaException as error:
+                self._wait()
+                if self._is_hopeless or time.monotonic() >= give_up_at:
+                    raise FlowError(f"Cannot reach Kafka {self.explain(error.args[0])}") from None
 
     def explain(self, failure: KafkaError) -> str:
         cause = self._cause if self._cause and failure.code() in _SYMPTOMS else failure

@@ -27,7 +27,7 @@ _REFUSALS = {
     KafkaError.INVALID_RECORD,
     KafkaError._INVALID_DIFFERENT_RECORD,
 }
-_SIZE_ADVICE = "For oversized ones, raise message.max.bytes in producer_config and max.message.bytes on the topic."
+SIZE_ADVICE = "For oversized ones, raise message.max.bytes in producer_config and max.message.bytes on the topic."
 
 
 @dataclass
@@ -65,11 +65,12 @@ class Publisher:
 
     def send(self, message: Message) -> None:
         # An issue's next version waits for the one before it, which may have to be sent again.
-        while message.issue in self._unsettled_issues or self._is_full:
+        issue = message.issue
+        while issue in self._unsettled_issues or self._is_full:
             self._advance()
         if self._outage:
             self.settle()
-        self._unsettled_issues.add(message.issue)
+        self._unsettled_issues.add(issue)
         self._unsettled_bytes += len(message.value)
         self._transmit(message)
 
@@ -86,7 +87,7 @@ class Publisher:
         if self._blamed and not self.counts.published:
             message, refusal = self._blamed
             if self.counts.dead_lettered > 1 or len(message.value) <= _ORDINARY_EVENT_BYTES:
-                raise FlowError(f"Kafka refused every event ({refusal.str()}). {_SIZE_ADVICE} {kept}")
+                raise FlowError(f"Kafka refused every event ({refusal.str()}). {SIZE_ADVICE} {kept}")
 
     @property
     def _is_full(self) -> bool:
@@ -155,17 +156,3 @@ class Publisher:
     def _forget(self, message: Message) -> None:
         self._unsettled_issues.remove(message.issue)
         self._unsettled_bytes -= len(message.value)
-
-
-def resend_dead_letters(settings: KafkaSettings) -> int:
-    with Publisher(settings) as publisher:
-        letters = publisher.dead_letters
-        for message in letters:
-            publisher.send(message)
-        publisher.settle()
-    sent = publisher.counts.published
-    if letters.unreadable:
-        raise FlowError(f"Sent {sent}. {letters.unreadable[0]}")
-    if len(letters):
-        raise FlowError(f"Sent {sent}; {len(letters)} remain in {letters.location}. {_SIZE_ADVICE}")
-    return sent

@@ -119,6 +119,23 @@ class Cluster:
         binding = admin.AclBinding("topic", topic, "literal", f"User:{USER}", "*", operation, "allow")
         self._change(lambda client: client.create_acls([binding]))
 
+    def await_acls(self):
+        """A broker applies changes in order, so those made so far are in force once a later one is."""
+        marker = self.create_topic()
+        self.allow(marker, "describe")
+        client = admin.AdminClient({"bootstrap.servers": self.secure_servers, **self.client_settings()})
+        eventually(lambda: marker in client.list_topics(timeout=10).topics, KafkaException)
+
+    def client_settings(self):
+        """For `secure_servers`."""
+        return {
+            "security.protocol": "SASL_SSL",
+            "ssl.ca.location": str(self.ca_file),
+            "sasl.mechanism": "PLAIN",
+            "sasl.username": USER,
+            "sasl.password": PASSWORD,
+        }
+
     def partitions(self, topic):
         """As the controller's broker sees them."""
         partitions = eventually(lambda: self._metadata(1, topic).topics[topic].partitions, KafkaException)

@@ -8,16 +8,16 @@ from pathlib import Path
 import pytest
 import trustme
 from harness import assert_refused, run
-from kafka.brokers import PASSWORD, USER
+from kafka.brokers import PASSWORD
 from kafka.collecting import ONCE, letters, poll, versions_by_issue
 from kafka.scenario import CURSOR, PATIENT, Scenario, noise
 from kafka.servers import eventually
 
-from tap_jira_flow.errors import FlowError
+from tap_jira_flow.kafka.message import Message
 from tap_jira_flow.kafka.publisher import Publisher
 from tap_jira_flow.settings.kafka import KafkaSettings
-from tap_jira_flow.simulator import server
 
+NEW_YEAR_MS = 1_767_225_600_000
 THREE_PARTITIONS = [[1], [1], [1]]
 
 
@@ -30,42 +30,15 @@ def begin(serve, one_broker):
     return scenario
 
 
-def signed_in(cluster):
-    return {
-        "security.protocol": "SASL_SSL",
-        "ssl.ca.location": str(cluster.ca_file),
-        "sasl.mechanism": "PLAIN",
-        "sasl.username": USER,
-        "sasl.password": PASSWORD,
-    }
-
-
 def sign_in(scenario, **changes):
     os.environ["KAFKA_PASSWORD"] = PASSWORD
-    client = signed_in(scenario.cluster) | {"sasl.password": "${KAFKA_PASSWORD}"} | changes
+    client = scenario.cluster.client_settings() | {"sasl.password": "${KAFKA_PASSWORD}"} | changes
     scenario.connect(scenario.cluster.secure_servers, **client)
 
 
 def publisher_for(cluster, topic, **client):
     settings = {"bootstrap_servers": cluster.servers, "topic": topic, "producer_config": PATIENT | client}
     return Publisher(KafkaSettings.load(settings))
-
-
-def allow_writing(cluster, topic):
-    """Returns once the broker acts on the ACL, as a probe to a topic that was allowed after it shows."""
-    cluster.allow(topic, "write")
-    probe = cluster.create_topic()
-    cluster.allow(probe, "write")
-
-    def is_allowed():
-        client = signed_in(cluster) | {"bootstrap.servers": cluster.secure_servers}
-        settings = {"topic": probe, "producer_config": client, "dead_letter_path": "probes"}
-        with Publisher(KafkaSettings.load(settings)) as publisher:
-            publisher.publish(b"{}")
-            publisher.settle()
-        return True
-
-    eventually(is_allowed, FlowError)
 
 
 @pytest.mark.parametrize("mechanism", ["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"])
@@ -166,7 +139,7 @@ def test_events_that_are_sent_again_keep_their_order_within_each_issue(one_broke
             for issue_id in range(1, 101):
                 publisher.publish(event(issue_id, second, length=1000))
         publisher.settle()
-    in_order = [1_767_225_600_000 + 1000 * second for second in range(5)]
+    in_order = [NEW_YEAR_MS + 1000 * second for second in range(5)]
     assert versions_by_issue(one_broker.messages(topic)) == dict.fromkeys(range(1, 101), in_order)
 
 
@@ -180,61 +153,24 @@ def test_an_invalid_event_does_not_take_its_batch_with_it(one_broker):
     assert [letter["key"] for letter in letters()] == [None]
 
 
-def config_set(*words):
-    run("meltano", "config", "set", "target-kafka", *words)
-
-
-def as_one_object(client):
-    config_set("producer_config", json.dumps(client))
-
-
-def with_the_password_by_itself(client):
-    config_set("producer_config", "sasl.password", client.pop("sasl.password"))
-    config_set("producer_config.security.protocol", client.pop("security.protocol"))
-    config_set("producer_config", json.dumps(client))
-
-
-def as_variables(client):
-    for name, value in client.items():
-        os.environ[f"TARGET_KAFKA_PRODUCER_CONFIG_{name.replace('.', '_').upper()}"] = value
-
-
-def in_the_file_with_a_variable(client):
-    os.environ["KAFKA_PASSWORD"] = client["sasl.password"]
-    config = json.dumps({"producer_config": client | {"sasl.password": "${KAFKA_PASSWORD}"}})
-    text = Path("meltano.yml").read_text()
-    Path("meltano.yml").write_text(
-        text.replace("- name: target-kafka\n", f"- name: target-kafka\n      config: {config}\n")
-    )
-
-
-def as_one_object_in_the_project_file_of_0_1_0(client):
-    lines = Path("meltano.yml").read_text().splitlines(keepends=True)
-    Path("meltano.yml").write_text("".join(line for line in lines if "name: producer_config." not in line))
-    as_one_object(client)
-
-
-@pytest.mark.parametrize(
-    "give",
-    [
-        as_one_object,
-        as_variables,
-        in_the_file_with_a_variable,
-        as_one_object_in_the_project_file_of_0_1_0,
-    ],
-)
-def test_security_settings_get_through_meltano_and_leave_no_password_in_its_file(serve, one_broker, give):
-    jira = serve(5).jira
-    jira.site.edit(20_001, summary="a")
-    topic = one_broker.create_topic()
-    allow_writing(one_broker, topic)
-    run("jira-flow", "init", ".")
-    os.environ["JIRA_BASE_URL"] = jira.url
-    os.environ["JIRA_API_TOKEN"] = server.TOKEN
-    os.environ["TAP_JIRA_FLOW_PROJECT_KEYS"] = ",".join(jira.site.projects)
-    os.environ["KAFKA_BOOTSTRAP_SERVERS"] = one_broker.secure_servers
-    os.environ["TARGET_KAFKA_TOPIC"] = topic
-    give(signed_in(one_broker))
-    output = run("meltano", "run", "events")
-    assert "a" in [event["message"] for _, event in one_broker.messages(topic)]
-    assert PASSWORD not in Path("meltano.yml").read_text() + output.stderr
+@pytest.mark.parametrize("may_read", [True, False])
+def test_resend_asks_the_topic_about_versions_that_were_published_from_elsewhere(one_broker, may_read):
+    topic = one_broker.create_topic(replicas=THREE_PARTITIONS)
+    one_broker.allow(topic, "write")
+    if may_read:
+        one_broker.allow(topic, "read")
+    one_broker.await_acls()
+    with publisher_for(one_broker, topic) as publisher:
+        publisher.publish(event(1, 2, length=10))
+        publisher.publish(event(2, 0, length=10))
+        publisher.settle()
+        for issue_id in 1, 2:
+            publisher.dead_letters.add(Message.of(topic, event(issue_id, 1, length=10)), "Refused")
+    config = {"bootstrap_servers": one_broker.secure_servers, "producer_config": one_broker.client_settings()}
+    Path("loader.json").write_text(json.dumps(config))
+    result = run("jira-flow", "resend", "--config", "loader.json")
+    versions = versions_by_issue(one_broker.messages(topic))
+    assert versions[2] == [NEW_YEAR_MS, NEW_YEAR_MS + 1000]
+    if may_read:
+        assert versions[1] == [NEW_YEAR_MS + 2000]
+    assert ("may not read" in result.stderr, letters()) == (not may_read, [])

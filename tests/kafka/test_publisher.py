@@ -12,9 +12,11 @@ from kafka.collecting import letters
 
 from tap_jira_flow.errors import FlowError
 from tap_jira_flow.kafka import publisher as publishers
+from tap_jira_flow.kafka import resend
 from tap_jira_flow.kafka.dead_letters import DeadLetters
 from tap_jira_flow.kafka.message import Message
-from tap_jira_flow.kafka.publisher import Publisher, resend_dead_letters
+from tap_jira_flow.kafka.publisher import Publisher
+from tap_jira_flow.kafka.resend import resend_dead_letters
 from tap_jira_flow.settings.kafka import KafkaSettings
 
 LIMIT_BYTES = 1000
@@ -39,6 +41,9 @@ class Broker:
         self.topic += [message.value for message in batch]
         return [(message, None) for message in batch]
 
+    def reach_cluster(self):
+        pass
+
     def abandon(self):
         self._waiting.clear()
 
@@ -47,6 +52,7 @@ class Broker:
 def broker(monkeypatch):
     stand_in = Broker()
     monkeypatch.setattr(publishers, "Client", lambda _: stand_in)
+    monkeypatch.setattr(resend, "_discard_overtaken", lambda *_: None)  # As for an account that may not read.
     return stand_in
 
 
