@@ -32,19 +32,26 @@ _DEFAULTS = {
     "partitioner": "murmur2_random",  # The Java clients' choice of partition for a key.
     "client.id": "tap-jira-flow",
 }
+# By the error's words, since its code may only say that it is fatal. An account that may write to no topic at all is
+# refused for the cluster, and not for the topic.
 _ADVICE = {
-    KafkaError._AUTHENTICATION: "Check the sasl settings in producer_config.",
-    KafkaError._SSL: "Check security.protocol and ssl.ca.location in producer_config.",
-    KafkaError.UNKNOWN_TOPIC_OR_PART: "Create the topic, or check the setting topic.",
-    KafkaError._UNKNOWN_TOPIC: "Create the topic, or check the setting topic.",
-    KafkaError.TOPIC_AUTHORIZATION_FAILED: "The account needs an ACL that allows Write on the topic.",
-    KafkaError.NOT_ENOUGH_REPLICAS: "The topic has fewer replicas in sync than its min.insync.replicas.",
+    "authentication": "Check the sasl settings in producer_config.",
+    "ssl handshake": "Check security.protocol and ssl.ca.location in producer_config.",
+    "unknown topic": "Create the topic, or check the setting topic.",
+    "authorization failed": "The account needs an ACL that allows Write on the topic.",
+    "in-sync replicas": "The topic has fewer replicas in sync than its min.insync.replicas.",
 }
+_GENERAL_ADVICE = "Check bootstrap_servers, topic and producer_config."
 # Waiting cannot mend these. A broker that goes down during the handshake gives the same codes, but not these words.
 _HOPELESS = re.compile("Authentication failed|certificate verify failed")
-_GENERAL_ADVICE = "Check bootstrap_servers, topic and producer_config."
 # What a message is told when the real cause is the connection's.
-_SYMPTOMS = {KafkaError._MSG_TIMED_OUT, KafkaError._PURGE_QUEUE, KafkaError._PURGE_INFLIGHT, KafkaError._TRANSPORT}
+_SYMPTOMS = {
+    KafkaError._FATAL,
+    KafkaError._MSG_TIMED_OUT,
+    KafkaError._PURGE_INFLIGHT,
+    KafkaError._PURGE_QUEUE,
+    KafkaError._TRANSPORT,
+}
 
 
 def client_config(settings: KafkaSettings) -> dict[str, Any]:
@@ -54,7 +61,6 @@ def client_config(settings: KafkaSettings) -> dict[str, Any]:
 
 class Client:
     def __init__(self, settings: KafkaSettings) -> None:
-        # The callbacks hold these two and not the client, so that its threads end as soon as it is dropped.
         self._reports: list[Report] = []
         self._errors: deque[KafkaError] = deque()
         self._cause: KafkaError | None = None
@@ -67,7 +73,7 @@ class Client:
 
     def send(self, message: Message) -> None:
         """Every message comes back from `reports`, once."""
-        report = partial(_add_report, self._reports, message)
+        report = partial(self._add_report, message)
         while True:
             try:
                 return self._producer.produce(message.topic, message.value, message.key, on_delivery=report)
@@ -80,14 +86,15 @@ class Client:
         """Waits a moment if there is none. They are acted on out here, since a callback that raises loses the rest."""
         if not self._reports:
             self._wait()
-        reports = self._reports.copy()
-        self._reports.clear()
+        reports = self._reports
+        self._reports = []
         return reports
 
-    def abandon(self) -> None:
-        """Gives up on what is in flight. A producer that holds messages is never freed."""
+    def close(self) -> None:
+        """Gives up on what is in flight, and ends the producer's threads and connections."""
         self._producer.purge()
         self._producer.flush(0)
+        del self._producer  # Its own `close` is missing from older releases.
 
     def reach_cluster(self) -> None:
         give_up_at = time.monotonic() + _REACH_SECONDS
@@ -102,7 +109,8 @@ class Client:
 
     def explain(self, failure: KafkaError) -> str:
         cause = self._cause if self._cause and failure.code() in _SYMPTOMS else failure
-        return f"({cause.str()}). {_ADVICE.get(cause.code(), _GENERAL_ADVICE)}"
+        fitting = [advice for words, advice in _ADVICE.items() if words in cause.str().lower()]
+        return f"({cause.str()}). {fitting[0] if fitting else _GENERAL_ADVICE}"
 
     def _wait(self) -> None:
         try:
@@ -122,6 +130,5 @@ class Client:
         if error.fatal() or _HOPELESS.search(error.str()):
             self._is_hopeless = True
 
-
-def _add_report(reports: list[Report], message: Message, failure: KafkaError | None, _: object = None) -> None:
-    reports.append((message, failure))
+    def _add_report(self, message: Message, failure: KafkaError | None, _: object = None) -> None:
+        self._reports.append((message, failure))

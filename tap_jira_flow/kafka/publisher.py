@@ -57,7 +57,7 @@ class Publisher:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._client.abandon()
+        self._client.close()
         self.dead_letters.close()
 
     def publish(self, event: bytes) -> None:

@@ -44,6 +44,7 @@ def with_field(name, text):
 FAULTS = {
     "maintenance redirect": lambda *_: Answer(PAGE, 302, {"Location": "/maintenance"}),
     "maintenance page": lambda *_: Answer(PAGE),
+    "closed by a proxy": lambda *_: Answer(PAGE, 403),
     "no such site": lambda *_: Answer(PAGE, 404),
     "search refused": lambda request, answer: refusal(404, "Moving.") if request.route in DATA_ROUTES else answer,
     "unreadable date": with_field("updated", '"soon"'),

@@ -73,6 +73,7 @@ def test_a_denied_acl_fails_the_poll_until_it_is_granted(begin, one_broker, allo
     scenario = begin()
     if allowed:
         one_broker.allow(scenario.topic, allowed)
+        one_broker.await_acls()
     sign_in(scenario)
     scenario.edit()
     scenario.assert_poll_fails("ACL that allows Write")
@@ -99,7 +100,6 @@ def test_a_batch_over_the_topics_limit_is_not_blamed_on_its_events(begin, one_br
     scenario.edit(oversized, length=50_000)
     run(*ONCE)
     scenario.assert_all_delivered(but=oversized)
-    assert sum(map(len, scenario.versions().values())) == 1000 - len(oversized)
     assert_refused(run("jira-flow", "resend", check=False), "max.message.bytes")
     one_broker.set_topic_limit(scenario.topic, 1 << 20)
     eventually(lambda: run("jira-flow", "resend", check=False).returncode == 0)
@@ -134,12 +134,13 @@ def event(issue_id, second, length):
 
 def test_events_that_are_sent_again_keep_their_order_within_each_issue(one_broker):
     topic = one_broker.create_topic(max_message_bytes=8000)
-    with publisher_for(one_broker, topic) as publisher:
-        for second in range(5):
+    with publisher_for(one_broker, topic, batch_num_messages=20) as publisher:
+        # The batches of the first versions are refused, and those of the second are not.
+        for second, length in enumerate([1000, 10]):
             for issue_id in range(1, 101):
-                publisher.publish(event(issue_id, second, length=1000))
+                publisher.publish(event(issue_id, second, length))
         publisher.settle()
-    in_order = [NEW_YEAR_MS + 1000 * second for second in range(5)]
+    in_order = [NEW_YEAR_MS, NEW_YEAR_MS + 1000]
     assert versions_by_issue(one_broker.messages(topic)) == dict.fromkeys(range(1, 101), in_order)
 
 

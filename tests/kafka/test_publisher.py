@@ -44,7 +44,7 @@ class Broker:
     def reach_cluster(self):
         pass
 
-    def abandon(self):
+    def close(self):
         self._waiting.clear()
 
 
