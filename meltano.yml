@@ -151,3 +151,8 @@ plugins:
         - { name: topic }
         - { name: producer_config, kind: object, sensitive: true }
         - { name: dead_letter_path }
+        - { name: producer_config.sasl.password, sensitive: true, aliases: [producer_config.sasl_password, producer_config.sasl\.password, sasl.password, sasl_password] }
+        - { name: producer_config.sasl.oauthbearer.client.secret, sensitive: true, aliases: [producer_config.sasl_oauthbearer_client_secret, producer_config.sasl\.oauthbearer\.client\.secret, sasl.oauthbearer.client.secret, sasl_oauthbearer_client_secret] }
+        - { name: producer_config.ssl.key.password, sensitive: true, aliases: [producer_config.ssl_key_password, producer_config.ssl\.key\.password, ssl.key.password, ssl_key_password] }
+        - { name: producer_config.ssl.key.pem, sensitive: true, aliases: [producer_config.ssl_key_pem, producer_config.ssl\.key\.pem, ssl.key.pem, ssl_key_pem] }
+        - { name: producer_config.ssl.keystore.password, sensitive: true, aliases: [producer_config.ssl_keystore_password, producer_config.ssl\.keystore\.password, ssl.keystore.password, ssl_keystore_password] }

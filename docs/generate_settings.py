@@ -11,7 +11,7 @@ import yaml
 
 from tap_jira_flow.settings.collector import CollectorSettings
 from tap_jira_flow.settings.definitions import Definitions
-from tap_jira_flow.settings.kafka import KafkaSettings
+from tap_jira_flow.settings.kafka import SECRET_CLIENT_SETTINGS, KafkaSettings
 from tap_jira_flow.settings.options import Option
 from tap_jira_flow.settings.parquet import ParquetSettings
 from tap_jira_flow.settings.tap import SDK_OPTIONS, Settings
@@ -48,8 +48,21 @@ def _meltano_project() -> str:
     text = (ROOT / "meltano.yml").read_text("utf-8")
     for plugin, options in PLUGINS.items():
         lines = "".join(_meltano_line(name, option) for name, option in options.items())
+        for name, aliases in _nested_secrets(plugin).items():
+            lines += f"        - {{ name: {name}, sensitive: true, aliases: [{', '.join(aliases)}] }}\n"
         text = _replace(text, rf"- name: {plugin}\n.*?  settings:\n", r"(?: +- \{[^\n]*\n)+", lines)
     return text
+
+
+def _nested_secrets(plugin: str) -> dict[str, list[str]]:
+    """With the other spellings that `meltano config set` may be given. An undeclared one would go into meltano.yml."""
+    secrets = {}
+    for name in SECRET_CLIENT_SETTINGS if plugin == "target-kafka" else ():
+        underscored = name.replace(".", "_")
+        escaped = name.replace(".", r"\.")
+        inside = [f"producer_config.{underscored}", f"producer_config.{escaped}"]
+        secrets[f"producer_config.{name}"] = [*inside, name, underscored]
+    return secrets
 
 
 def _meltano_line(name: str, option: Option) -> str:
@@ -64,11 +77,14 @@ def _meltano_line(name: str, option: Option) -> str:
 def _hub_definition(plugin: str) -> str:
     text = (ROOT / f"hub/{plugin}.yml").read_text("utf-8")
     settings = [_hub_setting(name, option) for name, option in PLUGINS[plugin].items()]
+    for name, aliases in _nested_secrets(plugin).items():
+        secret = Option("A secret of producer_config, when it is set by itself.", secret=True)
+        settings.append(_hub_setting(name, secret) | {"aliases": aliases})
     return _replace(text, "\nsettings:\n", ".*", yaml.safe_dump(settings, sort_keys=False, width=1000))
 
 
 def _hub_setting(name: str, option: Option) -> dict[str, Any]:
-    label = " ".join(_ACRONYMS.get(word, word) for word in name.title().split("_"))
+    label = " ".join(_ACRONYMS.get(word, word) for word in re.split("[_.]", name.title()))
     setting: dict[str, Any] = {"name": name, "label": label, "kind": _meltano_kind(name, option)}
     if option.secret:
         setting["sensitive"] = True

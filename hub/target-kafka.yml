@@ -31,3 +31,53 @@ settings:
   label: Dead Letter Path
   kind: string
   description: Folder for events that could not be delivered.
+- name: producer_config.sasl.password
+  label: Producer Config Sasl Password
+  kind: string
+  sensitive: true
+  description: A secret of producer_config, when it is set by itself.
+  aliases:
+  - producer_config.sasl_password
+  - producer_config.sasl\.password
+  - sasl.password
+  - sasl_password
+- name: producer_config.sasl.oauthbearer.client.secret
+  label: Producer Config Sasl Oauthbearer Client Secret
+  kind: string
+  sensitive: true
+  description: A secret of producer_config, when it is set by itself.
+  aliases:
+  - producer_config.sasl_oauthbearer_client_secret
+  - producer_config.sasl\.oauthbearer\.client\.secret
+  - sasl.oauthbearer.client.secret
+  - sasl_oauthbearer_client_secret
+- name: producer_config.ssl.key.password
+  label: Producer Config Ssl Key Password
+  kind: string
+  sensitive: true
+  description: A secret of producer_config, when it is set by itself.
+  aliases:
+  - producer_config.ssl_key_password
+  - producer_config.ssl\.key\.password
+  - ssl.key.password
+  - ssl_key_password
+- name: producer_config.ssl.key.pem
+  label: Producer Config Ssl Key Pem
+  kind: string
+  sensitive: true
+  description: A secret of producer_config, when it is set by itself.
+  aliases:
+  - producer_config.ssl_key_pem
+  - producer_config.ssl\.key\.pem
+  - ssl.key.pem
+  - ssl_key_pem
+- name: producer_config.ssl.keystore.password
+  label: Producer Config Ssl Keystore Password
+  kind: string
+  sensitive: true
+  description: A secret of producer_config, when it is set by itself.
+  aliases:
+  - producer_config.ssl_keystore_password
+  - producer_config.ssl\.keystore\.password
+  - ssl.keystore.password
+  - ssl_keystore_password

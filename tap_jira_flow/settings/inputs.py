@@ -90,7 +90,7 @@ def _datetime(value: Any) -> datetime:
             parser.parse(typed, default=default, dayfirst=day_first and not year_first, tzinfos=_offset)
             for default, day_first in ((datetime(2000, 1, 1), False), (datetime(2004, 3, 3), True))  # noqa: DTZ001
         }
-    except (ValueError, OverflowError):
+    except (ValueError, ArithmeticError):
         readings = set()
     if len(readings) > 1:
         raise ValueError(f"{typed!r} is ambiguous; write it as YYYY-MM-DD")

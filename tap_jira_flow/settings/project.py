@@ -71,8 +71,14 @@ def _expanded(value: Any) -> Any:
     if isinstance(value, list):
         return [_expanded(item) for item in value]
     if isinstance(value, str):
-        return re.sub(r"\$\{(\w+)\}|\$([A-Z][A-Z0-9_]*)", lambda match: os.environ.get(match[1] or match[2], ""), value)
+        return re.sub(r"\$\{(\w+)\}|\$([A-Z][A-Z0-9_]*)", _variable, value)
     return value
+
+
+def _variable(match: re.Match[str]) -> str:
+    """Inside a word, a dollar sign before the name of no variable is text, as in the password `pa$SW0rd`."""
+    is_inside_text = match[2] and match.start() > 0
+    return os.environ.get(match[1] or match[2], match[0] if is_inside_text else "")
 
 
 def read_yaml(path: Path) -> dict[str, Any]:

@@ -78,6 +78,7 @@ def test_numbers_names_and_secrets_as_typed(monkeypatch):
         ({"start_date": "June"}, "start_date.*ambiguous"),
         ({"end_date": "2026-06-01 10:00 IST"}, "end_date"),
         ({"end_date": "2026-02-30"}, "end_date"),
+        ({"end_date": f"2026-06-01T09:{'9' * 30}"}, "end_date"),
         ({"jql": "a = 1) OR (b = 2"}, "jql.*brackets"),
         ({"jql": 'a = "1'}, "jql.*quote"),
         ({"jql": "ORDER BY updated DESC AND updated >= -10m"}, "jql.*follows"),
