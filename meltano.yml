@@ -74,8 +74,10 @@ plugins:
         project_keys: [] # For example [WEB, OPS].
         # jql: issuetype != Epic             # Narrows the projects further.
         # start_date: "2026-01-01"           # By default, 365 days before the first run.
-        # extra_fields: [Labels, Due date]
-      select: [issues.*, status_segments.*, statuses.*, runs.*, periods.*, listings.*]
+        # extra_fields: [Due date, Reporter]
+        # history_fields: [fix_versions, parent]   # For the scope of versions and epics over time.
+        # extra_streams: [worklogs, comments, users, components]
+      select: ["*.*", "!raw_events.*"]
       namespace: tap_jira_flow
       executable: tap-jira-flow
       capabilities: [catalog, discover, state, about, stream-maps, schema-flattening]
@@ -104,6 +106,9 @@ plugins:
         - { name: team_field }
         - { name: sprint_field }
         - { name: story_points_field }
+        - { name: flagged_field }
+        - { name: history_fields, kind: array }
+        - { name: extra_streams, kind: array }
         - { name: extra_fields, kind: array }
         - { name: raw_path }
         - { name: archive_responses, kind: boolean }
@@ -116,12 +121,11 @@ plugins:
         - { name: flattening_max_key_length, kind: integer }
         - { name: flattening_separator }
 
-    # Reads a bounded period again, under a state of its own. It catches what leaves `updated` alone: renamed people
-    # and sprints, imports, and permissions that were granted late.
+    # Reads the scope again from start_date, under a state of its own. It catches what changes an issue and leaves
+    # `updated` alone, such as a renamed person.
     - name: tap-jira-flow-backfill
       inherit_from: tap-jira-flow
       config:
-        start_date: 365 days ago
         end_date: now
 
     # The collector's events, for those who would rather schedule `meltano run events` and keep Meltano's state.

@@ -114,7 +114,7 @@ settings:
 - name: reconcile_interval_hours
   label: Reconcile Interval Hours
   kind: decimal
-  description: How often to look for deleted and moved-away issues. 0 means every run.
+  description: How often to look for issues that have gone or appeared, and to read boards and versions. 0 means every run.
 - name: team_field
   label: Team Field
   kind: string
@@ -127,6 +127,18 @@ settings:
   label: Story Points Field
   kind: string
   description: Id or name of the story points field, if the one found is wrong.
+- name: flagged_field
+  label: Flagged Field
+  kind: string
+  description: Id or name of the flag field, if the one found is wrong.
+- name: history_fields
+  label: History Fields
+  kind: array
+  description: Ids or names of further fields whose changes go to field_changes. * means all.
+- name: extra_streams
+  label: Extra Streams
+  kind: array
+  description: 'Further streams to offer: worklogs, comments, users, components.'
 - name: extra_fields
   label: Extra Fields
   kind: array

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import fnmatch
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -12,10 +14,11 @@ from singer_sdk import Stream, Tap, metrics
 from singer_sdk.mapper import SameRecordTransform
 
 from tap_jira_flow.errors import SettingError
-from tap_jira_flow.model import events, issue
-from tap_jira_flow.model.schemas import SCHEMAS, TEXT
+from tap_jira_flow.model import columns, events, parts, schemas
+from tap_jira_flow.model.schemas import PART_COUNTS, SCHEMAS, TEXT
 from tap_jira_flow.settings.tap import Settings
-from tap_jira_flow.sync import origin
+from tap_jira_flow.sync import ledger, origin, rows
+from tap_jira_flow.sync.bookmark import digest
 from tap_jira_flow.sync.steps import Checkpoint, Issues, Rows
 from tap_jira_flow.sync.watermark import Purpose
 
@@ -25,45 +28,61 @@ if TYPE_CHECKING:
 Row = dict[str, Any]
 GetSettings = Callable[[], Settings]  # Not called for discovery, which needs no site and no credentials.
 
+# Loaders store streams in this order, so rows that vouch for others come after them.
+CHILD_STREAMS = (*PART_COUNTS, *schemas.LOOKUP_STREAMS, *schemas.BOOKKEEPING_STREAMS)
+
 # Two streams keep a bookmark, and the whole state must stay under 64 KB.
-_MOST_BOOKMARK_BYTES = 30_000
-_HISTORY_COLUMNS = [name for name in issue.COLUMNS if name.startswith(("history_", "segment_"))]
+_MOST_ISSUES_BOOKMARK_BYTES = 46_000
+_MOST_EVENTS_BOOKMARK_BYTES = 16_000
 _encode_lines = msgspec.json.Encoder(decimal_format="number").encode_lines
 
 
 class _FlowStream(Stream):
-    keys: tuple[str, ...]
+    def __init__(self, tap: Tap, name: str, more_columns: Iterable[str] = ()) -> None:
+        properties = SCHEMAS[name] | dict.fromkeys(more_columns, TEXT)
+        super().__init__(tap, {"type": "object", "properties": properties}, name)
+        self.primary_keys = list(schemas.key_of(name))
+        self.counter = metrics.record_counter(name)
+        self._protected: list[str] = []
 
-    def __init__(self, tap: Tap, more_columns: Iterable[str] = ()) -> None:
-        properties = SCHEMAS[self.name] | dict.fromkeys(more_columns, TEXT)
-        super().__init__(tap, {"type": "object", "properties": properties})
-        self.primary_keys = list(self.keys)
-        self.counter = metrics.record_counter(self.name)
+    def protect_bookkeeping(self) -> None:
+        """No stream map may remove or alter the columns by which the transform knows what is live."""
+        self._protected = schemas.bookkeeping_columns(self.name)
+        own = {name: SCHEMAS[self.name][name] for name in self._protected}
+        self.stream_maps[0].transformed_schema.setdefault("properties", {}).update(own)
 
-    def emit(self, rows: list[Row]) -> None:
-        """Applies selection and stream maps as the SDK does, but to a batch, which is several times faster."""
+    def emit(self, batch: list[Row]) -> list[Row]:
+        """Applies selection and stream maps as the SDK does, but several times faster. Gives the rows that passed."""
         if not self.selected:
-            return
-        if self._deselected:
-            rows = [_without(row, self._deselected) for row in rows]
-        for stream_map in self.stream_maps:
-            mapped: Iterable[Row | None] = rows
+            return []
+        passed = self.filtered(batch)
+        selected = [_without(row, self.deselected) for row in batch] if self.deselected else batch
+        for number, stream_map in enumerate(self.stream_maps):
+            records = selected
             if not isinstance(stream_map, SameRecordTransform) or stream_map.flattening_enabled:
-                mapped = map(stream_map.transform, _as_json(rows))
-            name = stream_map.stream_alias
-            messages = [{"type": "RECORD", "stream": name, "record": row} for row in mapped if row is not None]
-            sys.stdout.buffer.write(_encode_lines(messages))
-        self.counter.increment(len(rows))
+                protected = self._protected if number == 0 else []
+                mapped = ((row, stream_map.transform(row)) for row in _as_json(selected))
+                records = [new | {name: row.get(name) for name in protected} for row, new in mapped if new is not None]
+            alias = stream_map.stream_alias
+            sys.stdout.buffer.write(_encode_lines([{"type": "RECORD", "stream": alias, "record": r} for r in records]))
+        self.counter.increment(len(batch))
+        return passed
+
+    def filtered(self, batch: list[Row]) -> list[Row]:
+        stream_map = self.stream_maps[0]
+        if isinstance(stream_map, SameRecordTransform):
+            return batch
+        return [row for row, plain in zip(batch, _as_json(batch), strict=True) if stream_map.get_filter_result(plain)]
 
     def get_record_counter(self, **_: Any) -> metrics.Counter:
         return self.counter
 
     @property
     def selected_columns(self) -> list[str]:
-        return [name for name in self.schema["properties"] if (name,) not in self._deselected]
+        return [name for name in self.schema["properties"] if self.selected and (name,) not in self.deselected]
 
     @cached_property
-    def _deselected(self) -> set[tuple[str, ...]]:
+    def deselected(self) -> set[tuple[str, ...]]:
         return {breadcrumb[1::2] for breadcrumb, is_selected in self.mask.items() if breadcrumb and not is_selected}
 
 
@@ -71,7 +90,7 @@ class _SyncedStream(_FlowStream):
     """Runs a sync, and writes its own rows, its children's and its bookmark in the order that the sync gives them."""
 
     def __init__(self, tap: Tap, settings: GetSettings, bookmark_key: str, more_columns: Iterable[str] = ()) -> None:
-        super().__init__(tap, more_columns)
+        super().__init__(tap, self.name, more_columns)
         self._settings = settings
         self.replication_key = self._bookmark_key = bookmark_key
 
@@ -81,13 +100,16 @@ class _SyncedStream(_FlowStream):
     def write_issues(self, step: Issues) -> None:
         raise NotImplementedError
 
+    def write_rows(self, step: Rows) -> None:
+        """Only `issues` has streams for them."""
+
     @cached_property
     def children(self) -> dict[str, _FlowStream]:
-        return {child.name: child for child in self.child_streams if isinstance(child, _FlowStream)}
+        """Those that are selected."""
+        return {child.name: child for child in self.child_streams if isinstance(child, _FlowStream) and child.selected}
 
     def get_records(self, context: Context | None) -> Iterator[Row]:
-        selected_children = [child for child in self.children.values() if child.selected]
-        for child in selected_children:
+        for child in self.children.values():
             child._write_schema_message()
         saved = {} if self.replication_method == "FULL_TABLE" else dict(self.stream_state)
         issue_count = 0
@@ -97,12 +119,12 @@ class _SyncedStream(_FlowStream):
                 issue_count += len(step.issues)
                 if self.ABORT_AT_RECORD_COUNT and issue_count > self.ABORT_AT_RECORD_COUNT:
                     break  # A connection test.
-            elif isinstance(step, Rows) and step.stream in self.children:
-                self.children[step.stream].emit(step.rows)
+            elif isinstance(step, Rows):
+                self.write_rows(step)
             elif isinstance(step, Checkpoint):
                 self.stream_state.update(step.bookmark())
                 self._tap.state_writer.write_state(self.tap_state)
-        for child in selected_children:
+        for child in self.children.values():
             child.counter.exit()
         sys.stdout.flush()
         yield from ()
@@ -119,53 +141,94 @@ class _SyncedStream(_FlowStream):
 
 class IssuesStream(_SyncedStream):
     name = "issues"
-    keys = ("id",)
 
     def __init__(self, tap: Tap, settings: GetSettings, extra_columns: Mapping[str, str]) -> None:
         for column, name in extra_columns.items():
-            if column in issue.COLUMNS:
+            # An extra column may stand in for a built-in list: it holds the same names, as JSON text.
+            if column in SCHEMAS["issues"] and column not in {"labels", "components", "fix_versions"}:
                 advice = "which is in use; name the field by its id"
                 raise SettingError(f"extra_fields: {name!r} would take the column {column!r}, {advice}.")
-        self._optional_columns = ["team", "sprint", "story_points", "epic_name", *extra_columns]
+        self._extra_columns = list(extra_columns)
         super().__init__(tap, settings, "updated", extra_columns)
 
     def purpose(self) -> Purpose:
-        columns = [name for name in self._optional_columns if self.selected and (name,) not in self._deselected]
-        selected = [stream for stream in (self, *self.children.values()) if stream.selected]
+        own_columns = self.selected_columns
+        fields = columns.fields_for(own_columns)
+        fields += [columns.extra_field(name) for name in self._extra_columns if name in own_columns]
+        fields += [field for stream, field in parts.FIELDS.items() if stream in self.children]
+        fields += ["sprint"] if "sprints" in self.children else []
+        # Look-up tables are read apart from the issues, so selecting one reads no issue again.
+        from_issues = [self, *(self.children[name] for name in (*PART_COUNTS, "users") if name in self.children)]
+        selection = [f"{stream.name}.{column}" for stream in from_issues for column in stream.selected_columns]
+        selection += [f"{name}.*" for name in schemas.BOOKKEEPING_STREAMS if name in self.children]
         return Purpose(
             self._bookmark_key,
-            issue.JIRA_FIELDS,
-            columns,
-            history=self.children["status_segments"].selected,
-            reconciles=True,
-            selection=sorted(f"{stream.name}.{column}" for stream in selected for column in stream.selected_columns),
-            most_bookmark_bytes=_MOST_BOOKMARK_BYTES,
+            fields,
+            streams=list(self.children),
+            keeps_tables=True,
+            selection=[*sorted(selection), self._masking or ""],
+            most_bookmark_bytes=_MOST_ISSUES_BOOKMARK_BYTES,
         )
 
     def write_issues(self, step: Issues) -> None:
-        extraction, issues = step.extraction, step.issues
-        field_ids = {column: extraction.field_ids.get(column, ()) for column in self._optional_columns}
-        rows = [each.snapshot(extraction.run_id, extraction.id, field_ids) for each in issues]
-        if extraction.has_history:
-            if not isinstance(first_map := self.stream_maps[0], SameRecordTransform):
-                pairs = zip(issues, _as_json(rows), strict=True)
-                issues = [each for each, row in pairs if first_map.get_filter_result(row)]
-            self.children["status_segments"].emit([row for each in issues for row in each.segments(extraction.id)])
-        else:
-            rows = [row | dict.fromkeys(_HISTORY_COLUMNS) for row in rows]
-        self.emit(rows)
+        snapshots = rows.issue_rows(step, self._extra_columns, self._masked_columns)
+        passed = {row["id"] for row in self.filtered(snapshots)}
+        issues = [issue for issue in step.issues if issue.id in passed]
+        for stream, count_column in PART_COUNTS.items():
+            child = self.children.get(stream)
+            batch = rows.part_rows(stream, issues, step.extraction, self._masked_columns) if child else None
+            counts = Counter(row["issue_id"] for row in child.emit(batch)) if child and batch is not None else None
+            for row in snapshots:
+                row[count_column] = None if counts is None else counts[row["id"]]
+        for row in snapshots:
+            row["masking"] = self._masking
+        self.emit(snapshots)
+        written = [rows.version(issue) for issue in issues]
+        withheld = [rows.version(issue) for issue in step.issues if issue.id not in passed]
+        self.write_rows(ledger.receipt(step.extraction.id, self.name, written, withheld, is_whole=False))
+
+    def write_rows(self, step: Rows) -> None:
+        batch = [row | {"masking": self._masking} for row in step.rows] if step.stream == "runs" else step.rows
+        child = self.children.get(step.stream)
+        passed = child.emit(batch) if child else []
+        if step.extraction_id:
+            (key,) = schemas.key_of(step.stream)
+            written = [str(row[key]) for row in passed]
+            withheld = [*step.deleted_ids, *sorted({str(row[key]) for row in batch} - set(written))]
+            is_whole = step.is_whole_table
+            self.write_rows(ledger.receipt(step.extraction_id, step.stream, written, withheld, is_whole=is_whole))
+
+    @cached_property
+    def _masking(self) -> str | None:
+        """Stands for all that hides or rewrites values. Rows stored under another masking no longer count."""
+        maps = {name: rules for name, rules in (self.config.get("stream_maps") or {}).items() if name != "raw_events"}
+        streams = [stream for stream in (self, *self.children.values()) if stream.selected]
+        deselected = sorted((stream.name, *path) for stream in streams for path in stream.deselected)
+        if not maps and not deselected:
+            return None
+        recipe = [maps, self.config.get("stream_map_config"), self.config.get("faker_config"), deselected]
+        return digest(msgspec.to_builtins(recipe, order="sorted"))
+
+    @cached_property
+    def _masked_columns(self) -> set[str]:
+        """Those that are deselected, or that a stream map removes or rewrites."""
+        masked = {path[0] for path in self.deselected} if self.selected else set()
+        for pattern, rules in (self.config.get("stream_maps") or {}).items():
+            if isinstance(rules, dict) and fnmatch.fnmatchcase(self.name, pattern):
+                named = self.schema["properties"] if "__else__" in rules else rules
+                masked.update(column for column in named if rules.get(column) != column)
+        return masked
 
 
 class RawEventsStream(_SyncedStream):
     name = "raw_events"
-    keys = ("dedup_key",)
     selected_by_default = False
 
     def __init__(self, tap: Tap, settings: GetSettings) -> None:
         super().__init__(tap, settings, "timestamp")
 
     def purpose(self) -> Purpose:
-        return Purpose(self._bookmark_key, events.JIRA_FIELDS, most_bookmark_bytes=_MOST_BOOKMARK_BYTES)
+        return Purpose(self._bookmark_key, events.JIRA_FIELDS, most_bookmark_bytes=_MOST_EVENTS_BOOKMARK_BYTES)
 
     def write_issues(self, step: Issues) -> None:
         settings = self._settings()
@@ -173,51 +236,22 @@ class RawEventsStream(_SyncedStream):
         self.emit([events.to_event(each, *context) for each in step.issues])
 
 
-class _ChildStream(_FlowStream):
+class ChildStream(_FlowStream):
     """Written by `issues`, a batch at a time. A context for each issue would make the SDK's state quadratic."""
 
     parent_stream_type = IssuesStream
 
-    def __init__(self, tap: Tap) -> None:
-        super().__init__(tap)
+    def __init__(self, tap: Tap, name: str) -> None:
+        super().__init__(tap, name)
         self.state_partitioning_keys = []
 
     def get_records(self, context: Context | None) -> Iterable[Row]:
         return ()
 
 
-class StatusSegmentsStream(_ChildStream):
-    name = "status_segments"
-    keys = ("issue_id", "segment_index")
-
-
-class StatusesStream(_ChildStream):
-    name = "statuses"
-    keys = ("id",)
-
-
-class RunsStream(_ChildStream):
-    name = "runs"
-    keys = ("run_id",)
-
-
-class PeriodsStream(_ChildStream):
-    name = "periods"
-    keys = ("period_id",)
-
-
-class ListingsStream(_ChildStream):
-    name = "listings"
-    keys = ("run_id", "page")
-
-
-# Loaders store streams in this order, so rows that vouch for others come after them.
-CHILD_STREAMS = (StatusSegmentsStream, StatusesStream, ListingsStream, PeriodsStream, RunsStream)
-
-
-def _as_json(rows: list[Row]) -> list[Row]:
+def _as_json(batch: list[Row]) -> list[Row]:
     """Stream maps expect times as text, as every SDK tap gives them."""
-    return list(msgspec.to_builtins(rows))
+    return list(msgspec.to_builtins(batch))
 
 
 def _without(row: Row, paths: set[tuple[str, ...]], above: tuple[str, ...] = ()) -> Row:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+import logging
 from functools import cached_property
 from typing import IO, Any
 
@@ -9,12 +11,18 @@ from singer_sdk import Stream, Tap
 from singer_sdk.contrib.msgspec import MsgSpecWriter
 from singer_sdk.helpers.capabilities import PluginCapabilities, TapCapabilities
 from singer_sdk.plugin_base import _ConfigInput
+from singer_sdk.singerlib import Catalog, CatalogEntry, Metadata, MetadataMapping, Schema
 
 from tap_jira_flow import streams
 from tap_jira_flow.errors import SettingError
+from tap_jira_flow.model import schemas
 from tap_jira_flow.plugin import FlowPlugin
 from tap_jira_flow.settings.options import read_json
 from tap_jira_flow.settings.tap import Settings
+
+logger = logging.getLogger(__name__)
+
+_PLANNING_STREAMS = ("field_changes", "issue_links", "sprints", "boards", "board_columns", "projects", "versions")
 
 
 class TapJiraFlow(FlowPlugin, Tap):
@@ -41,20 +49,28 @@ class TapJiraFlow(FlowPlugin, Tap):
     def discover_streams(self) -> list[Stream]:
         extra_columns = Settings.load_one("extra_fields", self.config)
         issues = streams.IssuesStream(self, lambda: self.settings, extra_columns)
-        children = [stream(self) for stream in streams.CHILD_STREAMS]
+        undiscovered = set(schemas.EXTRA_STREAMS) - set(Settings.load_one("extra_streams", self.config))
+        children = [streams.ChildStream(self, name) for name in streams.CHILD_STREAMS if name not in undiscovered]
         return [issues, *children, streams.RawEventsStream(self, lambda: self.settings)]
 
     def setup_mapper(self) -> None:
+        if self.input_catalog is not None:
+            _complete(self.input_catalog)
         super().setup_mapper()
         if self.input_catalog is None:  # The SDK gives an unselected stream no columns, though `--test` runs it.
             events = self.streams["raw_events"]
             self.mapper.register_raw_stream_schema(events.name, events.schema, events.primary_keys)
+        if self.streams["runs"].selected:
+            for stream in self.streams.values():
+                if isinstance(stream, streams.IssuesStream | streams.ChildStream) and stream.selected:
+                    stream.protect_bookkeeping()
 
     def load_state(self, state: dict[str, Any]) -> None:
         """Also takes the state as `meltano state get` prints it."""
         try:
+            json.dumps(state, ensure_ascii=False, default=str).encode()  # It is written back, so it must be Unicode.
             super().load_state(state.get("singer_state", state))
-        except AttributeError:
+        except (AttributeError, UnicodeError):
             raise SettingError('The state must look like {"bookmarks": {"issues": {...}}}.') from None
 
     @classmethod
@@ -78,3 +94,28 @@ class TapJiraFlow(FlowPlugin, Tap):
             catalog=read_json(catalog.name, "--catalog") if catalog else None,
         )
         return tap.sync_all()
+
+
+def _complete(catalog: Catalog) -> None:
+    """Selecting `runs` asks for tables that the transform can check, so all the bookkeeping comes with it."""
+    selected = {name for name, entry in catalog.items() if entry.metadata.resolve_selection()[()]}
+    for name in catalog.keys() & schemas.SCHEMAS.keys():
+        # A catalog that an earlier release discovered lacks the newer columns.
+        saved = catalog[name].schema.to_dict()
+        properties = schemas.SCHEMAS[name] | saved.get("properties", {})
+        catalog[name].schema = Schema.from_dict(saved | {"properties": properties})
+    if "runs" not in selected:
+        return
+    for name in set(schemas.BOOKKEEPING_STREAMS) - selected:
+        schema = Schema.from_dict({"type": "object", "properties": schemas.SCHEMAS[name]})
+        entry = CatalogEntry(name, MetadataMapping(), schema, name, key_properties=list(schemas.key_of(name)))
+        entry.metadata.root.selected = True
+        catalog.add_stream(entry)
+    for name in selected & schemas.SCHEMAS.keys():
+        for column in schemas.bookkeeping_columns(name):
+            catalog[name].metadata["properties", column] = Metadata(Metadata.InclusionType.AUTOMATIC, selected=True)
+    if selected.isdisjoint(_PLANNING_STREAMS):
+        logger.warning(
+            "Sprints, flags, links and versions are not extracted. To get them, give tap-jira-flow this line in"
+            ' meltano.yml: select: ["*.*", "!raw_events.*"]'
+        )

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from tap_jira_flow.errors import FlowError
 from tap_jira_flow.jira import wire
 from tap_jira_flow.jira.http import Reply
-from tap_jira_flow.model import timestamps
+from tap_jira_flow.model import parts, timestamps
+from tap_jira_flow.model.changes import Change, Tracking
 from tap_jira_flow.model.issue import Issue
 from tap_jira_flow.model.segments import Status, Transition
+from tap_jira_flow.model.values import label, numeric_id, part
 
 # The archive's journal stores these names.
 SHAPES: dict[str, type[Any]] = {
@@ -19,19 +21,23 @@ SHAPES: dict[str, type[Any]] = {
     "issue": wire.RawIssue,
     "bulk_changelog": wire.BulkChangelogPage,
     "changelog": wire.ChangelogPage,
+    "comment": wire.CommentPage,
+    "worklog": wire.WorklogPage,
 }
 
 
 class Part(NamedTuple):
     kind: str
     archived_as: str | None
-    issue_id: str | None  # For a page of changelog, which does not name its issue.
+    issue_id: str | None  # For a page of changelog, comments or worklogs, which does not name its issue.
 
 
 class Bundle:
     """A later snapshot replaces an earlier one. History entries never change, so those of all routes add up."""
 
-    def __init__(self) -> None:
+    def __init__(self, tracking: Tracking | None = None) -> None:
+        self._tracking = tracking
+        self._entries: dict[tuple[str, str], list[dict[str, Any]]] = {}
         self.parts: list[Part] = []
         self.raw: dict[str, wire.RawIssue] = {}
         self._histories: dict[str, dict[object, wire.History]] = defaultdict(dict)
@@ -44,6 +50,9 @@ class Bundle:
         if kind == "bulk_changelog":
             for log in answer.issue_change_logs:
                 self._add_histories(str(log.issue_id), log.change_histories, None)
+        elif issue_id and kind in parts.PAGED_FIELDS:
+            self._entries.setdefault((issue_id, kind), []).extend(answer.entries)
+            self._issues.pop(issue_id, None)
         elif issue_id:
             self._add_histories(issue_id, answer.values, answer.total)
         else:
@@ -63,6 +72,12 @@ class Bundle:
     def is_short(self, id_: str) -> bool:
         return len(self._histories[id_]) < self._totals.get(id_, 0)
 
+    def is_cut(self, id_: str, field: str) -> bool:
+        """Whether the issue has more comments or worklogs than Jira embedded."""
+        fields = self.raw[id_].fields
+        total = part(fields.get(field), "total")
+        return isinstance(total, int) and total > len(parts.entries(fields, field))
+
     def needs_second_look(self, id_: str) -> bool:
         return self.is_short(id_) or self.issue(id_).is_doubtful
 
@@ -70,13 +85,14 @@ class Bundle:
         if id_ not in self._issues:
             raw = self.raw[id_]
             try:
-                self._issues[id_] = Issue.read(id_, raw.key, raw.fields, self._transitions(id_))
-            except (ValueError, OverflowError) as error:
+                self._issues[id_] = Issue.read(id_, raw.key, self._whole_fields(raw), *self._read_history(id_))
+            except ValueError as error:
                 raise FlowError(f"Jira gives {raw.key} a date that cannot be read: {error}.") from None
         return self._issues[id_]
 
     def issues(self) -> list[Issue]:
-        if short := [id_ for id_ in self.raw if self.is_short(id_)]:
+        short = [id_ for id_ in self.raw if self.is_short(id_)]
+        if short:
             counts = f"{len(self._histories[short[0]])} of {self._totals[short[0]]}"
             key = self.raw[short[0]].key
             raise FlowError(f"Jira gives only {counts} history entries of {key}, so its timeline would be incomplete.")
@@ -90,17 +106,36 @@ class Bundle:
             self._totals[id_] = max(total, self._totals.get(id_, 0))
         self._issues.pop(id_, None)
 
-    def _transitions(self, id_: str) -> Iterator[Transition]:
-        for key, history in self._histories[id_].items():
+    def _whole_fields(self, raw: wire.RawIssue) -> dict[str, Any]:
+        fields = raw.fields
+        for field, name in parts.PAGED_FIELDS.items():
+            entries = self._entries.get((raw.id, field))
+            if entries is not None:
+                fields = fields | {field: {name: entries, "total": len(entries)}}
+        return fields
+
+    def _read_history(self, id_: str) -> tuple[list[Transition], list[Change]]:
+        tracking = self._tracking
+        transitions: list[Transition] = []
+        changes: list[Change] = []
+        for index, (key, history) in enumerate(self._histories[id_].items()):
+            history_id = key if isinstance(key, str) else f"unnumbered-{index}"
+            number = int(numeric_id(history_id) or 0)
             for position, item in enumerate(history.items or ()):
                 if item.is_status:
-                    yield Transition(
-                        timestamps.parse(history.created),
-                        int(key) if isinstance(key, str) and key.isdecimal() else 0,
-                        position,
-                        _status(item.source_id, item.from_string),
-                        _status(item.to, item.to_string),
-                    )
+                    source = _status(item.source_id, item.from_string)
+                    target = _status(item.to, item.to_string)
+                    transitions.append(Transition(timestamps.parse(history.created), number, position, source, target))
+                column = tracking.column_of(item.field_id, item.name, item.fieldtype) if tracking else None
+                if column is not None:
+                    place = timestamps.parse(history.created), number, position, history_id
+                    sides = map(_text, (item.source_id, item.from_string, item.to, item.to_string))
+                    changes.append(Change(*place, _text(item.name), _text(item.field_id), column, *sides))
+        return transitions, changes
+
+
+def _text(value: Any) -> str | None:
+    return label(value) or None
 
 
 def _status(id_: Any, name: Any) -> Status:

@@ -1,22 +1,24 @@
-"""Jira Cloud: list ids by cursor, then fetch issues and status histories through the bulk routes."""
+"""Jira Cloud: list ids by cursor, then fetch issues and histories through the bulk routes."""
 
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from datetime import timedelta
 from functools import partial
-from typing import Any
 
 from tap_jira_flow.errors import FlowError
 from tap_jira_flow.jira import wire
 from tap_jira_flow.jira.batches import groups, in_order, shrinking
+from tap_jira_flow.jira.bulk_changelog import BulkChangelog, Tokens, with_token
 from tap_jira_flow.jira.bundle import Bundle
+from tap_jira_flow.jira.fields import history_filter
 from tap_jira_flow.jira.http import RefusedError, Reply
-from tap_jira_flow.jira.retry import BatchSize, TransientError
+from tap_jira_flow.jira.retry import BatchSize
 from tap_jira_flow.jira.site import Site
 from tap_jira_flow.jira.source import Known, Source, Wanted, is_known, require_whole
+from tap_jira_flow.model.issue import Issue
 
 logger = logging.getLogger(__name__)
 
@@ -31,15 +33,37 @@ _COMMIT_DELAY = timedelta(seconds=10)  # How long after its `updated` a change m
 class Cloud(Source):
     def __init__(self, site: Site, wanted: Callable[[], Wanted]) -> None:
         super().__init__(site, wanted)
-        self._has_bulk_changelog = not site.http.is_anonymous
-        self._plain, self._heavy = BatchSize(_PLAIN_BATCH), BatchSize(_HEAVY_BATCH)
+        self._changelog = BulkChangelog(site)
+        self._plain = BatchSize(_PLAIN_BATCH)
+        self._heavy = BatchSize(_HEAVY_BATCH)
+        self._filter_trial: Future[None] | None = None
 
     def count(self, query: str) -> int:
-        return self._query("search/approximate-count", wire.Count, body={"jql": query}).value.count
+        return self._query("search/approximate-count", wire.Count, body={"jql": query}, is_private=True).value.count
 
-    def issues(self, query: str, known: Known) -> Iterator[Bundle]:
-        listed = (ids for page in self.ids(query) for ids in groups(page, _ISSUES_PER_BUNDLE))
-        return in_order(self._site.tasks, partial(self._bundle, known=known), listed, 2 + self._site.concurrency // 4)
+    def any_id(self, query: str) -> str | None:
+        body = {"jql": query, "fields": ["id"], "maxResults": 1}
+        page = self._query("search/jql", wire.IdPage, body=body, is_private=True).value
+        return next((issue.id for issue in page.issues), None)
+
+    def peek(self, ids: Sequence[str], fields: Sequence[str]) -> list[wire.RawIssue]:
+        size = self._plain if fields == ["updated"] else self._heavy
+        replies = shrinking(ids, size, partial(self._bulk_issues, fields=fields, is_archived=False))
+        return [issue for reply in replies for issue in reply.value.issues]
+
+    def issues(self, query: str, known: Known, *, is_first_reading: bool = False) -> Iterator[Bundle]:
+        def batches() -> Iterator[Sequence[str]]:
+            for number, page in enumerate(self.ids(query)):
+                if is_first_reading and number == 0:
+                    self._filter_trial = self._site.tasks.submit(self._try_history_filter, page)
+                yield from groups(page, _ISSUES_PER_BUNDLE)
+
+        return self._bundles(batches(), known)
+
+    def issues_by_id(self, ids: Sequence[str]) -> Iterator[Bundle]:
+        if ids:
+            self._filter_trial = self._site.tasks.submit(self._try_history_filter, ids)
+        return self._bundles(groups(ids, _ISSUES_PER_BUNDLE), {})
 
     def ids(self, query: str) -> Iterator[list[str]]:
         body = {"jql": f"{query} ORDER BY created ASC, key ASC", "fields": ["id"]}
@@ -48,7 +72,8 @@ class Cloud(Source):
         def search(token: str | None, most: int) -> wire.IdPage:
             # A token is tied to its request, so only the first page can settle the size.
             request = {
-                "body": _with_token(body | {"maxResults": most}, token),
+                "is_private": True,
+                "body": with_token(body | {"maxResults": most}, token),
                 "can_shrink": not token and most > size.smallest,
             }
             return self._query("search/jql", wire.IdPage, **request).value
@@ -57,55 +82,82 @@ class Cloud(Source):
             ask = partial(search, token, size.value) if token else partial(size.fit, partial(search, None))
             return self._unless_hollow(ask, lambda page: not (page.issues or page.next_page_token))
 
-        tokens, previous, empty_pages = _Tokens("search/jql"), set[str](), 0
+        tokens = Tokens("search/jql")
+        previous = set[str]()
+        empty_pages = 0
         upcoming: Future[wire.IdPage] | None = self._site.requests.submit(fetch, None)
         while upcoming:
             page = upcoming.result()
-            upcoming = self._site.requests.submit(fetch, token) if (token := tokens.fresh(page)) else None
+            token = tokens.fresh(page)
+            upcoming = self._site.requests.submit(fetch, token) if token else None
             _heed_warnings(page)
             listed = dict.fromkeys(issue.id for issue in page.issues)
             empty_pages = 0 if listed else empty_pages + 1
             if empty_pages > _MOST_EMPTY_PAGES:
                 raise FlowError(f"Jira's search gave {_MOST_EMPTY_PAGES} empty pages in a row and no end.")
-            if ids := [id_ for id_ in listed if id_ not in previous]:
+            ids = [id_ for id_ in listed if id_ not in previous]
+            if ids:
                 previous = set(listed)
                 yield ids
 
-    def _bundle(self, ids: Sequence[str], known: Known) -> Bundle:
-        bundle, wanted, ids = Bundle(), self._wanted(), self._changed(ids, known)
+    def _bundles(self, batches: Iterable[Sequence[str]], known: Known) -> Iterator[Bundle]:
+        return in_order(self._site.tasks, partial(self._bundle, known=known), batches, 2 + self._site.concurrency // 4)
+
+    def _bundle(self, listed: Sequence[str], known: Known) -> Bundle:
+        wanted = self._wanted()
+        bundle = Bundle(wanted.tracking)
+        versions = self.peek([id_ for id_ in listed if id_ in known], ["updated"])
+        unchanged = {issue.id for issue in versions if is_known(issue, known)}
+        ids = [id_ for id_ in listed if id_ not in unchanged]
         if not wanted.history:
             self._fetch(bundle, ids, history=False)
-        elif ids and self._has_bulk_changelog:
-            changelogs = self._site.requests.submit(self._bulk_changelogs, ids)
-            self._fetch(bundle, ids, history=False)
-            for reply in changelogs.result():
-                bundle.add("bulk_changelog", reply)
-            if any(reply.value.issue_change_logs for reply in changelogs.result()):
-                self._verify_bulk_history(bundle)
-            else:
-                self._fetch_embedded(bundle, list(bundle.raw))
+        elif ids and self._changelog.is_available:
+            self._fetch_in_bulk(bundle, ids)
         else:
             self._fetch_embedded(bundle, ids)
+        self._fetch_cut_lists(bundle)
         return bundle
 
-    def _changed(self, ids: Sequence[str], known: Known) -> Sequence[str]:
-        suspects = [id_ for id_ in ids if id_ in known]
-        replies = shrinking(suspects, self._plain, partial(self._bulk_issues, fields=["updated"], history=False))
-        unchanged = {issue.id for reply in replies for issue in reply.value.issues if is_known(issue, known)}
-        return [id_ for id_ in ids if id_ not in unchanged]
+    def _history_filter(self) -> list[str] | None:
+        return history_filter(self._wanted().tracking) if self.trusts_history_filter else None
+
+    def _try_history_filter(self, ids: Sequence[str]) -> None:
+        wanted = self._wanted()
+        field_ids = self._history_filter()
+        if not (wanted.history and field_ids and self._changelog.is_available):
+            return
+        if self._changelog.filter_misses_changes(ids, field_ids, wanted.tracking):
+            logger.warning("On this site the changelog's filter misses old changes. Reading whole histories instead.")
+            self.trusts_history_filter = False
+
+    def _fetch_in_bulk(self, bundle: Bundle, ids: Sequence[str]) -> None:
+        field_ids = self._history_filter()
+        changelogs = self._site.requests.submit(self._changelog.fetch, ids, field_ids)
+        self._fetch(bundle, ids, history=False)
+        pages = changelogs.result()
+        if self._filter_trial:
+            self._filter_trial.result()
+        if field_ids != self._history_filter():
+            pages = self._changelog.fetch(ids, None)
+        for page in pages:
+            bundle.add("bulk_changelog", page)
+        if any(page.value.issue_change_logs for page in pages):
+            self._verify_bulk_history(bundle)
+        else:
+            self._fetch_embedded(bundle, list(bundle.raw))
 
     def _verify_bulk_history(self, bundle: Bundle) -> None:
         """Bulk histories have no total, and are not read at the same instant as their issues."""
+        field_ids = self._wanted().field_ids
         issues = [bundle.issue(id_) for id_ in bundle.raw]
         just_edited = {issue.id for issue in issues if issue.updated >= self._site.now - _COMMIT_DELAY}
-        doubtful = [issue for issue in issues if issue.is_doubtful and issue.id not in just_edited]
-        again = {*just_edited, *(issue.id for issue in doubtful)}
+        doubtful = [issue for issue in issues if issue.is_doubtful or issue.has_doubtful_changes(field_ids)]
+        again = just_edited | {issue.id for issue in doubtful}
         self._fetch_embedded(bundle, sorted(again))
-        pairs = [(old, bundle.issue(old.id)) for old in doubtful if old.id in bundle.raw]
-        if any(new.updated == old.updated and new.timeline.visits != old.timeline.visits for old, new in pairs):
-            # The bulk route left entries out, so its silence about other issues proves nothing.
-            silent = [issue.id for issue in issues if not issue.timeline.has_history and issue.id not in again]
-            self._fetch_embedded(bundle, silent)
+        looked_twice = [issue for issue in doubtful if issue.id in bundle.raw and issue.id not in just_edited]
+        if any(_lacked_entries(issue, bundle.issue(issue.id)) for issue in looked_twice):
+            # The bulk route left entries out, so what it says of the other issues proves nothing.
+            self._fetch_embedded(bundle, [issue.id for issue in issues if issue.id not in again])
 
     def _fetch_embedded(self, bundle: Bundle, ids: Sequence[str]) -> None:
         """The embedded history, then its pages where it may be cut, then the issue's own route if doubt remains."""
@@ -130,18 +182,19 @@ class Cloud(Source):
         # Deleted issues are left out without a word, and so is everything in a hollow answer.
         self._fetch_singly(bundle, [id_ for id_ in ids if id_ not in bundle.raw], history=history)
 
-    def _bulk_issues(self, ids: Sequence[str], fields: Sequence[str], *, history: bool) -> list[Reply[wire.IssuePage]]:
+    def _bulk_issues(
+        self, ids: Sequence[str], fields: Sequence[str], *, history: bool = False, is_archived: bool = True
+    ) -> list[Reply[wire.IssuePage]]:
         def check(page: wire.IssuePage) -> None:
             require_whole(page.issues, fields, history=history)
             if page.issue_errors and not page.issues:
                 raise ValueError(f"issue {page.issue_errors[0].id}: {page.issue_errors[0].error_message}")
 
-        again = partial(self._bulk_issues, fields=fields, history=history)
+        again = partial(self._bulk_issues, fields=fields, history=history, is_archived=is_archived)
         body = {"issueIdsOrKeys": ids, "fields": fields} | ({"expand": ["changelog"]} if history else {})
+        options = {"check": check, "can_shrink": len(ids) > 1, "is_private": not is_archived}
         try:
-            reply = self._site.request(
-                "issue/bulkfetch", wire.IssuePage, body=body, check=check, can_shrink=len(ids) > 1
-            )
+            reply = self._site.request("issue/bulkfetch", wire.IssuePage, body=body, **options)
         except RefusedError as error:
             if error.status not in {400, 413} or len(ids) <= _HEAVY_BATCH:
                 raise
@@ -152,24 +205,6 @@ class Cloud(Source):
         if reply.value.issue_errors and 0 < len(missing) < len(ids):
             return [reply, *shrinking(missing, BatchSize((len(missing) + 1) // 2), again)]
         return [reply]
-
-    def _bulk_changelogs(self, ids: Sequence[str]) -> list[Reply[wire.BulkChangelogPage]]:
-        """Nothing, if the route fails: the embedded changelog comes in smaller requests and stands in."""
-        body = {"issueIdsOrKeys": ids, "fieldIds": ["status"], "maxResults": 10_000}
-        fetch = partial(self._site.request, "changelog/bulkfetch", wire.BulkChangelogPage, is_optional=True)
-        tokens = _Tokens("changelog/bulkfetch")
-        try:
-            replies = [fetch(body=body, can_shrink=True)]
-            while token := tokens.fresh(replies[-1].value):
-                replies.append(fetch(body=_with_token(body, token), can_shrink=True))
-        except (RefusedError, TransientError) as error:
-            if isinstance(error, TransientError) and not error.may_be_size:
-                raise
-            if self._has_bulk_changelog:
-                logger.warning("%s Reading histories by the slower routes.", error)
-            self._has_bulk_changelog &= isinstance(error, TransientError)
-            return []
-        return replies
 
     def _fetch_pages(self, bundle: Bundle, ids: Sequence[str]) -> set[str]:
         """Gives the ids for which the route had nothing."""
@@ -194,20 +229,10 @@ class Cloud(Source):
                 return replies
 
 
-class _Tokens:
-    def __init__(self, route: str) -> None:
-        self._route, self._used = route, set[str]()
-
-    def fresh(self, page: wire.IdPage | wire.BulkChangelogPage) -> str | None:
-        if token := page.next_page_token:
-            if token in self._used:
-                raise FlowError(f"Jira's {self._route} repeated a page token, so it would never end. Run again.")
-            self._used.add(token)
-        return token
-
-
-def _with_token(body: dict[str, Any], token: str | None) -> dict[str, Any]:
-    return {**body, "nextPageToken": token} if token else body
+def _lacked_entries(first: Issue, second: Issue) -> bool:
+    """Whether a second look at the same version found more history."""
+    is_different = second.timeline.visits != first.timeline.visits or len(second.changes) != len(first.changes)
+    return second.updated == first.updated and is_different
 
 
 def _may_be_cut(issue: wire.RawIssue) -> bool:

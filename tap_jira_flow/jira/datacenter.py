@@ -6,7 +6,7 @@ it, and when two pages do not meet, or the window ends, the search starts again 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -36,6 +36,7 @@ class _Reading:
     fields: Sequence[str]
     history: bool
     size: BatchSize
+    is_archived: bool = False
 
 
 class DataCenter(Source):
@@ -50,36 +51,56 @@ class DataCenter(Source):
     def ids(self, query: str) -> Iterator[list[str]]:
         return ([issue.id for issue in issues] for _, issues in self._scan(self._versions, query))
 
-    def issues(self, query: str, known: Known) -> Iterator[Bundle]:
-        wanted = self._wanted()
-        reading = _Reading(wanted.fields, wanted.history, self._size)
+    def any_id(self, query: str) -> str | None:
+        return next((issue.id for issue in self._search(self._versions, query, 0, 1).value.issues), None)
+
+    def peek(self, ids: Sequence[str], fields: Sequence[str]) -> list[wire.RawIssue]:
+        pages = self._pages_by_id(_Reading(fields, False, BatchSize(_ISSUES_PER_PAGE)), ids)
+        return [issue for page in pages for issue in page.value.issues]
+
+    def issues(self, query: str, known: Known, *, is_first_reading: bool = False) -> Iterator[Bundle]:
         if known:  # Most of what matches has been read before, so look at versions first.
             changed = (
                 ids
                 for _, issues in self._scan(self._versions, query)
                 for ids in groups([issue.id for issue in issues if not is_known(issue, known)], _ISSUES_PER_PAGE)
             )
-            return in_order(self._site.tasks, partial(self._by_id, reading), changed, self._site.concurrency + 1)
-        return (self._bundle([page], [issue.id for issue in issues]) for page, issues in self._scan(reading, query))
+            return self._bundles(changed)
+        pages = self._scan(self._whole_issues(), query)
+        return (self._bundle([page], [issue.id for issue in issues]) for page, issues in pages)
 
-    def _by_id(self, reading: _Reading, ids: Sequence[str]) -> Bundle:
+    def issues_by_id(self, ids: Sequence[str]) -> Iterator[Bundle]:
+        return self._bundles(groups(ids, _ISSUES_PER_PAGE))
+
+    def _whole_issues(self) -> _Reading:
+        wanted = self._wanted()
+        return _Reading(wanted.fields, wanted.history, self._size, is_archived=True)
+
+    def _bundles(self, batches: Iterable[Sequence[str]]) -> Iterator[Bundle]:
+        def fetch(ids: Sequence[str]) -> Bundle:
+            return self._bundle(self._pages_by_id(self._whole_issues(), ids), ids)
+
+        return in_order(self._site.tasks, fetch, batches, self._site.concurrency + 1)
+
+    def _pages_by_id(self, reading: _Reading, ids: Sequence[str]) -> list[Page]:
         def fetch(group: Sequence[str]) -> list[Page]:
             # Unvalidated, or an issue deleted since it was listed would fail the whole request.
             page = self._search(reading, f"id in ({', '.join(group)})", 0, len(group), validateQuery=False)
             arrived = {issue.id for issue in page.value.issues}
             rest = [id_ for id_ in group if id_ not in arrived]
-            return [page, *fetch(rest)] if arrived and rest else [page]
+            return [page, *fetch(rest)] if 0 < len(rest) < len(group) else [page]
 
-        return self._bundle(shrinking(ids, reading.size, fetch), ids)
+        return shrinking(ids, reading.size, fetch)
 
     def _bundle(self, pages: Sequence[Page], ids: Sequence[str]) -> Bundle:
-        bundle = Bundle()
+        wanted = self._wanted()
+        bundle = Bundle(wanted.tracking)
         for page in pages:
             bundle.add("issues", page)
         bundle.keep_only(ids)
-        history = self._wanted().history
-        again = [i for i in ids if i not in bundle.raw or (history and bundle.needs_second_look(i))]
-        self._fetch_singly(bundle, again, history=history)
+        again = [i for i in ids if i not in bundle.raw or (wanted.history and bundle.needs_second_look(i))]
+        self._fetch_singly(bundle, again, history=wanted.history)
+        self._fetch_cut_lists(bundle)
         return bundle
 
     def _scan(self, reading: _Reading, query: str) -> Iterator[tuple[Page, list[wire.RawIssue]]]:
@@ -90,7 +111,8 @@ class DataCenter(Source):
         for page in self._pages(reading, query):
             fresh = []
             for issue in page.value.issues:
-                if issue.id not in (ids := recent.setdefault(_second_of(issue), set())):
+                ids = recent.setdefault(_second_of(issue), set())
+                if issue.id not in ids:
                     ids.add(issue.id)
                     fresh.append(issue)
             if fresh:
@@ -122,7 +144,8 @@ class DataCenter(Source):
                 if is_last:
                     return
                 passed.update(map(_project_of, page.value.issues))
-            if (pivot := page.value.issues[-1]).key in pivots:
+            pivot = page.value.issues[-1]
+            if pivot.key in pivots:
                 raise FlowError(f"Jira's search does not move past {pivot.key}.")
             pivots.add(pivot.key)
             same_project = jql.all_of(jql.one_of("project", [_project_of(pivot)]), f"key > {jql.quote(pivot.key)}")
@@ -159,7 +182,8 @@ class DataCenter(Source):
 
         body = {"jql": query, "startAt": start, "maxResults": size, "fields": reading.fields, **more}
         body |= {"expand": ["changelog"]} if reading.history else {}
-        return self._query("search", wire.OffsetPage, body=body, check=check, can_shrink=size > 1)
+        options = {"check": check, "can_shrink": size > 1, "is_private": not reading.is_archived}
+        return self._query("search", wire.OffsetPage, body=body, **options)
 
 
 def _meet(earlier: wire.OffsetPage, later: wire.OffsetPage, overlap: int) -> bool:

@@ -8,6 +8,7 @@ from datetime import datetime
 from tap_jira_flow.model.timestamps import epoch_ms
 
 # By id, because the category's name is translated.
+FINISHED = "statusCategory = 3"
 UNFINISHED = "statusCategory != 3"
 
 

@@ -13,7 +13,8 @@ from tap_jira_flow.errors import CredentialsError, FlowError, SettingError
 from tap_jira_flow.jira import auth, wire
 from tap_jira_flow.jira.batches import groups
 from tap_jira_flow.jira.http import Http, KeepBody, RefusedError, Reply
-from tap_jira_flow.model import timestamps
+from tap_jira_flow.model import values
+from tap_jira_flow.settings.inputs import YEARS
 from tap_jira_flow.settings.tap import Settings
 
 _T = TypeVar("_T")
@@ -109,7 +110,8 @@ class Site:
         by_key |= {
             key: found for key, found in zip(others, self.requests.map(self._project, others), strict=True) if found
         }
-        if unknown := [key for key in keys if key not in by_key]:
+        unknown = [key for key in keys if key not in by_key]
+        if unknown:
             raise self._not_visible(f"project_keys: Jira shows no project {', '.join(unknown)}")
         return {key: by_key[key] for key in keys}
 
@@ -148,8 +150,7 @@ def _require_some(listed: list[Any]) -> None:
 
 def _server_time(about: Reply[wire.ServerInfo]) -> datetime:
     """Anonymous visitors may not be told `serverTime`."""
-    if about.value.server_time:
-        return timestamps.parse(about.value.server_time)
-    if about.sent_at:
-        return about.sent_at
+    now = values.instant(about.value.server_time) or about.sent_at
+    if now and now.year in YEARS:
+        return now
     raise FlowError("Jira does not tell its time, in serverInfo or in a Date header, so no bookmark can be kept.")

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeVar
 
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.jira import wire
-from tap_jira_flow.jira.bundle import Bundle
+from tap_jira_flow.jira.bundle import SHAPES, Bundle
 from tap_jira_flow.jira.http import RefusedError, Reply
 from tap_jira_flow.jira.site import Site
-from tap_jira_flow.model import timestamps
+from tap_jira_flow.model import parts, timestamps, values
+from tap_jira_flow.model.changes import Tracking
+from tap_jira_flow.model.columns import FieldIds
 
 _T = TypeVar("_T")
 
@@ -27,16 +30,33 @@ class Wanted:
     fields: Sequence[str]
     has_list_field: bool
     history: bool
+    tracking: Tracking | None = None
+    field_ids: FieldIds = field(default_factory=dict)
 
 
 class Source(ABC):
     def __init__(self, site: Site, wanted: Callable[[], Wanted]) -> None:
         """`wanted` may wait for the look-up tables, so it is called only when an issue is about to be fetched."""
-        self._site, self._wanted = site, wanted
+        self._site = site
+        self._wanted = wanted
+        # Whether Cloud's bulk changelog may be asked for the tracked fields alone.
+        self.trusts_history_filter = True
 
     @abstractmethod
-    def issues(self, query: str, known: Known) -> Iterator[Bundle]:
+    def issues(self, query: str, known: Known, *, is_first_reading: bool = False) -> Iterator[Bundle]:
         """The issues that match, with whole histories, oldest `created` first: an order that no edit can disturb."""
+
+    @abstractmethod
+    def issues_by_id(self, ids: Sequence[str]) -> Iterator[Bundle]:
+        """Those of the issues that still exist, with whole histories."""
+
+    @abstractmethod
+    def peek(self, ids: Sequence[str], fields: Sequence[str]) -> list[wire.RawIssue]:
+        """A few fields of the issues. The answers are not archived."""
+
+    @abstractmethod
+    def any_id(self, query: str) -> str | None:
+        """The id of one issue that matches."""
 
     @abstractmethod
     def ids(self, query: str) -> Iterator[list[str]]:
@@ -56,9 +76,45 @@ class Source(ABC):
 
     def _unless_hollow(self, ask: Callable[[], _T], is_empty: Callable[[_T], bool]) -> _T:
         """An empty result would move the bookmark, so it must come twice, and to credentials that still work."""
-        if is_empty(answer := ask()) and is_empty(answer := ask()):
+        answer = ask()
+        if is_empty(answer):
+            answer = ask()
+        if is_empty(answer):
             self._site.identify()
         return answer
+
+    def _fetch_cut_lists(self, bundle: Bundle) -> None:
+        """Jira embeds only a page of an issue's comments and worklogs."""
+        for name in parts.PAGED_FIELDS.keys() & set(self._wanted().fields):
+            cut = [id_ for id_ in bundle.raw if bundle.is_cut(id_, name)]
+            for id_, pages in zip(cut, self._site.requests.map(partial(self._list_pages, name), cut), strict=True):
+                for page in pages:
+                    bundle.add(name, page, id_)
+                if not pages:
+                    self._site.identify()
+                    bundle.drop([id_])
+
+    def _list_pages(self, name: str, id_: str) -> list[Reply[Any]]:
+        """Nothing, if the issue is gone."""
+        pages: list[Reply[Any]] = []
+        start = 0
+
+        def check(page: wire.CommentPage | wire.WorklogPage) -> None:
+            if not page.entries and start < page.total:
+                raise ValueError(f"it is empty at {start} of {page.total}")
+            if pages and page.entries and page.entries == pages[-1].value.entries:
+                raise ValueError("it repeats the page before")
+
+        while not pages or start < pages[-1].value.total:
+            query = {"startAt": start, "maxResults": 1000}
+            try:
+                pages.append(self._site.request(f"issue/{id_}/{name}", SHAPES[name], query=query, check=check))
+            except RefusedError as error:
+                if error.status != 404:
+                    raise
+                return []
+            start += len(pages[-1].value.entries)
+        return pages
 
     def _fetch_singly(self, bundle: Bundle, ids: Sequence[str], *, history: bool) -> None:
         """The issue's own route is the only one that says when an issue is gone."""
@@ -80,7 +136,8 @@ class Source(ABC):
         replies = dict(zip(ids, self._site.requests.map(fetch, ids), strict=True))
         for reply in filter(None, replies.values()):
             bundle.add("issue", reply)
-        if gone := [id_ for id_, reply in replies.items() if not reply]:
+        gone = [id_ for id_, reply in replies.items() if not reply]
+        if gone:
             self._site.identify()
             bundle.drop(gone)
 
@@ -92,6 +149,8 @@ def require_whole(issues: Iterable[wire.RawIssue], fields: Sequence[str], *, his
         for name in needed:
             if not issue.fields.get(name):
                 raise ValueError(f"{issue.key} has no {name}")
+            if name != "status" and not values.instant(issue.fields[name]):
+                raise ValueError(f"the date in {name} of {issue.key} cannot be read")
         if history and issue.changelog is None:
             raise ValueError(f"{issue.key} has no changelog")
 

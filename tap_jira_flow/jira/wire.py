@@ -6,21 +6,49 @@ A list that must be present has no default, so that a hollow `{}` fails to decod
 from __future__ import annotations
 
 import re
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 from msgspec import Struct, field
 
 _T = TypeVar("_T")
-_ESCAPE = re.compile(rb"\\(?:ud[89ab]\w\w\\ud[c-f]\w\w|(ud[89a-f]\w\w)|.)", re.IGNORECASE)
+_ESCAPE = re.compile(rb"\\(?:ud[89ab]\w\w\\ud[c-f]\w\w|(ud[89a-f]\w\w|u0000)|.)", re.IGNORECASE)
+_TEXT_OR_BRACKET = re.compile(rb'"[^"\\]*(?:\\.[^"\\]*)*"?|[\[\]{}]', re.DOTALL)
+MAX_DEPTH = 200
+
+# Ids go into URLs, JQL and the state as numbers.
+NumericId = Annotated[str, msgspec.Meta(pattern=r"\A[0-9]{1,18}\Z")]
 
 
 def decode(body: bytes, shape: type[_T]) -> _T:
+    if b"\\u0000" in body:  # PostgreSQL refuses it in text.
+        body = _with_valid_text(body)
     try:
         return msgspec.json.decode(body, type=shape)
-    except msgspec.DecodeError:
+    except (msgspec.DecodeError, RecursionError):
         # Jira cuts text in the middle of an emoji, and sends the half, which is not valid Unicode.
-        return msgspec.json.decode(_ESCAPE.sub(lambda m: rb"\ufffd" if m[1] else m[0], body), type=shape)
+        return msgspec.json.decode(_with_valid_text(_without_deep_nesting(body)), type=shape)
+
+
+def _with_valid_text(body: bytes) -> bytes:
+    return _ESCAPE.sub(lambda escape: rb"\ufffd" if escape[1] else escape[0], body)
+
+
+def _without_deep_nesting(body: bytes) -> bytes:
+    """What lies below MAX_DEPTH becomes null, so that one issue's rich text cannot stop every sync."""
+    pieces = []
+    depth = kept_from = 0
+    for token in _TEXT_OR_BRACKET.finditer(body):
+        if token[0] in {b"[", b"{"}:
+            depth += 1
+            if depth == MAX_DEPTH:
+                pieces.append(body[kept_from : token.start()] + b"null")
+                kept_from = len(body)
+        elif token[0] in {b"]", b"}"}:
+            if depth == MAX_DEPTH:
+                kept_from = token.end()
+            depth -= 1
+    return b"".join([*pieces, body[kept_from:]])
 
 
 class Shape(Struct, rename="camel", gc=False):
@@ -55,7 +83,7 @@ class Changelog(Shape):
 
 
 class RawIssue(Shape):
-    id: str
+    id: NumericId
     key: str
     fields: dict[str, Any]
     changelog: Changelog | None = None
@@ -80,7 +108,7 @@ class OffsetPage(Shape):
 
 
 class IssueId(Shape):
-    id: str
+    id: NumericId
 
 
 class IdPage(Shape):
@@ -105,6 +133,37 @@ class ChangelogPage(Shape):
     is_last: bool | None = None
 
 
+class CommentPage(Shape):
+    entries: list[dict[str, Any]] = field(name="comments")
+    total: int = 0
+
+
+class WorklogPage(Shape):
+    entries: list[dict[str, Any]] = field(name="worklogs")
+    total: int = 0
+
+
+class ValuePage(Shape):
+    """A page of boards, sprints or components."""
+
+    values: list[dict[str, Any]]
+    total: int | None = None
+    is_last: bool | None = None
+
+
+class BoardColumn(Shape):
+    name: str | None = None
+    statuses: list[dict[str, Any]] | None = None
+
+
+class ColumnConfig(Shape):
+    columns: list[BoardColumn]
+
+
+class BoardConfiguration(Shape):
+    column_config: ColumnConfig
+
+
 class ServerInfo(Shape):
     base_url: str
     deployment_type: str | None = None
@@ -124,8 +183,9 @@ class User(Shape):
 
 
 class Project(Shape):
-    id: str
+    id: NumericId
     key: str
+    name: str | None = None
 
 
 class ProjectPage(Shape):

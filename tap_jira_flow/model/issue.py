@@ -1,30 +1,17 @@
-"""One extraction of one issue, and the rows it gives."""
+"""One extraction of one issue, and its rows in `issues` and `status_segments`."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from tap_jira_flow.model import timestamps, values
-from tap_jira_flow.model.schemas import SCHEMAS
+from tap_jira_flow.model import columns, timestamps, values
+from tap_jira_flow.model.changes import COMPARISONS, Change, in_true_order, lead_to
+from tap_jira_flow.model.columns import FieldIds
 from tap_jira_flow.model.segments import Status, Timeline, Transition, build_timeline
 from tap_jira_flow.model.values import label, part
-
-COLUMNS = tuple(SCHEMAS["issues"])
-JIRA_FIELDS = (
-    *("summary", "issuetype", "project", "status", "priority", "assignee"),
-    *("resolution", "created", "updated", "resolutiondate"),
-)
-_READERS: dict[str, Callable[[Any], Any]] = {
-    "team": values.team,
-    "sprint": values.latest_sprint,
-    "story_points": values.story_points,
-}
-
-# For each optional column, the ids of the fields that may hold it. The first with a value wins.
-FieldIds = Mapping[str, Sequence[str]]
 
 
 @dataclass(slots=True)
@@ -36,18 +23,28 @@ class Issue:
     updated: datetime
     closed_at: datetime | None
     timeline: Timeline
+    changes: list[Change]
 
     @classmethod
-    def read(cls, id_: str, key: str, fields: dict[str, Any], transitions: Iterable[Transition]) -> Issue:
-        created, resolved = timestamps.parse(fields.get("created")), fields.get("resolutiondate")
-        status = fields.get("status")
-        timeline = build_timeline(created, Status(label(part(status, "id")), label(status)), transitions)
+    def read(
+        cls,
+        id_: str,
+        key: str,
+        fields: dict[str, Any],
+        transitions: Iterable[Transition],
+        changes: Iterable[Change] = (),
+    ) -> Issue:
+        created = timestamps.parse(fields.get("created"))
+        updated = timestamps.parse(fields.get("updated"))
+        resolved = fields.get("resolutiondate")
         closed_at = timestamps.parse(resolved) if resolved else None
-        return cls(id_, key, fields, created, timestamps.parse(fields.get("updated")), closed_at, timeline)
+        status = fields.get("status")
+        timeline = build_timeline(created, Status(values.id_of(status), label(status)), transitions)
+        return cls(id_, key, fields, created, updated, closed_at, timeline, in_true_order(changes))
 
     @property
     def project_id(self) -> str | None:
-        return label(part(self.fields.get("project"), "id"))
+        return values.id_of(self.fields.get("project"))
 
     @property
     def project_key(self) -> str:
@@ -62,41 +59,50 @@ class Issue:
         """Whether the history looks wrong enough to be fetched again."""
         return self.timeline.is_broken or self.timeline.is_mismatched or self.history_is_missing
 
+    def has_doubtful_changes(self, field_ids: FieldIds) -> bool:
+        """Whether the changes to some field do not lead to its present value."""
+        changes = self.feeding_changes(field_ids)
+        for column in {change.column for change in changes} & COMPARISONS.keys():
+            if not lead_to(changes, column, self.value(columns.COLUMNS[column].field, field_ids)):
+                return True
+        return False
+
+    def feeding_changes(self, field_ids: FieldIds) -> list[Change]:
+        """Where several fields can feed a column, the changes to those that do not feed it here name no column."""
+        idle = set[str]()
+        for candidates in field_ids.values() if self.changes else ():
+            if len(candidates) > 1:
+                supplier = self._supplier(candidates)
+                idle.update(id_ for id_ in candidates if supplier and id_ != supplier)
+        return [change._replace(column="") if change.field_id in idle else change for change in self.changes]
+
+    def value(self, field: str, field_ids: FieldIds) -> Any:
+        if field in field_ids:
+            return self.fields.get(self._supplier(field_ids[field]) or "")
+        return self.fields.get(field)
+
     def snapshot(self, run_id: str, extraction_id: str, field_ids: FieldIds) -> dict[str, Any]:
-        get, timeline = self.fields.get, self.timeline
-        status = get("status")
-        row = {
+        """A column whose field was not fetched is null, as opposed to empty or false."""
+        found = self.fields | {field: self.value(field, field_ids) for field in field_ids}
+        found["parent"] = found.get("parent") or _linked_parent(found)
+        row = {name: read(found[field]) if field in found else None for name, (field, read) in columns.COLUMNS.items()}
+        return row | {
             "id": self.id,
             "key": self.key,
             "project_id": self.project_id,
             "project_key": self.project_key,
-            "summary": label(get("summary")),
-            "issue_type": label(get("issuetype")),
-            "status": label(status),
-            "status_id": label(part(status, "id")),
-            "status_category": label(part(part(status, "statusCategory"), "key")),
-            "priority": label(get("priority")),
-            "assignee": label(get("assignee")),
-            "resolution": label(get("resolution")),
+            "issue_level": values.issue_level(found.get("issuetype"), has_epic_name=bool(found.get("epic_name"))),
             "created": self.created,
             "updated": self.updated,
             "closed_at": self.closed_at,
             "run_id": run_id,
             "extraction_id": extraction_id,
-            "segment_count": len(timeline.visits),
-            "history_is_broken": timeline.is_broken,
-            "history_is_mismatched": timeline.is_mismatched,
+            "segment_count": len(self.timeline.visits),
+            "history_is_broken": self.timeline.is_broken,
+            "history_is_mismatched": self.timeline.is_mismatched,
             "history_is_missing": self.history_is_missing,
-            "history_precedes_creation": timeline.precedes_creation,
+            "history_precedes_creation": self.timeline.precedes_creation,
         }
-        for column, candidates in field_ids.items():
-            row[column], read = None, _READERS.get(column) or label
-            for field_id in candidates:
-                if row[column] is None and (value := get(field_id)) is not None:
-                    row[column] = read(value)
-        has_epic_name = bool(row.pop("epic_name", None))
-        row["issue_level"] = values.issue_level(get("issuetype"), has_epic_name=has_epic_name)
-        return row
 
     def segments(self, extraction_id: str) -> list[dict[str, Any]]:
         visits = self.timeline.visits
@@ -113,3 +119,20 @@ class Issue:
             }
             for index, (status, entered_at) in enumerate(visits)
         ]
+
+    def _supplier(self, candidates: Sequence[str]) -> str | None:
+        for field_id in candidates:
+            if self.fields.get(field_id) not in (None, "", []):
+                return field_id
+        return None
+
+
+def _linked_parent(found: dict[str, Any]) -> Any:
+    """Epic Link holds a key. Parent Link holds a key, or the parent under `data`."""
+    for field in columns.PARENT_FIELDS:
+        link = found.get(field)
+        if link and isinstance(link, str):
+            return {"key": link}
+        if part(link, "data"):
+            return part(link, "data")
+    return None

@@ -36,6 +36,13 @@ class Timeline(NamedTuple):
     precedes_creation: bool
 
 
+def _opens_a_visit(target: Status, open_status: Status) -> bool:
+    """An id is news even under the same name: a Started set may be given by id."""
+    if target.id:
+        return target.id != open_status.id
+    return target.name != open_status.name
+
+
 def build_timeline(created: datetime, current: Status, transitions: Iterable[Transition]) -> Timeline:
     ordered = sorted(transitions, key=_PLACE)
     if not ordered:
@@ -44,8 +51,7 @@ def build_timeline(created: datetime, current: Status, transitions: Iterable[Tra
     visits, is_broken = [(status, created)], False
     for at, _, _, source, target in ordered:
         is_broken = is_broken or not source.is_same(status)
-        # An id is news even under the same name: a Started set may be given by id.
-        if target.id != status.id if target.id else target.name != status.name:
+        if _opens_a_visit(target, status):
             status = target
             visits.append((status, max(at, created)))
     return Timeline(visits, True, is_broken, not status.is_same(current), ordered[0].at < created)

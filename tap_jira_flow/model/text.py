@@ -54,7 +54,7 @@ def adf_to_text(document: dict[str, Any]) -> str:
 
 def _own_text(node: dict[str, Any]) -> str:
     attributes = node["attrs"] if isinstance(node.get("attrs"), dict) else {}
-    with suppress(KeyError, ValueError, OverflowError):
+    with suppress(KeyError, ValueError):
         return timestamps.parse(attributes["timestamp"]).date().isoformat()
     found = (node.get("text"), *map(attributes.get, ("text", "shortName", "url", "title")))
     return next((text for text in found if isinstance(text, str)), "")

@@ -16,10 +16,17 @@ _SMALLEST_EPOCH_MS = 1e11  # As seconds it would be the year 5138; as millisecon
 
 
 def parse(value: object) -> datetime:
-    """ISO text with an offset, or epoch seconds or milliseconds. Anything else is an error, never a skip."""
+    """ISO text with an offset, or epoch seconds or milliseconds. Anything else is a ValueError, never a skip."""
+    try:
+        return _parse(value)
+    except OverflowError:
+        raise ValueError("it is out of range") from None
+
+
+def _parse(value: object) -> datetime:
     if isinstance(value, str):
         if value.isdigit():
-            return parse(int(value))
+            return _parse(int(value))
         moment: datetime = _from_iso(value)
         if moment.tzinfo:
             return moment.astimezone(timezone.utc)

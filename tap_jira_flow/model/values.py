@@ -5,33 +5,86 @@ from __future__ import annotations
 import json
 import math
 import re
+from datetime import datetime
 from typing import Any
 
+from tap_jira_flow.model import timestamps
 from tap_jira_flow.model.text import adf_to_text
 
 _LABELS = ("displayName", "name", "title", "value", "key", "id")
 _EPIC_ICON = re.compile(r"/(?:ico_)?epic\.(?:svg|png)$")
-_SPRINT_KEYS = (
-    "id|rapidViewId|state|name|goal|startDate|endDate|completeDate|activatedDate|sequence|synced|autoStartStop"
-    "|incompleteIssuesDestinationId"
-)
-# Data Center sends Java's toString(). Names hold commas and brackets, so only a known key ends a value.
-_SPRINT_PART = re.compile(rf"[\[,]({_SPRINT_KEYS})=(.*?)(?=,(?:{_SPRINT_KEYS})=|\]$)", re.DOTALL)
+_DECIMAL_COMMA = re.compile(r"-?\d+,\d{1,2}|-?0,\d+")  # `1,000` may be one or a thousand.
+_NUMBER = re.compile(r"[0-9]{1,18}")
 
 
 def label(value: Any) -> str | None:
     """What Jira would show for the value. A list becomes a JSON list of labels."""
     if value is None or isinstance(value, str):
         return value
-    if isinstance(value, list):
-        return json.dumps([label(item) for item in value], ensure_ascii=False) if value else None
+    try:
+        return _label(value)
+    except RecursionError:
+        return None
+
+
+def _label(value: Any, *, is_listed: bool = False) -> str | None:
+    if value is None or isinstance(value, str):
+        return value
     if isinstance(value, dict):
         if value.get("type") == "doc":
             return adf_to_text(value)
         for name in _LABELS:
-            if (found := value.get(name)) is not None:
-                return f"{label(found)} - {label(value['child'])}" if value.get("child") else label(found)
-    return json.dumps(value, ensure_ascii=False) if value != {} else None
+            if value.get(name) is not None:
+                own = _label(value[name], is_listed=is_listed)
+                return f"{own} - {_label(value['child'], is_listed=is_listed)}" if value.get("child") else own
+    # Labelling a list within a list would escape its quotes again at every level.
+    if isinstance(value, list) and not is_listed:
+        value = [_label(item, is_listed=True) for item in value]
+    return None if value in ([], {}) else json.dumps(value, ensure_ascii=False)
+
+
+def as_list(value: Any) -> list[Any]:
+    if value is None:
+        return []
+    return value if isinstance(value, list) else [value]
+
+
+def names(value: Any) -> list[str]:
+    return [name for name in map(label, as_list(value)) if name]
+
+
+def id_of(value: Any) -> str | None:
+    return label(part(value, "id"))
+
+
+def ids(value: Any) -> list[str]:
+    return [id_ for id_ in map(id_of, as_list(value)) if id_]
+
+
+def numeric_id(value: Any) -> str | None:
+    text = str(value) if isinstance(value, int | str) else ""
+    return text if _NUMBER.fullmatch(text) else None
+
+
+def ids_in(text: str | None) -> list[str]:
+    """The ids of a history item that lists several."""
+    return _NUMBER.findall(text or "")
+
+
+def user_id(user: Any) -> str | None:
+    """The id by which histories name a person: the account id on Cloud, the user key on Data Center."""
+    return label(part(user, "accountId") or part(user, "key") or part(user, "name"))
+
+
+def instant(value: Any) -> datetime | None:
+    try:
+        return timestamps.parse(value)
+    except ValueError:
+        return None
+
+
+def status_category(status: Any) -> str | None:
+    return label(part(part(status, "statusCategory"), "key"))
 
 
 def part(value: Any, name: str) -> Any:
@@ -39,7 +92,7 @@ def part(value: Any, name: str) -> Any:
 
 
 def team(value: Any) -> str | None:
-    return ", ".join(filter(None, map(label, value))) or None if isinstance(value, list) else label(value)
+    return ", ".join(names(value)) or None
 
 
 def issue_level(issue_type: Any, *, has_epic_name: bool) -> str:
@@ -59,27 +112,11 @@ def issue_level(issue_type: Any, *, has_epic_name: bool) -> str:
 
 
 def story_points(value: Any) -> float | None:
+    text = str(value) if isinstance(value, float) else (label(value) or "").strip()
+    if _DECIMAL_COMMA.fullmatch(text):
+        text = text.replace(",", ".")
     try:
-        points = float(value if isinstance(value, float) else label(value) or "")
+        points = float(text)
     except ValueError:
         return None
     return points if math.isfinite(points) else None
-
-
-def latest_sprint(value: Any) -> str | None:
-    """Jira lists sprints in no promised order. Later means future after active after closed, then start, then id."""
-    sprints = [_sprint(item) for item in (value if isinstance(value, list) else [value])]
-    return label(max(sprints, key=_sprint_order).get("name")) if sprints else None
-
-
-def _sprint(value: Any) -> dict[str, Any]:
-    if isinstance(value, str):
-        return dict(reversed(_SPRINT_PART.findall(value))) or {"name": value}
-    return value if isinstance(value, dict) else {}
-
-
-def _sprint_order(sprint: dict[str, Any]) -> tuple[bool, int, str, int]:
-    state = {"active": 1, "future": 2}.get(str(sprint.get("state")).lower(), 0)
-    start, number = str(sprint.get("startDate")), str(sprint.get("id"))
-    # The day alone, because the offsets differ between the dates of one site.
-    return "name" in sprint, state, start[:10] if start[:1].isdigit() else "", int(number) if number.isdecimal() else 0

@@ -1,4 +1,4 @@
-"""The user's own JQL, made safe to put between brackets."""
+"""The user's own JQL, made safe to put between brackets, and what it says about dates."""
 
 from __future__ import annotations
 
@@ -12,13 +12,42 @@ MAX_FILTER_LENGTH = 100_000
 _QUOTED = r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*\'"""
 _TOKEN = re.compile(rf"""{_QUOTED}|\\.|\border\s+by\b|[()"']""", re.IGNORECASE | re.DOTALL)
 
+_DATE_COMPARISON = re.compile(
+    r"\b(updated|created|resolved|resolution|due|lastviewed|worklog|statuscategorychanged)(?:date)?\s*([<>=])"
+)
+# History searches, and fields of any name that are compared with a date.
+_OTHER_DATES = re.compile(
+    r"\b(?:was|changed)\b.*?\b(?:after|before|during|on)\b|\b(?:opensprints|updatedby)\s*\("
+    r"|[<>]=?\s*(?:[-+]?\d+[wdhm]\b|\d{4}[-/]\d|now\s*\(|(?:start|end)of)",
+    re.DOTALL,
+)
+
+
+def date_limits(query: str) -> tuple[str | None, bool]:
+    """Which date bounds what the filter lets through, `updated` or `resolved`, and whether it has an upper bound."""
+
+    def unquoted(quoted: re.Match[str]) -> str:
+        text = quoted[0][1:-1]
+        return text if re.fullmatch(r"\w+|[-+\d][-+\d/:wdhm ]*", text) else "_"
+
+    bare = re.sub(_QUOTED, unquoted, query.lower())
+    comparisons = _DATE_COMPARISON.findall(bare)
+    if not comparisons and not _OTHER_DATES.search(bare):
+        return None, False
+    has_end = any(
+        sign != ">" and field in {"updated", "created", "resolved", "resolution"} for field, sign in comparisons
+    )
+    return "updated" if any(field == "updated" for field, _ in comparisons) else "resolved", has_end
+
 
 def user_filter(value: Any) -> str:
     """Drops the user's ORDER BY, and makes sure that the rest cannot reach outside the brackets put around it."""
-    if len(query := inputs.text(value)) > MAX_FILTER_LENGTH:
+    query = inputs.text(value)
+    if len(query) > MAX_FILTER_LENGTH:
         raise ValueError(f"longer than {MAX_FILTER_LENGTH} characters; save it as a filter and write filter = ID")
     # Pasted text brings non-breaking spaces, which are meant only inside quotes.
-    query, depth = re.sub(f"({_QUOTED})|\xa0", lambda match: match[1] or " ", query), 0
+    query = re.sub(f"({_QUOTED})|\xa0", lambda match: match[1] or " ", query)
+    depth = 0
     for token in _TOKEN.finditer(query):
         depth += {"(": 1, ")": -1}.get(token[0], 0)
         if token[0] in "\"'":
@@ -28,7 +57,10 @@ def user_filter(value: Any) -> str:
         if depth == 0 and token[0][0] in "oO":
             if re.search(r"\s(and|or)\s", _TOKEN.sub("_", query[token.end() :]), re.IGNORECASE):
                 raise ValueError("a condition follows ORDER BY; put it before")
-            return query[: token.start()].strip()
+            query = query[: token.start()].strip()
+            break
     if depth:
         raise ValueError("its brackets do not match")
+    if (len(query) - len(query.rstrip("\\"))) % 2:
+        raise ValueError("it ends in a backslash")
     return query

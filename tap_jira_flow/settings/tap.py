@@ -15,6 +15,7 @@ from tap_jira_flow.settings.inputs import Moment
 from tap_jira_flow.settings.jql import user_filter
 from tap_jira_flow.settings.options import Option, option
 
+_EXTRA_STREAMS = ("worklogs", "comments", "users", "components")
 MAX_PROJECTS = 1000
 MAX_EXTRA_FIELDS = 75  # With the standard ones, below the 100 fields that a bulk request may name.
 
@@ -34,16 +35,29 @@ def _project_keys(value: Any) -> tuple[str, ...]:
     if isinstance(value, bool) or (isinstance(value, list) and any(isinstance(item, bool) for item in value)):
         raise ValueError("YAML reads keys such as NO and ON as true or false; put them in quotes")
     keys = sorted({key.upper() for key in inputs.words(value)})
-    if wrong := [key for key in keys if not re.fullmatch(r"\w{1,255}", key)]:
+    wrong = [key for key in keys if not re.fullmatch(r"\w{1,255}", key)]
+    if wrong:
         raise ValueError(f"{wrong[0]!r} is not a project key; the key is the WEB of WEB-123")
     if len(keys) > MAX_PROJECTS:
         raise ValueError(f"at most {MAX_PROJECTS} keys; describe a wider scope with jql")
     return tuple(keys)
 
 
+def _field_names(value: Any) -> tuple[str, ...]:
+    return inputs.names(value.split(",") if isinstance(value, str) and "[" not in value else value)
+
+
+def _extra_streams(value: Any) -> tuple[str, ...]:
+    streams = tuple(word.lower() for word in inputs.words(value))
+    for stream in streams:
+        if stream not in _EXTRA_STREAMS:
+            raise ValueError(f"{stream!r} is not one of {', '.join(_EXTRA_STREAMS)}")
+    return streams
+
+
 def _extra_fields(value: Any) -> dict[str, str]:
     """Maps each column to the field it comes from."""
-    names = inputs.names(value.split(",") if isinstance(value, str) and "[" not in value else value)
+    names = _field_names(value)
     columns = [re.sub(r"\W+", "_", name.lower()).strip("_") for name in names]
     taken = Counter([*columns, "", "source", "dt"])
     for name, column in zip(names, columns, strict=True):
@@ -66,7 +80,7 @@ class Settings(EventSettings, ConnectionSettings):
         "How late Jira's search may show a change.", inputs.number(0, 8760), kind="number", default=12
     )
     reconcile_interval_hours: float = option(
-        "How often to look for deleted and moved-away issues. 0 means every run.",
+        "How often to look for issues that have gone or appeared, and to read boards and versions. 0 means every run.",
         inputs.number(0, 1e6),
         kind="number",
         default=24,
@@ -74,6 +88,16 @@ class Settings(EventSettings, ConnectionSettings):
     team_field: str | None = option("Id or name of the team field, if the one found is wrong.")
     sprint_field: str | None = option("Id or name of the sprint field, if the one found is wrong.")
     story_points_field: str | None = option("Id or name of the story points field, if the one found is wrong.")
+    flagged_field: str | None = option("Id or name of the flag field, if the one found is wrong.")
+    history_fields: tuple[str, ...] = option(
+        "Ids or names of further fields whose changes go to field_changes. * means all.",
+        _field_names,
+        kind="array",
+        default=[],
+    )
+    extra_streams: tuple[str, ...] = option(
+        "Further streams to offer: worklogs, comments, users, components.", _extra_streams, kind="array", default=[]
+    )
     extra_fields: dict[str, str] = option(
         "Ids or names of further fields to add to issues, as text.", _extra_fields, kind="array", default=[]
     )

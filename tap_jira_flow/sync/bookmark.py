@@ -1,12 +1,19 @@
-"""The stored form of a sync's progress."""
+"""The stored form of a sync's progress.
+
+Meltano merges a failed run's state into the old one. So every key is always written, and nothing is a mapping whose
+keys come and go. A field with a default was added by format 2.
+"""
 
 from __future__ import annotations
 
 import base64
+import hashlib
 import itertools
 import json
+import struct
 import zlib
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
@@ -15,8 +22,9 @@ import msgspec
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.model.timestamps import iso
 from tap_jira_flow.settings import inputs
+from tap_jira_flow.sync.inventory import Inventory
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Sweep(msgspec.Struct):
@@ -28,11 +36,49 @@ class Sweep(msgspec.Struct):
     with_older_wip: bool = False
     project_keys: list[str] | None = None  # None is the whole scope.
     created_from: datetime | None = None  # Every issue created earlier is written.
+    is_catch_up: bool = False  # It reads what has changed since the last run.
+
+
+class Chain(msgspec.Struct):
+    """The runs that have followed one another under this state, since the scope was last read from its start."""
+
+    id: str | None = None  # That of its first run.
+    last_run_id: str | None = None
+    # The last run that wrote anything, and how many receipts it had written.
+    writing_run_id: str | None = None
+    receipt_count: int = 0
+    # The last reconciliation, and the listing that it wrote or found unchanged.
+    reconciled_run_id: str | None = None
+    listing_run_id: str | None = None
+    listing_pages: int | None = None
+    listing_digest: str | None = None
+
+
+class Table(msgspec.Struct):
+    """A look-up table, as it was last written."""
+
+    stream: str
+    digest: str | None = None
+    highest_id: int = 0
+    is_stale: bool = True
+
+
+class OpenSprint(msgspec.Struct, array_like=True):
+    id: int
+    member_id: int  # An issue in it, or 0.
+    digest: str
+    is_active: bool
+
+
+class LookupMemory(msgspec.Struct):
+    tables: list[Table] = []
+    open_sprints: list[OpenSprint] = []
+    # Those that issues and their sprints have named.
+    project_ids: list[int] = []
+    board_ids: list[int] = []
 
 
 class Progress(msgspec.Struct):
-    """Every key is always written, since Meltano merges a failed run's state into the old one."""
-
     site: str
     fingerprint: str  # Of all that, when changed, makes the rows written so far insufficient.
     project_keys: list[str]
@@ -41,8 +87,12 @@ class Progress(msgspec.Struct):
     floor: datetime  # The lookback never reaches before this.
     synced_at: datetime
     pending: list[Sweep]
-    reconciled_at: datetime | None = None
-    is_established: bool = False  # Known to be no backfill's: a run has finished, or the scope has changed.
+    reconciled_at: datetime | None
+    is_established: bool  # Known to be no backfill's.
+    must_reconcile: bool = True
+    trusts_history_filter: bool = True
+    chain: Chain = msgspec.field(default_factory=Chain)
+    lookups: LookupMemory = msgspec.field(default_factory=LookupMemory)
 
     @property
     def watermark(self) -> datetime:
@@ -50,31 +100,51 @@ class Progress(msgspec.Struct):
         return min([self.synced_at, *(sweep.updated_from for sweep in self.pending)])
 
 
-def dump(replication_key: str, progress: Progress, seen: dict[str, int], most_bytes: int | None) -> dict[str, Any]:
-    """To stay within `most_bytes`, it removes the oldest versions from `seen`; their rows will be repeated."""
-    value = iso(progress.watermark)
-    details = {"format": FORMAT, "written_for": value, **msgspec.to_builtins(progress)}
-    room = most_bytes and max(most_bytes - len(json.dumps(details)), 0)
-    while (packed := _pack(seen)) and room is not None and len(packed) > room:
-        keep = int(len(seen) * room / len(packed) * 0.9)
-        for id_ in sorted(seen, key=seen.__getitem__, reverse=True)[keep:]:
-            del seen[id_]
-    return {"replication_key": replication_key, "replication_key_value": value, "progress": details | {"seen": packed}}
+@dataclass
+class Bookmark:
+    progress: Progress
+    # The versions written lately: `updated` in epoch milliseconds, by id.
+    seen: dict[str, int] = field(default_factory=dict)
+    inventory: Inventory = field(default_factory=Inventory)
+
+    def dump(self, replication_key: str, most_bytes: int | None) -> dict[str, Any]:
+        value = iso(self.progress.watermark)
+        details = {"format": FORMAT, "written_for": value, **json.loads(msgspec.json.encode(self.progress))}
+        details |= {"inventory": self.inventory.pack(), "highest_id": self.inventory.highest_id}
+        room = None if most_bytes is None else max(most_bytes - len(json.dumps(details)), 0)
+        details["seen"] = self._packed_versions(room)
+        return {"replication_key": replication_key, "replication_key_value": value, "progress": details}
+
+    def _packed_versions(self, room: int | None) -> str:
+        """Forgets the oldest versions until the rest fit. Their rows will be repeated."""
+        packed = _pack(self.seen)
+        while room is not None and len(packed) > room:
+            keep = int(len(self.seen) * room / len(packed) * 0.9)
+            newest = sorted(self.seen, key=self.seen.__getitem__, reverse=True)[:keep]
+            self.seen = {id_: self.seen[id_] for id_ in newest}
+            packed = _pack(self.seen)
+        return packed
 
 
-def load(bookmark: Mapping[str, Any]) -> tuple[Progress, dict[str, int]] | datetime | None:
-    """The saved progress, or the instant that a user typed, which outranks whatever is beside it."""
-    value, details = bookmark.get("replication_key_value"), bookmark.get("progress")
+def load(saved: Mapping[str, Any]) -> Bookmark | datetime | None:
+    """The saved bookmark, or the instant that a user typed, which outranks whatever is beside it."""
+    value = saved.get("replication_key_value")
+    details = saved.get("progress")
     try:
         if not value:
             return None
         if not details or details["written_for"] != value:
             return inputs.instant(value)
-        if details["format"] != FORMAT:
+        if details["format"] > FORMAT:
             raise SettingError("The state was written by a newer release of tap-jira-flow. Upgrade this one.")
-        return msgspec.convert(details, Progress), _unpack(details["seen"])
-    except (ValueError, KeyError, TypeError, zlib.error) as error:
+        inventory = Inventory.unpack(details.get("inventory", ""), int(details.get("highest_id", 0)))
+        return Bookmark(msgspec.convert(details, Progress), _unpack(details["seen"]), inventory)
+    except (ValueError, KeyError, TypeError, zlib.error, struct.error) as error:
         raise SettingError(f"The state cannot be read: {error}. Set replication_key_value to a date.") from None
+
+
+def digest(value: Any, length: int = 16) -> str:
+    return hashlib.sha256(json.dumps(value, default=str).encode()).hexdigest()[:length]
 
 
 def _pack(seen: Mapping[str, int]) -> str:
@@ -87,5 +157,8 @@ def _pack(seen: Mapping[str, int]) -> str:
 
 
 def _unpack(packed: str) -> dict[str, int]:
-    numbers = list(itertools.accumulate(json.loads(zlib.decompress(base64.b64decode(packed))))) if packed else []
-    return dict(zip(map(str, numbers), numbers[len(numbers) // 2 :], strict=False))
+    if not packed:
+        return {}
+    numbers = list(itertools.accumulate(json.loads(zlib.decompress(base64.b64decode(packed)))))
+    half = len(numbers) // 2
+    return dict(zip(map(str, numbers[:half]), numbers[half:], strict=True))

@@ -27,9 +27,11 @@ class Meter:
         self._done += issues
         if issues >= _FULL_BATCH:
             self._count()
-        if (now := time.monotonic()) - self._logged < INTERVAL_SECONDS:
+        now = time.monotonic()
+        if now - self._logged < INTERVAL_SECONDS:
             return
-        self._logged, rate = now, self._done / (now - self._began)
+        self._logged = now
+        rate = self._done / (now - self._began)
         if self._count().exception():  # A site that refuses to count can still be read.
             logger.info("%d issues done, %.0f issues/s.", self._done, rate)
             return

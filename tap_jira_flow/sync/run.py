@@ -1,156 +1,167 @@
-"""One run against Jira: its sweeps, its listing of live ids, and the rows that say what it covered."""
+"""One run against Jira: its sweeps, its reconciliation and its look-up tables."""
 
 from __future__ import annotations
 
-import itertools
 import logging
-import uuid
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
-from datetime import datetime, timezone
+from dataclasses import replace
 from functools import cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from tap_jira_flow.jira import jql
+from tap_jira_flow.jira.bundle import Bundle
 from tap_jira_flow.jira.deployment import source_for
-from tap_jira_flow.jira.fields import find_fields, has_list_field
+from tap_jira_flow.jira.fields import find_fields, find_tracking, has_list_field
 from tap_jira_flow.jira.site import Site
 from tap_jira_flow.jira.source import Wanted
-from tap_jira_flow.model.issue import FieldIds
-from tap_jira_flow.model.timestamps import epoch_ms
+from tap_jira_flow.model.issue import Issue
 from tap_jira_flow.sync.bookmark import Sweep
+from tap_jira_flow.sync.ledger import Ledger
+from tap_jira_flow.sync.lookups import LookupTables
 from tap_jira_flow.sync.meter import Meter
 from tap_jira_flow.sync.steps import Checkpoint, Extraction, Issues, Rows, Step
-from tap_jira_flow.sync.watermark import Purpose, Watermark
+from tap_jira_flow.sync.watermark import BACKFILL, Purpose, Watermark
 
 logger = logging.getLogger(__name__)
 
-# Some loaders store times in their session's zone. By a known instant, in summer time, the transform can tell.
-_ZONE_PROBE = datetime(2020, 7, 1, tzinfo=timezone.utc)
+
+class _Listing(NamedTuple):
+    """The scope's ids: those that a first run would take, and the older ones, which a backfill may have brought."""
+
+    recent: set[int]
+    older: set[int]
 
 
 class Run:
     def __init__(self, site: Site, purpose: Purpose, saved: Mapping[str, Any]) -> None:
-        self._site, self._settings, self._purpose = site, site.settings, purpose
-        account = (site.user and (site.user.account_id or site.user.key or site.user.name)) or ""
+        self._site = site
+        self._settings = site.settings
+        self._purpose = purpose
+        user = site.user
+        account = (user and (user.account_id or user.key or user.name)) or ""
         self._mark = Watermark(saved, site.settings, purpose, site=site.url, account=account, now=site.now)
-        self._id = f"{epoch_ms(site.now)}-{uuid.uuid4().hex[:6]}"  # Sorts by time.
-        self._serials = (f"{self._id}-{number:06}" for number in itertools.count())
+        self._ledger = Ledger(site, self._mark, purpose.streams)
         self._lookups = site.look_up(site.settings.project_keys)
-        self._field_ids, self._wanted = cache(self._find_field_ids), cache(self._find_wanted)
+        self._wanted = cache(self._find_wanted)
         self._source = source_for(site, self._wanted)
+        self._source.trusts_history_filter = self._mark.progress.trusts_history_filter
+        self._tables = LookupTables(site, self._source, self._lookups, self._mark, purpose.streams)
+        # Held back until there is something to write, so that the search need not wait for the look-up tables.
+        self._opening = self._opening_steps()
         self._issue_count = 0
 
     def steps(self) -> Iterator[Step]:
-        work = self._work()
-        first = next(work)  # Taken first, so that listing need not wait for the look-up tables.
-        self._wanted()  # Fails on a wrong field name, even when there is nothing to fetch.
-        yield self._run_row(is_finished=False)
-        yield self._status_rows()
-        yield first
-        yield from work
-
-    def _work(self) -> Iterator[Step]:
-        listing = self._start_listing() if self._mark.is_reconciliation_due else None
-        while sweep := self._mark.next_sweep():
+        listing = self._site.tasks.submit(self._list_ids) if self._mark.is_reconciliation_due else None
+        for sweep in iter(self._mark.next_sweep, None):
             yield from self._sweep(sweep)
-            yield self._period_row(sweep)
-            self._mark.progress.pending.remove(sweep)
-            yield Checkpoint(self._mark.dump)
-        pages = listing.result() if listing else None
-        for number, ids in enumerate(pages or ()):
-            yield Rows("listings", [{"run_id": self._id, "page": number, "issue_ids": ids}])
-        yield self._run_row(is_finished=True, listing_pages=None if pages is None else len(pages))
-        self._mark.note_finished(reconciled=pages is not None)
+        if listing:
+            yield from self._reconcile(listing)
+        yield from self._numbered(self._tables.closing(self._wanted().field_ids))
+        yield from self._run_rows(is_finished=True)
+        self._mark.note_finished()
         yield Checkpoint(self._mark.dump, is_final=True)
         logger.info("Read %d new or changed issues.", self._issue_count)
 
+    def _opening_steps(self) -> Iterator[Step]:
+        self._wanted()  # Fails on a wrong field name, even when there is nothing to fetch.
+        yield from self._run_rows(is_finished=False)
+        yield from self._numbered(self._tables.opening())
+
     def _sweep(self, sweep: Sweep) -> Iterator[Step]:
         keys = sweep.project_keys or self._settings.project_keys
-        period = jql.all_of(
-            jql.since("updated", sweep.updated_from),
-            jql.before("updated", sweep.updated_to) if sweep.updated_to else None,
-        )
-        query = jql.all_of(
-            jql.scope(keys, self._settings.jql),
-            jql.any_of(period, jql.UNFINISHED) if sweep.with_older_wip else period,
-            jql.since("created", sweep.created_from) if sweep.created_from else None,
-        )
+        query = jql.all_of(jql.scope(keys, self._settings.jql), self._period_clause(sweep))
         meter = Meter(partial(self._site.requests.submit, self._source.count, query))
-        for bundle in self._source.issues(query, dict(self._mark.seen)):
-            # A stale index can list an issue that has just moved to another project.
-            in_scope = {None, *self._project_ids(self._settings.project_keys)}
-            if issues := [issue for issue in bundle.issues() if not keys or issue.project_id in in_scope]:
-                origin = next(self._serials), self._id, self._site.url
-                yield Issues(Extraction(*origin, self._field_ids(), self._purpose.history), issues, bundle.parts)
-                self._mark.note_written(sweep, issues)
-                yield Checkpoint(self._mark.dump)
-                self._issue_count += len(issues)
+        for bundle in self._source.issues(query, dict(self._mark.seen), is_first_reading=not sweep.is_catch_up):
+            issues = self._in_scope(bundle)
+            if issues:
+                sweep.created_from = max(issue.created for issue in issues)
+                yield from self._write(bundle, issues, may_be_repeats=sweep.is_catch_up)
                 meter.advance(len(issues))
+        yield from self._opening
+        self._mark.progress.pending.remove(sweep)
+        # A catch-up needs no row: the periods of a chain reach up to its last finished run.
+        if self._purpose.keeps_tables and (not sweep.is_catch_up or self._mark.mode == BACKFILL):
+            yield self._ledger.period_row(sweep, self._project_ids(keys))
+            yield Checkpoint(self._mark.dump)
 
-    def _start_listing(self) -> Future[list[str]]:
-        """Lists the scope's ids of any age, so that backfilled issues stay. What this run writes needs no listing."""
-        query = jql.scope(self._settings.project_keys, self._settings.jql)
+    def _period_clause(self, sweep: Sweep) -> str:
+        period = jql.since("updated", sweep.updated_from)
+        if sweep.updated_to:
+            period = jql.all_of(period, jql.before("updated", sweep.updated_to))
+            if self._purpose.keeps_tables and self._mark.mode != BACKFILL:
+                period = jql.all_of(period, jql.FINISHED)  # The rest are there already, whatever their age.
+        if sweep.with_older_wip:
+            period = jql.any_of(period, jql.UNFINISHED)
+        return jql.all_of(period, jql.since("created", sweep.created_from) if sweep.created_from else None)
+
+    def _in_scope(self, bundle: Bundle) -> list[Issue]:
+        """A stale index can list an issue that has just moved to another project."""
+        project_ids = self._project_ids(self._settings.project_keys)
+        if not project_ids:
+            return bundle.issues()
+        allowed = {None, *project_ids}
+        return [issue for issue in bundle.issues() if issue.project_id in allowed]
+
+    def _write(self, bundle: Bundle, issues: list[Issue], *, may_be_repeats: bool) -> Iterator[Step]:
+        yield from self._opening
+        wanted = self._wanted()
+        origin = self._ledger.next_extraction_id(), self._ledger.run_id, self._site.url
+        yield Issues(Extraction(*origin, wanted.field_ids, wanted.history, wanted.tracking), issues, bundle.parts)
+        yield from self._numbered(self._tables.named_by(issues, wanted.field_ids))
+        self._mark.note_written(issues, may_be_repeats=may_be_repeats)
+        self._mark.progress.trusts_history_filter = self._source.trusts_history_filter
+        self._issue_count += len(issues)
+        yield Checkpoint(self._mark.dump)
+
+    def _list_ids(self) -> _Listing:
+        scope = jql.scope(self._settings.project_keys, self._settings.jql)
+        floor = self._mark.progress.floor
+
+        def ids(clause: str) -> set[int]:
+            return {int(id_) for page in self._source.ids(jql.all_of(scope, clause)) for id_ in page}
+
+        # The older first, since an edit can only move an issue from those to the recent.
+        older = ids(jql.all_of(jql.before("updated", floor), jql.FINISHED))
         if self._mark.reads_everything:
-            query = jql.all_of(query, jql.before("updated", self._mark.progress.floor))
+            return _Listing(set(), older)  # The recent are just what this run writes.
+        return _Listing(ids(jql.any_of(jql.since("updated", floor), jql.UNFINISHED)), older)
 
-        def pages() -> list[str]:
-            return [",".join(ids) for ids in self._source.ids(query)] or [""]
+    def _reconcile(self, listing: Future[_Listing]) -> Iterator[Step]:
+        """Fetches what has appeared or returned with no change to `updated`, and lists all that exists."""
+        recent, older = listing.result()
+        written = self._mark.written_ids
+        lacking = self._mark.inventory.may_lack(recent | written) - written
+        for bundle in self._source.issues_by_id([str(id_) for id_ in sorted(lacking)]):
+            issues = self._in_scope(bundle)
+            if issues:
+                yield from self._write(bundle, issues, may_be_repeats=False)
+        present = (recent - lacking) | written
+        yield from self._ledger.listing_rows(present | older)
+        self._mark.note_reconciled(present)
 
-        return self._site.tasks.submit(pages)
+    def _numbered(self, batches: Iterable[Rows]) -> Iterator[Rows]:
+        for batch in batches:
+            extraction_id = self._ledger.next_extraction_id()
+            stamp = {"extraction_id": extraction_id}
+            if batch.stream == "statuses":
+                stamp["run_id"] = self._ledger.run_id
+            yield replace(batch, rows=[row | stamp for row in batch.rows], extraction_id=extraction_id)
 
-    def _find_field_ids(self) -> FieldIds:
-        fields, columns = self._lookups.result().fields, self._purpose.optional_columns
-        found = find_fields(fields, self._settings) if columns else {}
-        return {column: found[column] for column in columns}
+    def _run_rows(self, *, is_finished: bool) -> Iterator[Rows]:
+        if self._purpose.keeps_tables:
+            yield self._ledger.run_row(self._project_ids(self._settings.project_keys), is_finished=is_finished)
 
     def _find_wanted(self) -> Wanted:
-        ids = list(dict.fromkeys(itertools.chain(self._purpose.fields, *self._field_ids().values())))
-        return Wanted(ids, has_list_field(self._lookups.result().fields, ids), self._purpose.history)
+        site_fields = self._lookups.result().fields
+        purpose = self._purpose
+        found = find_fields(site_fields, self._settings) if purpose.keeps_tables else {}
+        field_ids = {name: found[name] for name in purpose.fields if name in found}
+        ids = list(dict.fromkeys(id_ for name in purpose.fields for id_ in field_ids.get(name, [name])))
+        tracking = find_tracking(site_fields, self._settings) if "field_changes" in purpose.streams else None
+        history = tracking is not None or "status_segments" in purpose.streams
+        return Wanted(ids, has_list_field(site_fields, ids), history, tracking, field_ids)
 
     def _project_ids(self, keys: Sequence[str]) -> list[str]:
         projects = self._lookups.result().projects
         return sorted({projects[key].id for key in keys})
-
-    def _scope_columns(self, keys: Sequence[str]) -> dict[str, str | None]:
-        return {
-            "run_id": self._id,
-            "project_ids": ",".join(self._project_ids(keys)) or None,
-            "jql": self._settings.jql or None,
-        }
-
-    def _run_row(self, *, is_finished: bool, listing_pages: int | None = None) -> Rows:
-        row = {
-            **self._scope_columns(self._settings.project_keys),
-            "site": self._site.url,
-            "started_at": self._site.now,
-            "dropped_before": self._mark.dropped_before,
-            "zone_probe": _ZONE_PROBE,
-            "is_finished": is_finished,
-            "is_established": self._mark.progress.is_established and not self._mark.end,
-            "listing_pages": listing_pages,
-        }
-        return Rows("runs", [row])
-
-    def _period_row(self, sweep: Sweep) -> Rows:
-        row = {
-            "period_id": next(self._serials),
-            **self._scope_columns(sweep.project_keys or self._settings.project_keys),
-            "updated_from": sweep.updated_from,
-            "updated_to": min(sweep.updated_to or sweep.planned_at, sweep.planned_at),
-            "is_backfill": sweep.updated_to is not None and sweep.updated_to < sweep.planned_at,
-        }
-        return Rows("periods", [row])
-
-    def _status_rows(self) -> Rows:
-        rows = {
-            status.id: {
-                "id": status.id,
-                "name": status.name,
-                "untranslated_name": status.untranslated_name,
-                "category": status.status_category and status.status_category.key,
-                "run_id": self._id,
-            }
-            for status in self._lookups.result().statuses
-        }
-        return Rows("statuses", list(rows.values()))

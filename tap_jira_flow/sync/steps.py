@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from tap_jira_flow.jira.bundle import Part
-from tap_jira_flow.model.issue import FieldIds, Issue
+from tap_jira_flow.model.changes import Tracking
+from tap_jira_flow.model.columns import FieldIds
+from tap_jira_flow.model.issue import Issue
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,7 @@ class Extraction:
     site: str
     field_ids: FieldIds
     has_history: bool
+    tracking: Tracking | None = None  # None where only the status history is known to be whole.
 
 
 @dataclass(frozen=True)
@@ -30,10 +33,13 @@ class Issues:
 
 @dataclass(frozen=True)
 class Rows:
-    """Rows for one of the bookkeeping streams."""
+    """Rows of a look-up or bookkeeping stream. Those with an `extraction_id` get a receipt."""
 
     stream: str
     rows: list[dict[str, Any]]
+    extraction_id: str | None = None
+    is_whole_table: bool = False
+    deleted_ids: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

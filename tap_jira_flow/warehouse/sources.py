@@ -20,7 +20,8 @@ def add_sources(database: duckdb.DuckDBPyConnection, data: Folder) -> None:
     if not files["issues"] and not files["runs"]:
         raise SettingError(f"{data.root} (--data) holds no extract. Run the tap and the loader first.")
     if files["issues"] and not files["status_segments"]:
-        raise SettingError(f"{data.root} (--data) holds no status_segments. Select that stream and extract again.")
+        advice = "Select that stream, and extract again with --full-refresh"
+        raise SettingError(f"{data.root} (--data) holds no status_segments. {advice}.")
     if not data.is_local:
         database.register_filesystem(data.filesystem)
     for stream, names in files.items():

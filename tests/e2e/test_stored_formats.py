@@ -37,7 +37,7 @@ def test_the_state_carries_on_and_the_next_sync_fills_in_new_columns(pipeline):
     assert len(pipeline.sync().records()) == 8
     assert pipeline.sync().records() == []
     pipeline.transform(min_started_coverage=0)
-    assert pipeline.rows("select count(issue_level) from jira_issues where id = '20005'") == [(1,)]
+    assert pipeline.rows("select count(issue_level) from jira_issues") == [(8,)]
 
 
 def test_the_cursor_carries_on_and_dead_letters_are_sent(pipeline, kafka):

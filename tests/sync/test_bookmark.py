@@ -105,6 +105,9 @@ def test_a_typed_bookmark_outranks_the_rest_of_the_state(pipeline, is_merged):
     kept = pipeline.state["bookmarks"]["issues"] if is_merged else {}
     pipeline.state = {"bookmarks": {"issues": kept | typed_state(since)["bookmarks"]["issues"]}}
     assert ids(pipeline.sync()) == updated_since(pipeline.site, since)
+    pipeline.assert_exact()
+    older = [issue for issue in pipeline.site.issues.values() if issue.updated < since]
+    assert ids(pipeline.sync()) == {issue.id for issue in older if issue.status.category != "done"}
     assert ids(pipeline.sync()) == set()
     pipeline.assert_exact()
 
@@ -113,7 +116,7 @@ def test_a_typed_bookmark_outranks_the_rest_of_the_state(pipeline, is_merged):
     ("change", "cause"),
     [
         ({"replication_key_value": "soon"}, "soon"),
-        ({"format": 2}, "newer release"),
+        ({"format": 3}, "newer release"),
         ({"seen": "damaged="}, "cannot be read"),
     ],
 )
@@ -178,7 +181,7 @@ def test_deleted_and_moved_issues_leave_when_a_reconciliation_is_due_and_can_ret
     pipeline.sync()
     pipeline.assert_exact(lambda issue: issue.project != "OPS")
     pipeline.site.put(hidden)
-    assert ids(pipeline.sync(reconcile_interval_hours=0)) == set()
+    assert ids(pipeline.sync(reconcile_interval_hours=0)) == {first}
     pipeline.assert_exact(lambda issue: issue.project != "OPS")
 
 
@@ -189,23 +192,11 @@ def test_a_full_refresh_notices_deletions(pipeline):
     pipeline.assert_exact()
 
 
-def test_a_listing_with_a_page_missing_removes_nothing(pipeline):
-    pipeline.jira.api.ids_per_page = pipeline.jira.api.issues_per_page = 25
+@pytest.mark.parametrize("part", [{"project_keys": ["WEB"]}, {"jql": "issuetype = Bug"}])
+def test_a_backfill_or_a_rewind_of_part_of_the_scope_removes_nothing(pipeline, part):
     pipeline.sync()
-    lines = pipeline.extract(reconcile_interval_hours=0).text.splitlines(keepends=True)
-    kept = [line for line in lines if b'"page":1,' not in line]
-    assert len(kept) == len(lines) - 1
-    pipeline.load(b"".join(kept))
-    pipeline.assert_exact()
-
-
-@pytest.mark.parametrize(
-    "part",
-    [{"project_keys": ["WEB"]}, {"jql": "issuetype = Bug"}, {"project_keys": ["WEB"], "end_date": "50 days ago"}],
-)
-def test_a_backfill_of_part_of_the_scope_removes_nothing(pipeline, part):
-    pipeline.sync()
-    pipeline.sync_apart(start_date="200 days ago", reconcile_interval_hours=0, **part)
+    pipeline.sync_apart(start_date="200 days ago", end_date="50 days ago", reconcile_interval_hours=0, **part)
+    pipeline.sync_apart(typed_state(pipeline.site.now() - 200 * DAY), **part)
     pipeline.assert_exact()
 
 

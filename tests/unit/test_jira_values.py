@@ -9,8 +9,9 @@ from tap_jira_flow.errors import FlowError
 from tap_jira_flow.jira import wire
 from tap_jira_flow.jira.bundle import Bundle
 from tap_jira_flow.jira.http import Reply
-from tap_jira_flow.model import events, timestamps, values
+from tap_jira_flow.model import events, parts, timestamps, values
 from tap_jira_flow.model.issue import Issue
+from tap_jira_flow.model.sprints import latest_sprint
 from tap_jira_flow.model.text import plain_text
 
 FIELDS = {"created": "2026-01-15T09:00:00.000+0100", "updated": "2026-01-15T05:30:00.000-0500", "status": {"id": "2"}}
@@ -64,10 +65,10 @@ def test_half_an_emoji_does_not_fail_the_page():
 def test_the_latest_sprint_is_found_in_both_shapes_and_any_order():
     java = "com.atlassian.greenhopper.service.sprint.Sprint@1[id={},name={},state={},startDate={},goal=a,name=b]"
     sprints = [(3, "Q1, week [2]", "ACTIVE", "2026-02-01T09:00Z"), (7, "Older", "CLOSED", "2026-01-01T09:00Z")]
-    assert values.latest_sprint([java.format(*sprint) for sprint in sprints]) == "Q1, week [2]"
+    assert latest_sprint([java.format(*sprint) for sprint in sprints]) == "Q1, week [2]"
     objects = [dict(zip(("id", "name", "state", "startDate"), sprint, strict=True)) for sprint in sprints]
-    assert values.latest_sprint(objects) == "Q1, week [2]"
-    assert values.latest_sprint([{"id": 9, "name": "Next", "state": "future"}, *objects]) == "Next"
+    assert latest_sprint(objects) == "Q1, week [2]"
+    assert latest_sprint([{"id": 9, "name": "Next", "state": "future"}, *objects]) == "Next"
 
 
 def test_the_first_candidate_field_with_a_value_wins():
@@ -79,8 +80,12 @@ def test_the_first_candidate_field_with_a_value_wins():
 @given(anything)
 def test_an_odd_optional_value_never_drops_an_issue(value):
     names = "odd", "summary", "assignee", "priority", "project", "issuetype", "description"
+    names += "parent", "labels", "fixVersions", "issuelinks", "comment", "worklog"
     issue = Issue.read("1", "A-1", FIELDS | dict.fromkeys(names, value), [])
-    row = issue.snapshot("run", "x", dict.fromkeys(["team", "sprint", "story_points", "extra"], ("odd",)))
+    row = issue.snapshot("run", "x", dict.fromkeys(["team", "sprint", "story_points", "epic_link"], ("odd",)))
+    row["extra"] = parts.extra_value(issue, "extra", {"extra:extra": ["odd"]})
+    for read in parts.links, parts.comments, parts.worklogs:
+        assert all(each["issue_id"] == "1" for each in read(issue, "x"))
     assert all(isinstance(row[name], str | None) for name in ("team", "sprint", "extra", "summary", "assignee"))
     assert isinstance(row["story_points"], float | None)
     assert isinstance(events.to_event(issue, "site", "test", {})["summary"], str | None)

@@ -28,12 +28,52 @@ chained as (
             over (partition by memberships.project_id) as covered_to
     from memberships
     inner join stg_periods as periods on periods.project_ids = memberships.project_ids
+),
+
+stretches as (
+    select projects.project_key, max(chained.updated_from) as covered_from, max(chained.covered_to) as covered_to
+    from projects
+    left join chained
+        on chained.project_id = projects.project_id
+        and chained.updated_from <= chained.covered_to
+        and (chained.reached_before is null or chained.reached_before < chained.updated_from)
+    group by projects.project_id, projects.project_key
+),
+
+finished as (
+    select
+        min(updated) as first_updated,
+        min(coalesce(closed_at, updated)) as first_closed,
+        max(coalesce(closed_at, updated)) + interval '1' second as last_closed
+    from jira_issues
+    where closed_at is not null or status_category = 'done'
+),
+
+-- A jql with a date lets through no more than the finished issues show. The weeks beyond them are unknown, not empty.
+dated as (
+    select
+        case last_sync.jql_date_field
+            when 'updated' then finished.first_updated
+            when 'resolved' then finished.first_closed
+        end as from_at,
+        case when last_sync.jql_has_end then finished.last_closed end as to_at,
+        last_sync.jql_date_field is not null and finished.first_updated is null as shows_nothing
+    from stg_last_sync as last_sync
+    cross join finished
+),
+
+bounded as (
+    select
+        stretches.project_key,
+        case
+            when dated.shows_nothing then stretches.covered_to
+            when dated.from_at > stretches.covered_from then dated.from_at
+            else stretches.covered_from
+        end as covered_from,
+        case when dated.to_at < stretches.covered_to then dated.to_at else stretches.covered_to end as covered_to
+    from stretches
+    cross join dated
 )
 
-select projects.project_key, max(chained.updated_from) as covered_from, max(chained.covered_to) as covered_to
-from projects
-left join chained
-    on chained.project_id = projects.project_id
-    and chained.updated_from <= chained.covered_to
-    and (chained.reached_before is null or chained.reached_before < chained.updated_from)
-group by projects.project_id, projects.project_key
+select project_key, least(covered_from, covered_to) as covered_from, covered_to
+from bounded

@@ -1,29 +1,87 @@
--- One row per issue ever stored: its latest whole extraction.
+-- One row per issue ever stored: the best of its whole extractions, or the word that a stream map filters it out.
 -- materialized: scratch
-with stored as (
-    select issue_id, extraction_id, count(distinct segment_index) as segment_count
-    from src_status_segments
+with parts as (
+    select issue_id, extraction_id, count(distinct segment_index) as stored
+    from src_status_segments group by issue_id, extraction_id
+    union all
+    select issue_id, extraction_id, count(distinct change_index) as stored
+    from src_field_changes group by issue_id, extraction_id
+    union all
+    select issue_id, extraction_id, count(distinct link_id || direction) as stored
+    from src_issue_links group by issue_id, extraction_id
+    union all
+    select issue_id, extraction_id, count(distinct id) as stored from src_comments group by issue_id, extraction_id
+    union all
+    select issue_id, extraction_id, count(distinct id) as stored from src_worklogs group by issue_id, extraction_id
+),
+
+stored as (
+    select issue_id, extraction_id, sum(stored) as part_count
+    from parts
     group by issue_id, extraction_id
 ),
 
--- A crash can store an issue without all of its segments. Such an extraction does not count.
-ranked as (
+-- A crash can store an issue without all of its parts. Such an extraction does not count.
+candidates as (
     select
         issues.id as issue_id,
         issues.extraction_id,
-        issues.project_id,
+        issues.run_id,
+        coalesce(issues.masking, '') as masking,
+        cast(floor(epoch_ms(issues.updated) / 1000.0) as bigint) as updated_second,
         issues.updated,
         issues.status_category,
-        max(issues.run_id) over (partition by issues.id) as last_run_id,
-        -- By `updated` first, so that a slow backfill cannot roll a newer version back.
-        row_number() over (partition by issues.id order by issues.updated desc, issues.extraction_id desc) as recency
+        false as is_withheld
     from src_issues as issues
-    inner join stored
-        on stored.issue_id = issues.id
-        and stored.extraction_id = issues.extraction_id
-        and stored.segment_count = issues.segment_count
+    inner join stored on stored.issue_id = issues.id and stored.extraction_id = issues.extraction_id
+    where stored.part_count >= issues.segment_count
+        + coalesce(issues.field_change_count, 0)
+        + coalesce(issues.link_count, 0)
+        + coalesce(issues.comment_count, 0)
+        + coalesce(issues.worklog_count, 0)
+    union all
+    select entries.id, entries.extraction_id, entries.run_id, runs.masking, entries.updated_second, null, null, true
+    from stg_receipt_entries as entries
+    inner join stg_runs as runs on runs.run_id = entries.run_id
+    where entries.stream = 'issues' and entries.is_withheld
+),
+
+placed as (
+    select
+        candidates.*,
+        runs.chain_id,
+        candidates.run_id >= last_sync.chain_id as is_since_refresh,
+        -- The sync of another state, from which the last sync has taken the scope back.
+        runs.mode = 'sync' and runs.chain_id <> last_sync.chain_id and runs.run_id < last_sync.run_id as is_overruled
+    from candidates
+    cross join stg_last_sync as last_sync
+    left join stg_runs as runs on runs.run_id = candidates.run_id
+    where candidates.masking = coalesce(last_sync.masking, candidates.masking)
+),
+
+-- A full refresh outranks all before it. Then `updated` decides, so that a slow backfill rolls nothing back.
+ranked as (
+    select
+        *,
+        max(case when is_overruled then '0' else run_id end) over (partition by issue_id) as last_run_id,
+        row_number() over (
+            partition by issue_id
+            order by is_since_refresh desc, updated_second desc, extraction_id desc, is_withheld desc
+        ) as place
+    from placed
 )
 
-select issue_id, extraction_id, project_id, updated, status_category, last_run_id
+select
+    issue_id,
+    extraction_id,
+    run_id,
+    chain_id,
+    masking,
+    is_since_refresh,
+    updated_second,
+    updated,
+    status_category,
+    is_withheld,
+    last_run_id
 from ranked
-where recency = 1
+where place = 1

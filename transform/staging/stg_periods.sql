@@ -1,22 +1,49 @@
--- One row per period of `updated` that a sweep has read to its end, and that counts towards the scope in force.
+-- One row per period of `updated` that was read to its end, is stored whole, and counts towards the scope in force.
+-- materialized: scratch
 with scope_in_force as (
-    select jql
-    from stg_runs
-    order by case when is_established then 0 when jql is null then 1 else 2 end, run_id desc
+    select runs.jql
+    from stg_runs as runs
+    cross join stg_last_sync as last_sync
+    order by case when runs.run_id = last_sync.run_id then 0 when runs.jql is null then 1 else 2 end, runs.run_id desc
     limit 1
+),
+
+-- Each later run of a chain reads all that has changed since, and writes no period for it.
+chains as (
+    select chain_id, max(started_at) as synced_at
+    from stg_runs
+    where mode <> 'backfill' and chain_id <> '0' and is_finished
+    group by chain_id
+),
+
+counted as (
+    select
+        periods.period_id,
+        periods.run_id,
+        periods.project_ids,
+        periods.updated_from,
+        case
+            when periods.is_backfill then periods.updated_to
+            else greatest(periods.updated_to, coalesce(chains.synced_at, periods.updated_to))
+        end as updated_to,
+        periods.is_backfill
+    from src_periods as periods
+    inner join stg_runs as runs on runs.run_id = periods.run_id
+    inner join stg_last_sync as last_sync on runs.masking = coalesce(last_sync.masking, runs.masking)
+    left join chains on chains.chain_id = runs.chain_id
+    where (periods.jql is null or periods.jql = (select max(jql) from scope_in_force))
+        and runs.chain_id not in (select chain_id from stg_losses)
 ),
 
 trimmed as (
     select
-        periods.project_ids,
-        greatest(periods.updated_from, coalesce(max(runs.dropped_before), periods.updated_from)) as updated_from,
-        periods.updated_to,
-        periods.is_backfill
-    from src_periods as periods
-    left join (select run_id, dropped_before from stg_runs where dropped_before is not null) as runs
-        on runs.run_id > periods.run_id
-    where periods.jql is null or periods.jql = (select max(jql) from scope_in_force)
-    group by periods.period_id, periods.project_ids, periods.updated_from, periods.updated_to, periods.is_backfill
+        counted.project_ids,
+        greatest(counted.updated_from, coalesce(max(starts.dropped_before), counted.updated_from)) as updated_from,
+        counted.updated_to,
+        counted.is_backfill
+    from counted
+    left join stg_later_starts as starts on starts.run_id > counted.run_id
+    group by counted.period_id, counted.project_ids, counted.updated_from, counted.updated_to, counted.is_backfill
 )
 
 select coalesce(project_ids, '') as project_ids, updated_from, updated_to, is_backfill

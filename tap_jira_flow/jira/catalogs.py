@@ -1,0 +1,146 @@
+"""Boards, sprints, versions and components. Flow metrics can do without them, so no answer here fails a sync."""
+
+from __future__ import annotations
+
+import logging
+from functools import cache
+from typing import Any, TypeVar
+
+from tap_jira_flow.jira import wire
+from tap_jira_flow.jira.http import RefusedError
+from tap_jira_flow.jira.retry import TransientError
+from tap_jira_flow.jira.site import Site
+from tap_jira_flow.model.sprints import sprint_row
+from tap_jira_flow.model.values import id_of, ids, label, numeric_id
+
+logger = logging.getLogger(__name__)
+
+_T = TypeVar("_T")
+Row = dict[str, Any]
+_AGILE = "/rest/agile/1.0"
+_PAGE_SIZE = 50
+_MOST_PAGES = 400
+
+
+class UnansweredError(Exception):
+    """Jira kept failing, so what was read before still stands."""
+
+
+class Catalogs:
+    """Asks each question once in a run. What Jira refuses to show is empty."""
+
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._api = f"/rest/api/{3 if site.is_cloud else 2}"
+        self._warn_once = cache(logger.warning)
+        self.project = cache(self._project)
+        self.boards_of = cache(self._boards_of)
+        self.board = cache(self._board)
+        self.columns_of = cache(self._columns_of)
+        self.sprints_of = cache(self._sprints_of)
+        self.versions_of = cache(self._versions_of)
+        self.components_of = cache(self._components_of)
+
+    def sprint(self, sprint_id: str) -> Row | None:
+        """None if it is deleted or hidden."""
+        try:
+            sprint = self._request(f"{_AGILE}/sprint/{sprint_id}", dict[str, Any])
+        except RefusedError as error:
+            if error.status == 404:
+                return None
+            raise UnansweredError from None
+        if id_of(sprint) != sprint_id:
+            raise UnansweredError
+        return sprint_row(sprint)
+
+    def _project(self, project_id: str) -> list[Row]:
+        project = self._optional(f"{self._api}/project/{project_id}", wire.Project)
+        return [project_row(project)] if project else []
+
+    def _boards_of(self, project_id: str) -> list[Row]:
+        boards = self._values(f"{_AGILE}/board", {"projectKeyOrId": project_id})
+        return [_board_row(board) for board in boards if numeric_id(board.get("id"))]
+
+    def _board(self, board_id: str) -> list[Row]:
+        board = self._optional(f"{_AGILE}/board/{board_id}", dict[str, Any])
+        return [_board_row(board)] if board and id_of(board) == board_id else []
+
+    def _columns_of(self, board_id: str) -> list[Row]:
+        configuration = self._optional(f"{_AGILE}/board/{board_id}/configuration", wire.BoardConfiguration)
+        rows: list[Row] = []
+        for index, column in enumerate(configuration.column_config.columns if configuration else ()):
+            place = {"board_id": board_id, "column_index": index, "name": column.name}
+            for status_id in ids(column.statuses) or [""]:
+                rows.append({"id": f"{board_id}-{len(rows)}", **place, "status_id": status_id or None})
+        return rows
+
+    def _sprints_of(self, board_id: str) -> list[Row]:
+        rows = map(sprint_row, self._values(f"{_AGILE}/board/{board_id}/sprint", {}))
+        return [row for row in rows if row["id"]]
+
+    def _versions_of(self, project_id: str) -> list[Row]:
+        return [
+            _project_value_row(version, project_id)
+            | {
+                "start_date": label(version.get("startDate")),
+                "release_date": label(version.get("releaseDate")),
+                "is_released": version.get("released") is True,
+                "is_archived": version.get("archived") is True,
+            }
+            for version in self._values(f"{self._api}/project/{project_id}/versions", {})
+            if numeric_id(version.get("id"))
+        ]
+
+    def _components_of(self, project_id: str) -> list[Row]:
+        components = self._values(f"{self._api}/project/{project_id}/components", {})
+        return [_project_value_row(component, project_id) for component in components if id_of(component)]
+
+    def _values(self, path: str, query: dict[str, Any]) -> list[dict[str, Any]]:
+        """A plain list, or pages of one, which may lack either `total` or `isLast`."""
+        shape: Any = wire.ValuePage | list[dict[str, Any]]
+        found: list[dict[str, Any]] = []
+        for _ in range(_MOST_PAGES):
+            page = self._optional(path, shape, query | {"startAt": len(found), "maxResults": _PAGE_SIZE})
+            if not isinstance(page, wire.ValuePage):
+                return found + (page or [])
+            found += page.values
+            has_all = page.total is not None and len(found) >= page.total
+            is_last = has_all if page.is_last is None else page.is_last
+            if is_last or not page.values:
+                return found
+        raise UnansweredError
+
+    def _optional(self, path: str, shape: type[_T], query: dict[str, Any] | None = None) -> _T | None:
+        try:
+            return self._request(path, shape, query)
+        except RefusedError:
+            return None
+
+    def _request(self, path: str, shape: type[_T], query: dict[str, Any] | None = None) -> _T:
+        try:
+            return self._site.http.request(path, shape, query=query, is_optional=True, can_shrink=True).value
+        except TransientError as error:
+            logger.warning("%s Keeping what was read before.", error)
+            raise UnansweredError from None
+        except RefusedError as error:
+            if error.status < 400:  # A proxy's page, not Jira's word.
+                raise UnansweredError from None
+            if path.startswith(_AGILE) and error.status not in {400, 404}:
+                self._warn_once(
+                    f"Jira refuses boards or sprints (HTTP {error.status}). Sprints come from the issues, and where"
+                    " a board cannot be read, done means the done category. A scoped token needs the board scopes."
+                )
+            raise
+
+
+def project_row(project: wire.Project) -> Row:
+    return {"id": project.id, "key": project.key, "name": project.name}
+
+
+def _board_row(board: dict[str, Any]) -> Row:
+    return {"id": id_of(board), "name": label(board.get("name")), "type": label(board.get("type"))}
+
+
+def _project_value_row(value: dict[str, Any], project_id: str) -> Row:
+    name = label(value.get("name"))
+    return {"id": id_of(value), "project_id": project_id, "name": name, "description": label(value.get("description"))}

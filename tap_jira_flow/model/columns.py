@@ -1,0 +1,75 @@
+"""Which of Jira's fields fills each column of `issues`, and how. A new column needs a line here and in its schema."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from tap_jira_flow.model import sprints, values
+from tap_jira_flow.model.values import label, part
+
+# For each custom field and extra column, the ids of the fields that may hold it. The first with a value wins.
+FieldIds = Mapping[str, Sequence[str]]
+
+
+class CustomField(NamedTuple):
+    """A field whose id differs on every site. It is found by its type, and then by its usual names."""
+
+    types: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()
+
+
+class Column(NamedTuple):
+    field: str  # The id of a system field, or a name in CUSTOM_FIELDS.
+    read: Callable[[Any], Any] = label
+
+
+CUSTOM_FIELDS = {
+    "team": CustomField(("atlassian-team", "rm-teams-custom-field-team"), ("team",)),
+    "sprint": CustomField(("gh-sprint",), ("sprint",)),
+    "story_points": CustomField(("jsw-story-points",), ("story points", "story point estimate")),
+    "flagged": CustomField(names=("flagged",)),
+    "epic_name": CustomField(("gh-epic-label",)),
+    "epic_link": CustomField(("gh-epic-link",)),
+    "parent_link": CustomField(("jpo-custom-field-parent",)),
+}
+
+COLUMNS = {
+    "summary": Column("summary"),
+    "issue_type": Column("issuetype"),
+    "status": Column("status"),
+    "status_id": Column("status", values.id_of),
+    "status_category": Column("status", values.status_category),
+    "priority": Column("priority"),
+    "assignee": Column("assignee"),
+    "assignee_id": Column("assignee", values.user_id),
+    "resolution": Column("resolution"),
+    "team": Column("team", values.team),
+    "sprint": Column("sprint", sprints.latest_sprint),
+    "sprint_ids": Column("sprint", sprints.sprint_ids),
+    "story_points": Column("story_points", values.story_points),
+    "is_flagged": Column("flagged", bool),
+    "labels": Column("labels", values.names),
+    "components": Column("components", values.names),
+    "fix_versions": Column("fixVersions", values.names),
+    "fix_version_ids": Column("fixVersions", values.ids),
+    "parent_key": Column("parent", lambda parent: label(part(parent, "key"))),
+    "parent_id": Column("parent", values.id_of),
+    "parent_summary": Column("parent", lambda parent: label(part(part(parent, "fields"), "summary"))),
+}
+
+# Data Center keeps `parent` for sub-tasks, and names the levels above in these.
+PARENT_FIELDS = ("epic_link", "parent_link")
+_ALWAYS_READ = ("project", "status", "issuetype", "epic_name", "created", "updated", "resolutiondate")
+
+
+def extra_field(column: str) -> str:
+    """What stands for the field of a user's extra column, apart from the names above."""
+    return f"extra:{column}"
+
+
+def fields_for(columns: Iterable[str]) -> list[str]:
+    fields = [*_ALWAYS_READ, *(COLUMNS[name].field for name in columns if name in COLUMNS)]
+    if "parent" in fields:
+        fields += PARENT_FIELDS
+    return list(dict.fromkeys(fields))

@@ -1,0 +1,133 @@
+"""The rows that an issue gives to its other child streams, and the people that it names."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from tap_jira_flow.model import values
+from tap_jira_flow.model.columns import FieldIds, extra_field
+from tap_jira_flow.model.issue import Issue
+from tap_jira_flow.model.text import plain_text
+from tap_jira_flow.model.values import as_list, instant, label, part
+
+Row = dict[str, Any]
+
+# The field that each stream needs.
+FIELDS = {"issue_links": "issuelinks", "comments": "comment", "worklogs": "worklog", "users": "reporter"}
+# Jira embeds only the first page of these fields. Each has its list under this name.
+PAGED_FIELDS = {"comment": "comments", "worklog": "worklogs"}
+
+
+def field_changes(issue: Issue, extraction_id: str, field_ids: FieldIds) -> list[Row]:
+    rows = []
+    for index, change in enumerate(issue.feeding_changes(field_ids)):
+        is_points = change.column == "story_points"
+        rows.append(
+            {
+                "issue_id": issue.id,
+                "history_id": change.history_id,
+                "position": change.position,
+                "change_index": index,
+                "changed_at": change.at,
+                "field": change.field,
+                "field_id": change.field_id,
+                "column_name": change.column or None,
+                "from_id": change.from_id,
+                "from_text": change.from_text,
+                "to_id": change.to_id,
+                "to_text": change.to_text,
+                "from_number": values.story_points(change.from_text) if is_points else None,
+                "to_number": values.story_points(change.to_text) if is_points else None,
+                "extraction_id": extraction_id,
+            }
+        )
+    return rows
+
+
+def links(issue: Issue, extraction_id: str) -> list[Row]:
+    rows = {}
+    for link, direction, other in _link_ends(issue.fields.get("issuelinks")):
+        kind = link.get("type")
+        link_id = values.id_of(link) or f"{values.id_of(kind)}-{values.id_of(other)}"
+        rows[link_id, direction] = {
+            "issue_id": issue.id,
+            "link_id": link_id,
+            "direction": direction,
+            "link_type": label(kind),
+            "description": label(part(kind, direction)),
+            "other_issue_id": values.id_of(other),
+            "other_issue_key": label(part(other, "key")),
+            "other_status_category": values.status_category(part(part(other, "fields"), "status")),
+            "extraction_id": extraction_id,
+        }
+    return list(rows.values())
+
+
+def comments(issue: Issue, extraction_id: str) -> list[Row]:
+    return [
+        _entry_row(issue, comment, extraction_id)
+        | {"body": plain_text(comment.get("body")), "restricted_to": label(part(comment.get("visibility"), "value"))}
+        for comment in entries(issue.fields, "comment")
+    ]
+
+
+def worklogs(issue: Issue, extraction_id: str) -> list[Row]:
+    rows = []
+    for worklog in entries(issue.fields, "worklog"):
+        seconds = values.numeric_id(worklog.get("timeSpentSeconds"))
+        row = _entry_row(issue, worklog, extraction_id)
+        row["comment"] = plain_text(worklog.get("comment"))
+        row["time_spent_seconds"] = int(seconds) if seconds else None
+        row["started_at"] = instant(worklog.get("started"))
+        rows.append(row)
+    return rows
+
+
+def entries(fields: dict[str, Any], field: str) -> list[dict[str, Any]]:
+    """The comments or the worklogs, each once."""
+    listed = as_list(part(fields.get(field), PAGED_FIELDS[field]))
+    by_id = {values.id_of(entry): entry for entry in listed}
+    return [entry for id_, entry in by_id.items() if id_]
+
+
+def people(issue: Issue) -> Iterator[Row]:
+    authors = [entry.get("author") for field in PAGED_FIELDS for entry in entries(issue.fields, field)]
+    for user in issue.fields.get("assignee"), issue.fields.get("reporter"), *authors:
+        if values.user_id(user):
+            yield {
+                "id": values.user_id(user),
+                "name": label(user),
+                "email": label(part(user, "emailAddress")),
+                "account_type": label(part(user, "accountType")),
+                "time_zone": label(part(user, "timeZone")),
+                "is_active": part(user, "active") is not False,
+            }
+
+
+def extra_value(issue: Issue, column: str, field_ids: FieldIds) -> str | None:
+    value = issue.value(extra_field(column), field_ids)
+    if "issuelinks" in field_ids.get(extra_field(column), ()):
+        ends = _link_ends(value)
+        value = [f"{label(part(link.get('type'), side))} {label(part(other, 'key'))}" for link, side, other in ends]
+    return label(value)
+
+
+def _link_ends(field_value: Any) -> Iterator[tuple[dict[str, Any], str, Any]]:
+    for link in as_list(field_value):
+        for direction in "inward", "outward":
+            other = part(link, f"{direction}Issue")
+            if other:
+                yield link, direction, other
+
+
+def _entry_row(issue: Issue, entry: dict[str, Any], extraction_id: str) -> Row:
+    return {
+        "issue_id": issue.id,
+        "id": values.id_of(entry),
+        "author_id": values.user_id(entry.get("author")),
+        "author": label(entry.get("author")),
+        "created": instant(entry.get("created")),
+        "updated": instant(entry.get("updated")),
+        "extraction_id": extraction_id,
+    }

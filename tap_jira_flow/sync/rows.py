@@ -1,0 +1,60 @@
+"""The rows of a batch of issues, for each stream that is made from them."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+
+from tap_jira_flow.model import parts
+from tap_jira_flow.model.issue import Issue
+from tap_jira_flow.model.parts import Row
+from tap_jira_flow.model.schemas import SCHEMAS
+from tap_jira_flow.model.timestamps import epoch_ms
+from tap_jira_flow.sync.steps import Extraction, Issues
+
+_HISTORY_FLAGS = [name for name in SCHEMAS["issues"] if name.startswith("history_")]
+# Columns that would give away a masked one, unless they are masked in their own way.
+_GIVEN_AWAY_BY = {"assignee": "assignee_id", "summary": "parent_summary"}
+_FROM_FIELDS = {"issue_links": parts.links, "comments": parts.comments, "worklogs": parts.worklogs}
+
+
+def issue_rows(step: Issues, extra_columns: Sequence[str], masked: Collection[str]) -> list[Row]:
+    extraction = step.extraction
+    blank = [other for column, other in _GIVEN_AWAY_BY.items() if column in masked and other not in masked]
+    if not extraction.has_history:
+        blank += _HISTORY_FLAGS
+    rows = []
+    for issue in step.issues:
+        row = issue.snapshot(extraction.run_id, extraction.id, extraction.field_ids)
+        row.update((column, parts.extra_value(issue, column, extraction.field_ids)) for column in extra_columns)
+        row.update(dict.fromkeys(blank))
+        rows.append(row)
+    return rows
+
+
+def part_rows(
+    stream: str, issues: Sequence[Issue], extraction: Extraction, masked: Collection[str]
+) -> list[Row] | None:
+    """None if the extraction, which may be an old one from the archive, did not fetch what the stream needs."""
+    if stream == "status_segments":
+        return [row for issue in issues for row in issue.segments(extraction.id)] if extraction.has_history else None
+    if stream == "field_changes":
+        if not extraction.tracking:
+            return None
+        rows = [row for issue in issues for row in parts.field_changes(issue, extraction.id, extraction.field_ids)]
+        return [_without_values(row) if row["column_name"] in masked else row for row in rows]
+    if not any(parts.FIELDS[stream] in issue.fields for issue in issues):
+        return None
+    return [row for issue in issues for row in _FROM_FIELDS[stream](issue, extraction.id)]
+
+
+def version(issue: Issue) -> str:
+    """As a receipt names it. Whole seconds, since that is all that Data Center's search gives."""
+    return f"{issue.id}:{epoch_ms(issue.updated) // 1000}"
+
+
+def _without_values(change: Row) -> Row:
+    """The history of a masked column must not show what the column hides. On Data Center an id can be an email."""
+    hidden = ["from_text", "to_text"]
+    if change["column_name"] == "assignee":
+        hidden += ["from_id", "to_id"]
+    return change | dict.fromkeys(hidden)

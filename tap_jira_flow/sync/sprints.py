@@ -1,0 +1,136 @@
+"""Keeps sprints current. Starting or closing one moves no issue's `updated`.
+
+So the state remembers one member of each open sprint. The Sprint fields of 100 members come in one request, and need no
+right to the Agile routes.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from tap_jira_flow.errors import SettingError
+from tap_jira_flow.jira.catalogs import Catalogs, Row, UnansweredError
+from tap_jira_flow.jira.http import RefusedError
+from tap_jira_flow.jira.site import Site
+from tap_jira_flow.jira.source import Source
+from tap_jira_flow.model import values
+from tap_jira_flow.model.columns import FieldIds
+from tap_jira_flow.model.issue import Issue
+from tap_jira_flow.model.sprints import sprint_id, sprint_row, sprints_in
+from tap_jira_flow.sync.bookmark import LookupMemory, OpenSprint, digest
+from tap_jira_flow.sync.steps import Rows
+
+MOST_WATCHED = 300  # Any others wait for the reconciliation. Active ones go first.
+_NO_MEMBER = 0
+
+
+class _Finding(NamedTuple):
+    id: str
+    row: Row | None = None  # None if it is deleted, or if Jira would not say.
+    member_id: int = _NO_MEMBER
+    is_deleted: bool = False
+
+
+class SprintWatch:
+    def __init__(self, site: Site, source: Source, catalogs: Catalogs, memory: LookupMemory) -> None:
+        self._site = site
+        self._source = source
+        self._catalogs = catalogs
+        self._memory = memory
+        self._open = {str(sprint.id): sprint for sprint in memory.open_sprints}
+        self._found: dict[str, _Finding] = {}  # In this run.
+
+    def named_by(self, issues: Sequence[Issue], field_ids: FieldIds) -> Iterator[Rows]:
+        findings: dict[str, _Finding] = {}
+        in_histories = set[str]()
+        for issue in issues:
+            for sprint in sprints_in(issue.value("sprint", field_ids)):
+                id_ = sprint_id(sprint)
+                if id_ and id_ not in findings and not self._has_member(id_):
+                    findings[id_] = _Finding(id_, sprint_row(sprint), int(issue.id))
+            for change in issue.changes:
+                if change.column == "sprint":
+                    in_histories.update(values.ids_in(change.from_id), values.ids_in(change.to_id))
+        unknown = in_histories - findings.keys() - self._found.keys() - self._open.keys()
+        return self._record([*findings.values(), *self._look_for(unknown, field_ids)])
+
+    def check_open(self, field_ids: FieldIds, *, is_thorough: bool) -> Iterator[Rows]:
+        unchecked = {id_: sprint for id_, sprint in self._open.items() if id_ not in self._found}
+        members = {sprint.member_id for sprint in unchecked.values()} - {_NO_MEMBER}
+        shown = {id_: found for id_, found in self._shown_by(members, field_ids).items() if id_ in unchecked}
+        unshown = [sprint for id_, sprint in unchecked.items() if id_ not in shown]
+        left_by_member = [sprint for sprint in unshown if sprint.member_id]
+        empty = [sprint for sprint in unshown if not sprint.member_id]
+        if not is_thorough:  # Each costs two requests, so the active ones take turns.
+            empty = [sprint for sprint in empty if sprint.is_active][:1]
+        sought = [str(sprint.id) for sprint in left_by_member + empty]
+        return self._record([*shown.values(), *self._look_for(sought, field_ids)])
+
+    def watch_listed(self, rows: Sequence[Row], field_ids: FieldIds, *, knows_members: bool) -> Iterator[Rows]:
+        """Takes up the open sprints of the boards."""
+        known = self._found.keys() | self._open.keys()
+        new = [row for row in rows if row["state"] != "closed" and row["id"] not in known]
+        new.sort(key=lambda row: row["state"] != "active")
+        new = new[:MOST_WATCHED]
+        if knows_members:
+            return self._record([_Finding(row["id"], row) for row in new])
+        return self._record(self._look_for([row["id"] for row in new], field_ids))
+
+    def latest_of(self, listed: Sequence[Row]) -> list[Row]:
+        """The boards were read as the run began, so what it has found since is newer."""
+        findings = (self._found.get(row["id"], _Finding(row["id"])) for row in listed)
+        return [found.row or row for found, row in zip(findings, listed, strict=True) if not found.is_deleted]
+
+    def _has_member(self, id_: str) -> bool:
+        return id_ in self._found and self._found[id_].member_id != _NO_MEMBER
+
+    def _record(self, findings: Iterable[_Finding]) -> Iterator[Rows]:
+        rows = []
+        deleted_ids = []
+        for found in findings:
+            self._found[found.id] = found
+            before = self._open.pop(found.id, None)
+            if found.is_deleted:
+                deleted_ids.append(found.id)
+            elif not found.row:  # A reconciliation asks again.
+                self._open[found.id] = OpenSprint(int(found.id), _NO_MEMBER, before.digest if before else "", False)
+            else:
+                state = found.row["state"]
+                now = OpenSprint(int(found.id), found.member_id, digest(found.row, 8), state == "active")
+                if not before or before.digest != now.digest:
+                    rows.append(found.row)
+                if state != "closed":
+                    self._open[found.id] = now
+        by_urgency = sorted(self._open.values(), key=lambda sprint: (not sprint.is_active, not sprint.member_id))
+        self._memory.open_sprints = by_urgency[:MOST_WATCHED]
+        if rows or deleted_ids:
+            yield Rows("sprints", rows, deleted_ids=deleted_ids)
+
+    def _look_for(self, ids: Iterable[str], field_ids: FieldIds) -> list[_Finding]:
+        return list(self._site.tasks.map(partial(self._look_for_one, field_ids=field_ids), sorted(ids)))
+
+    def _look_for_one(self, id_: str, field_ids: FieldIds) -> _Finding:
+        try:
+            member_id = self._source.any_id(f"sprint = {id_}")
+        except (RefusedError, SettingError):  # Data Center refuses the id of a deleted sprint.
+            member_id = None
+        shown = self._shown_by([int(member_id)] if member_id else [], field_ids)
+        if id_ in shown:
+            return shown[id_]
+        try:
+            row = self._catalogs.sprint(id_)
+        except UnansweredError:
+            return _Finding(id_)
+        return _Finding(id_, row, is_deleted=row is None)
+
+    def _shown_by(self, member_ids: Iterable[int], field_ids: FieldIds) -> dict[str, _Finding]:
+        fields = field_ids["sprint"]
+        shown = {}
+        for member in self._source.peek(list(map(str, sorted(member_ids))), fields) if fields else ():
+            for sprint in (sprint for field in fields for sprint in sprints_in(member.fields.get(field))):
+                id_ = sprint_id(sprint)
+                if id_:
+                    shown[id_] = _Finding(id_, sprint_row(sprint), int(member.id))
+        return shown

@@ -1,0 +1,9 @@
+-- One row per board of the scope's projects and sprints, as it was last read.
+select distinct
+    boards.id,
+    boards.name,
+    boards.type
+from src_boards as boards
+inner join stg_lookups as latest
+    on latest.stream = 'boards' and latest.id = boards.id and latest.extraction_id = boards.extraction_id
+where latest.is_live

@@ -1,0 +1,13 @@
+-- One row per worklog, from the same extraction as the issue's row in jira_issues.
+select distinct on (worklogs.issue_id, worklogs.id)
+    worklogs.issue_id,
+    worklogs.id,
+    worklogs.author_id,
+    worklogs.author,
+    worklogs.started_at,
+    worklogs.time_spent_seconds,
+    worklogs.created,
+    worklogs.updated,
+    worklogs.comment
+from src_worklogs as worklogs
+inner join stg_live_issues as live on live.issue_id = worklogs.issue_id and live.extraction_id = worklogs.extraction_id

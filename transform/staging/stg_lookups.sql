@@ -1,0 +1,67 @@
+-- One row per row of a look-up stream that was ever stored: its latest extraction, and whether it still counts.
+-- materialized: scratch
+with stored as (
+    select 'statuses' as stream, id, coalesce(extraction_id, run_id) as extraction_id from src_statuses
+    union all select 'projects', id, extraction_id from src_projects
+    union all select 'versions', id, extraction_id from src_versions
+    union all select 'components', id, extraction_id from src_components
+    union all select 'boards', id, extraction_id from src_boards
+    union all select 'board_columns', id, extraction_id from src_board_columns
+    union all select 'sprints', id, extraction_id from src_sprints
+    union all select 'users', id, extraction_id from src_users
+    union all select 'periods', period_id, period_id from src_periods
+),
+
+latest as (
+    select stream, id, replace(id, ',', ' ') as id_in_receipts, max(extraction_id) as extraction_id
+    from stored
+    group by stream, id
+),
+
+whole_tables as (
+    select receipts.stream, max(receipts.extraction_id) as extraction_id
+    from src_receipts as receipts
+    inner join stg_runs as runs on runs.run_id = receipts.run_id
+    inner join stg_last_sync as last_sync on last_sync.chain_id = runs.chain_id
+    where receipts.is_whole_table
+    group by receipts.stream
+),
+
+mentions as (
+    select
+        entries.stream,
+        entries.id,
+        bool_or(entries.extraction_id = whole_tables.extraction_id and not entries.is_withheld) as is_listed,
+        max(case when entries.is_withheld then entries.extraction_id end) as withheld_by
+    from stg_receipt_entries as entries
+    left join whole_tables on whole_tables.stream = entries.stream
+    where entries.stream <> 'issues'
+    group by entries.stream, entries.id
+),
+
+judged as (
+    select
+        latest.*,
+        whole_tables.extraction_id is not null as has_whole_table,
+        coalesce(mentions.is_listed, false) as is_listed,
+        latest.extraction_id > coalesce(whole_tables.extraction_id, last_sync.chain_id) as is_later,
+        latest.extraction_id > coalesce(mentions.withheld_by, '0')
+        and (last_sync.streams is null or strpos(',' || last_sync.streams || ',', ',' || latest.stream || ',') > 0)
+            as may_count
+    from latest
+    cross join stg_last_sync as last_sync
+    left join whole_tables on whole_tables.stream = latest.stream
+    left join mentions on mentions.stream = latest.stream and mentions.id = latest.id_in_receipts
+)
+
+-- A row counts if the table, as last written whole, has it, or if it came later.
+select
+    stream,
+    id,
+    id_in_receipts,
+    extraction_id,
+    has_whole_table,
+    is_listed,
+    may_count,
+    may_count and (is_listed or is_later) as is_live
+from judged

@@ -1,0 +1,105 @@
+-- One row per chain of runs and kind of thing that it wrote and that is not stored.
+-- materialized: scratch
+with runs as (
+    select *, run_id = max(run_id) over (partition by chain_id) as is_last from stg_runs
+),
+
+-- A state is saved only once the rows before it are, so a run vouches for the one that it continues. What a crashed
+-- run wrote beyond that may or may not be stored, and its successor has read it again.
+claims as (
+    select chain_id, mode, continues_run_id as run_id, continues_receipts as receipt_count
+    from runs
+    where continues_run_id is not null
+    union all
+    select chain_id, mode, run_id, receipt_count from runs where is_last and receipt_count is not null
+),
+
+vouched as (
+    select chain_id, run_id, max(receipt_count) as receipt_count, bool_or(mode = 'backfill') as is_backfill
+    from claims
+    group by chain_id, run_id
+),
+
+stored_receipts as (
+    select vouched.run_id, count(distinct receipts.number) as receipt_count
+    from vouched
+    inner join src_receipts as receipts on receipts.run_id = vouched.run_id and receipts.number < vouched.receipt_count
+    group by vouched.run_id
+),
+
+lost_runs as (
+    select vouched.chain_id, vouched.is_backfill, 'runs' as stream, vouched.run_id as id
+    from vouched
+    left join runs on runs.run_id = vouched.run_id
+    left join stored_receipts on stored_receipts.run_id = vouched.run_id
+    where runs.run_id is null or coalesce(stored_receipts.receipt_count, 0) < vouched.receipt_count
+),
+
+promised as (
+    select
+        entries.*,
+        vouched.chain_id,
+        vouched.is_backfill,
+        runs.started_at,
+        entries.run_id >= last_sync.chain_id as is_since_refresh,
+        entries.run_id >= coalesce(last_sync.reconciled_run_id, '0') as is_since_listing
+    from stg_receipt_entries as entries
+    inner join vouched on vouched.run_id = entries.run_id and vouched.receipt_count > entries.number
+    inner join runs on runs.run_id = entries.run_id
+    inner join stg_last_sync as last_sync on runs.masking = coalesce(last_sync.masking, runs.masking)
+    where not entries.is_withheld
+),
+
+-- Nothing is lost with a row that a better one has replaced, or whose issue has left Jira.
+lost_issues as (
+    select promised.chain_id, promised.is_backfill, promised.stream, promised.id
+    from promised
+    left join stg_listings as listed on listed.issue_id = promised.id
+    left join stg_extractions as best on best.issue_id = promised.id
+    where promised.stream = 'issues'
+        and (listed.issue_id is not null or promised.is_since_listing)
+        and case
+            when best.issue_id is null then true
+            when best.is_since_refresh <> promised.is_since_refresh then promised.is_since_refresh
+            when best.updated_second <> promised.updated_second then best.updated_second < promised.updated_second
+            else best.extraction_id < promised.extraction_id and best.chain_id = promised.chain_id
+        end
+),
+
+-- A loader that replaces rows by key may have stored the row of a backfill that began earlier and ended later.
+lost_lookups as (
+    select promised.chain_id, promised.is_backfill, promised.stream, promised.id
+    from promised
+    left join stg_lookups as latest on latest.stream = promised.stream and latest.id_in_receipts = promised.id
+    left join runs as writers
+        on writers.run_id = substr(latest.extraction_id, 1, length(latest.extraction_id) - length('-000000'))
+        and writers.mode = 'backfill'
+        and coalesce(writers.finished_at, writers.started_at + interval '1' day) > promised.started_at
+    where promised.stream <> 'issues'
+        and (latest.id is null or (latest.extraction_id < promised.extraction_id and writers.run_id is null))
+),
+
+lost_listing as (
+    select last_sync.chain_id, false as is_backfill, 'listings' as stream, last_sync.listing_run_id as id
+    from stg_last_sync as last_sync
+    left join src_listings as pages on pages.run_id = last_sync.listing_run_id
+    group by last_sync.chain_id, last_sync.listing_run_id, last_sync.listing_pages
+    having count(distinct pages.page) < last_sync.listing_pages
+),
+
+lost as (
+    select * from lost_runs
+    union all select * from lost_issues
+    union all select * from lost_lookups
+    union all select * from lost_listing
+)
+
+select
+    lost.chain_id,
+    lost.is_backfill,
+    lost.chain_id >= last_sync.chain_id as is_since_refresh,
+    lost.stream,
+    count(distinct lost.id) as lost_count
+from lost
+cross join stg_last_sync as last_sync
+group by lost.chain_id, lost.is_backfill, last_sync.chain_id, lost.stream
