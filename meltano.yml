@@ -57,7 +57,11 @@ plugins:
         - { name: database }
         - { name: output }
         - { name: started, kind: array }
+        - { name: upstream, kind: array }
         - { name: waiting, kind: array }
+        - { name: blocked, kind: array }
+        - { name: finished_by }
+        - { name: issue_levels, kind: array }
         - { name: min_started_coverage, kind: decimal }
         - { name: window_start }
         - { name: window_end }
@@ -67,6 +71,7 @@ plugins:
         - { name: holiday_country }
         - { name: exclude_resolutions, kind: array }
         - { name: exclude_issue_types, kind: array }
+        - { name: overrides, kind: array }
 
   extractors:
     - name: tap-jira-flow

@@ -37,10 +37,26 @@ settings:
   label: Started
   kind: array
   description: Statuses, by name or id, that start the cycle.
+- name: upstream
+  label: Upstream
+  kind: array
+  description: In Progress statuses that come before the work, such as In Refinement.
 - name: waiting
   label: Waiting
   kind: array
   description: Statuses in which work waits, for flow efficiency.
+- name: blocked
+  label: Blocked
+  kind: array
+  description: Statuses in which work is blocked. A flag always blocks.
+- name: finished_by
+  label: Finished By
+  kind: string
+  description: 'What ends the clocks: resolution or status. Unset means the resolution date, with safeguards.'
+- name: issue_levels
+  label: Issue Levels
+  kind: array
+  description: 'Levels to count beside standard issues: subtask, epic.'
 - name: min_started_coverage
   label: Min Started Coverage
   kind: decimal
@@ -77,3 +93,7 @@ settings:
   label: Exclude Issue Types
   kind: array
   description: Issue types to leave out of every measure.
+- name: overrides
+  label: Overrides
+  kind: array
+  description: Definitions of their own for some projects or teams.

@@ -40,7 +40,7 @@ def assert_same_as_duckdb(pipeline, fetch):
     pipeline.transform(**DEFINITIONS)
     with duckdb.connect(pipeline.database, read_only=True) as database:
         names = [
-            name for (name,) in database.sql("show tables").fetchall() if name.startswith(("jira_", "flow_", "check_"))
+            name for (name,) in database.sql("show tables").fetchall() if name.startswith(("jira_", "fct_", "flow_"))
         ]
         assert len(names) > 20
         for name in names:

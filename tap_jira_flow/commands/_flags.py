@@ -13,6 +13,7 @@ Command = Callable[..., None]
 
 _SINGULAR_FLAGS = {
     "holidays": "--holiday",
+    "issue_levels": "--issue-level",
     "exclude_resolutions": "--exclude-resolution",
     "exclude_issue_types": "--exclude-issue-type",
 }

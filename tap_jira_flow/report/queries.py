@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from tap_jira_flow.settings.definitions import WEEKDAYS
-from tap_jira_flow.warehouse.verdict import caveats, missed_statuses, rows, window_of
+from tap_jira_flow.settings.calendars import WEEKDAYS
+from tap_jira_flow.warehouse.verdict import messages, rows, window_of
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -20,7 +20,7 @@ _SUMMARY_LENGTH = 70
 _CELLS = """
     create temporary table cells as
     select *, row_number() over (order by project_key, team, issue_type) - 1 as cell
-    from (select distinct project_key, team, issue_type from int_issues)
+    from (select distinct project_key, team, issue_type from int_counted_issues)
 """
 _IN_CELLS = "join cells using (project_key, team, issue_type)"
 _SLICE = "project_key, team, issue_type"
@@ -61,7 +61,7 @@ _TABLES = {
     "aging": f"""
         select cell, issue_key, left(summary, {_SUMMARY_LENGTH}) as summary, assignee, stage_order - 1 as stage,
             round(age_business_days, 4) as days
-        from flow_aging_wip {_IN_CELLS} join flow_stages using (status)
+        from flow_aging_wip {_IN_CELLS} join flow_stages using (status) where not is_parked
         order by days desc, issue_key limit {MOST_AGING_ROWS}""",
     "weeks": f"select {_DAY('week_start')} as day, is_partial from flow_weeks order by day",
     "throughput": f"""
@@ -95,7 +95,7 @@ def page_data(database: DuckDBPyConnection) -> dict[str, Any]:
         "words": list(words),
         "wordColumns": sorted(_REPEATED),
         "site": site if site.startswith(("https://", "http://")) else None,
-        "workingDays": [row["iso_day"] for row in rows(database, "from param_working_days")],
+        "workingDays": [row["iso_day"] for row in rows(database, "from param_working_days where calendar_id = 0")],
         "mostAgingRows": MOST_AGING_ROWS,
     }
 
@@ -104,19 +104,21 @@ def definitions(database: DuckDBPyConnection) -> dict[str, Any]:
     def column(query: str) -> list[Any]:
         return [row[0] for row in database.execute(query).fetchall()]
 
+    working_days = "select iso_day from param_working_days where calendar_id = 0 order by all"
+
     def excluded(setting: str) -> list[str]:
-        return column(f"select value from param_exclusions where setting = 'exclude_{setting}' order by all")
+        return column(f"select distinct value from param_exclusions where setting = 'exclude_{setting}' order by all")
 
     return {
         "window": window_of(database),
-        "caveats": caveats(database),
+        "caveats": messages(database, "warning"),
         "started": column("select distinct current_name from int_statuses where is_started order by all"),
         "waiting": column("select distinct current_name from int_statuses where is_waiting order by all"),
-        "missed": missed_statuses(database),
-        "working_days": [WEEKDAYS[day - 1].title() for day in column("from param_working_days order by all")],
-        "holiday_country": column("select holiday_country from param_settings")[0],
+        "missed": rows(database, "select status, count(*) as issues from int_missed_statuses group by 1"),
+        "working_days": [WEEKDAYS[day - 1].title() for day in column(working_days)],
+        "holiday_country": column("select holiday_country from param_calendars order by calendar_id")[0],
         "holidays": column(
-            "select day from param_holidays, int_window where day between first_day and last_day order by 1"
+            "select distinct day from param_holidays, int_window where day between first_day and last_day order by 1"
         ),
         "excluded_resolutions": excluded("resolutions"),
         "excluded_issue_types": excluded("issue_types"),

@@ -1,28 +1,19 @@
-"""The user's definitions: the Started set, the calendar and the window."""
+"""The user's definitions: what counts, the Started set, the calendar and the window."""
 
 from __future__ import annotations
 
 import re
 import zoneinfo
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from typing import Any
 
 from tap_jira_flow.errors import SettingError
-from tap_jira_flow.settings import inputs
+from tap_jira_flow.settings import calendars, inputs
 from tap_jira_flow.settings.options import Options, option
+from tap_jira_flow.settings.overrides import Override, read_overrides
 
-WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-HOLIDAY_YEARS = range(2000, 2061)
-
-
-def _zone(value: Any) -> zoneinfo.ZoneInfo:
-    typed = inputs.text(value).replace(" ", "_").casefold()
-    known = {"utc": "UTC"} if typed == "utc" else {name.casefold(): name for name in zoneinfo.available_timezones()}
-    # Engines disagree on abbreviations such as EST and CET.
-    if typed not in known or not ("/" in typed or typed in {"utc", "gmt"}):
-        raise ValueError(f"{value!r} is not a zone name such as UTC or Europe/Berlin")
-    return zoneinfo.ZoneInfo(known[typed])
+_LEVELS = ("standard", "subtask", "epic")
 
 
 def _share(value: Any) -> float:
@@ -30,30 +21,30 @@ def _share(value: Any) -> float:
     return inputs.number(0, 100)(typed[:-1]) / 100 if typed.endswith("%") else inputs.number(0, 1)(typed)
 
 
-def _days(value: Any) -> tuple[date, ...]:
-    lists = (re.split(r"[,;\s]+(?=\d{4}[-/.]\d)", name) for name in inputs.names(value))
-    return tuple(sorted({inputs.day(typed) for each in lists for typed in each}))
-
-
-def _weekdays(value: Any) -> tuple[int, ...]:
-    """ISO day numbers, from names or ranges of names."""
-
-    def index(name: str) -> int:
-        if len(found := [i for i, day in enumerate(WEEKDAYS) if day.startswith(name.lower())]) != 1:
-            raise ValueError(f"{name!r} is not a day of the week; write Mon-Fri or [Sun, Mon, Tue]")
-        return found[0]
-
-    days = set[int]()
-    for word in inputs.words([re.sub(r"\s*[-\u2013]\s*|\s+to\s+", "-", name) for name in inputs.names(value)]):
-        first, last = index(word.partition("-")[0]), index(word.rpartition("-")[2])
-        days |= {(first + step) % 7 + 1 for step in range((last - first) % 7 + 1)}
-    if not days:
-        raise ValueError("name at least one day")
-    return tuple(sorted(days))
-
-
 def _names(value: Any) -> tuple[str, ...]:
     return tuple({name.lower(): name for name in inputs.names(value)}.values())
+
+
+def _listed(description: str) -> Any:
+    return option(description, _names, kind="array", default=[])
+
+
+def _finished_by(value: Any) -> str:
+    word = inputs.text(value).lower()
+    if word not in {"resolution", "status"}:
+        raise ValueError(f"{value!r} is neither resolution nor status")
+    return word
+
+
+def _levels(value: Any) -> tuple[str, ...]:
+    """Standard issues always count."""
+    levels = {"standard"}
+    for word in inputs.words([re.sub(r"(?i)sub[\s_-]", "sub", name) for name in inputs.names(value)]):
+        level = word.lower().removesuffix("s")
+        if level not in _LEVELS:
+            raise ValueError(f"{word!r} is not one of {', '.join(_LEVELS)}")
+        levels.add(level)
+    return tuple(sorted(levels))
 
 
 @dataclass(frozen=True)
@@ -61,46 +52,55 @@ class Definitions(Options):
     data: str = option("Folder or object-store URL of the Parquet files.", default="output/data")
     database: str = option("The DuckDB file.", default="output/flow.duckdb")
     output: str = option("The report's HTML file.", default="output/report.html")
-    started: tuple[str, ...] = option(
-        "Statuses, by name or id, that start the cycle.", _names, kind="array", default=[]
+    started: tuple[str, ...] = _listed("Statuses, by name or id, that start the cycle.")
+    upstream: tuple[str, ...] = _listed("In Progress statuses that come before the work, such as In Refinement.")
+    waiting: tuple[str, ...] = _listed("Statuses in which work waits, for flow efficiency.")
+    blocked: tuple[str, ...] = _listed("Statuses in which work is blocked. A flag always blocks.")
+    finished_by: str | None = option(
+        "What ends the clocks: resolution or status. Unset means the resolution date, with safeguards.", _finished_by
     )
-    waiting: tuple[str, ...] = option(
-        "Statuses in which work waits, for flow efficiency.", _names, kind="array", default=[]
+    issue_levels: tuple[str, ...] = option(
+        "Levels to count beside standard issues: subtask, epic.", _levels, kind="array", default=[]
     )
     min_started_coverage: float = option(
         "Fail if Started catches less than this share of the work.", _share, kind="number", default=0.8
     )
     window_start: str | None = option("First day of the window. Unset means what the extracts cover.")
     window_end: str | None = option("First day after the window. Unset means up to the last sync.")
-    timezone: zoneinfo.ZoneInfo = option("The zone of days, weeks and window dates.", _zone, default="UTC")
-    working_days: tuple[int, ...] = option("The working week.", _weekdays, kind="array", default=["Mon-Fri"])
-    holidays: tuple[date, ...] = option("Days that do not count.", _days, kind="array", default=[])
-    holiday_country: str | None = option("Adds a country's or region's public holidays, such as US or DE-BY.")
-    exclude_resolutions: tuple[str, ...] = option(
-        "Resolutions to leave out of the cohort.", _names, kind="array", default=[]
+    timezone: zoneinfo.ZoneInfo = option("The zone of days, weeks and window dates.", calendars.zone, default="UTC")
+    working_days: tuple[int, ...] = option("The working week.", calendars.weekdays, kind="array", default=["Mon-Fri"])
+    holidays: tuple[date, ...] = option("Days that do not count.", calendars.days, kind="array", default=[])
+    holiday_country: str | None = option(
+        "Adds a country's or region's public holidays, such as US or DE-BY.", calendars.country
     )
-    exclude_issue_types: tuple[str, ...] = option(
-        "Issue types to leave out of every measure.", _names, kind="array", default=[]
+    exclude_resolutions: tuple[str, ...] = _listed("Resolutions to leave out of the cohort.")
+    exclude_issue_types: tuple[str, ...] = _listed("Issue types to leave out of every measure.")
+    overrides: tuple[Override, ...] = option(
+        "Definitions of their own for some projects or teams.", read_overrides, kind="array", default=[]
     )
 
+    def in_force(self) -> list[Definitions]:
+        """The top level's, then each override's, with the top level's for what it leaves out."""
+        if not self.started:
+            raise SettingError("Say which statuses start the cycle: --started, or started in meltano.yml.")
+        return [self, *(self._overridden(number) for number in range(1, len(self.overrides) + 1))]
+
     def window(self) -> tuple[datetime | None, datetime | None]:
-        start, end = self._instant("window_start"), self._instant("window_end")
+        start = self._instant("window_start")
+        end = self._instant("window_end")
         if start and end and end <= start:
             raise SettingError("window_end is not after window_start.")
         return start, end
 
-    def all_holidays(self) -> list[date]:
-        if not self.holiday_country:
-            return list(self.holidays)
-        import holidays  # Slow to import.
-
-        country, _, region = re.sub(r"[\s_/]+", "-", self.holiday_country.upper()).partition("-")
+    def _overridden(self, number: int) -> Definitions:
+        typed = self.overrides[number - 1].typed
         try:
-            public = holidays.country_holidays(country, subdiv=region or None, years=HOLIDAY_YEARS)
-        except (NotImplementedError, TypeError):
-            advice = 'Write an ISO code such as US or DE-BY, and put "NO" in quotes.'
-            raise SettingError(f"holiday_country: no calendar for {self.holiday_country!r}. {advice}") from None
-        return sorted({*self.holidays, *public})
+            own = replace(self, **{name: self.load_one(name, typed) for name in typed})
+        except SettingError as error:
+            raise SettingError(f"overrides: entry {number}: {error}") from None
+        if not own.started:
+            raise SettingError(f"overrides: entry {number}: started is empty. Leave it out to take the top level's.")
+        return own
 
     def _instant(self, name: str) -> datetime | None:
         try:

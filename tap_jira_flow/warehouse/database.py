@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,31 +14,31 @@ import duckdb
 from tap_jira_flow.errors import FlowError, SettingError
 from tap_jira_flow.settings.definitions import Definitions
 from tap_jira_flow.storage import Folder, local_path, replacing
+from tap_jira_flow.warehouse import previous
 from tap_jira_flow.warehouse.models import Model, models
 from tap_jira_flow.warehouse.sources import add_sources
+from tap_jira_flow.warehouse.streams import column_types
+from tap_jira_flow.warehouse.text import brief, literal
 from tap_jira_flow.warehouse.verdict import Verdict, judge
 
 _CONFIG: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
 _MEMORY_LIMIT = "1200MB"  # Past it DuckDB spills to disk, beside the database.
+_STORAGE_VERSION = "v1.0.0"  # A newer one would shut out older clients.
 
 
 def build(definitions: Definitions) -> Verdict:
     """The database is replaced only if everything, the checks included, has passed."""
-    relations, data = models(definitions), Folder(definitions.data, "--data")
-    path = local_path(definitions.database)
+    definitions.in_force()  # A wrong setting is named before any file is read.
+    data = Folder(definitions.data, "--data")
+    path = local_path(definitions.database).resolve()
     try:
-        with replacing(path) as draft, duckdb.connect(draft, config=_CONFIG) as database:
-            database.execute(f"set memory_limit = '{_MEMORY_LIMIT}'; set preserve_insertion_order = false")
-            database.execute("set timezone = 'UTC'; set enable_progress_bar = false")
-            add_sources(database, data)
-            for model in relations:
-                _create(database, model)
-            verdict = judge(database)
-            database.execute("checkpoint")
-            # A log left by a session on the old file would be replayed into the new one.
+        with duckdb.connect(config=_CONFIG) as database:
+            with replacing(path) as draft:
+                verdict = _build_draft(database, definitions, data, path, draft)
+            # What a crashed client left in this log has been carried over, and must not be replayed again.
             Path(f"{path}.wal").unlink(missing_ok=True)
     except (duckdb.Error, OSError) as error:
-        raise FlowError(f"Cannot build {path} (--database) from {data.root} (--data): {_brief(error)}") from None
+        raise FlowError(f"Cannot build {path} (--database) from {data.root} (--data): {brief(error)}") from None
     return verdict
 
 
@@ -49,17 +51,59 @@ def opened(database: str) -> Iterator[duckdb.DuckDBPyConnection]:
             connection.execute("set enable_progress_bar = false")
             yield connection
     except duckdb.Error as error:
-        raise FlowError(f"Cannot read {path} (--database) as a flow database: {_brief(error)}") from None
+        raise FlowError(f"Cannot read {path} (--database) as a flow database: {brief(error)}") from None
+
+
+def _build_draft(
+    database: duckdb.DuckDBPyConnection, definitions: Definitions, data: Folder, path: Path, draft: Path
+) -> Verdict:
+    database.execute(f"set memory_limit = '{_MEMORY_LIMIT}'; set temp_directory = {literal(f'{draft}.spill')}")
+    database.execute("set timezone = 'UTC'; set enable_progress_bar = false")
+    has_previous = previous.attach_previous(database, path)
+    add_sources(database, data)
+    relations = models(definitions, _extra_columns(database))
+    database.execute(f"attach {literal(draft)} as draft (storage_version '{_STORAGE_VERSION}'); use draft")
+    try:
+        indexes = []
+        if has_previous:
+            shutil.copymode(path, draft)
+            kept = {model.name for model in relations if model.materialized != "scratch"}
+            indexes = previous.carry_over(database, path, kept)
+        database.execute("set preserve_insertion_order = false")
+        _create_all(database, relations)
+        for statement in indexes:
+            database.execute(statement)
+        verdict = judge(database)
+        database.execute("checkpoint draft")
+    finally:
+        database.execute("use memory; detach draft")
+    if has_previous and os.name != "posix":  # Elsewhere an open file cannot be replaced.
+        database.execute("detach previous")
+    return verdict
+
+
+def _extra_columns(database: duckdb.DuckDBPyConnection) -> list[str]:
+    built_in = column_types("issues")
+    return [name for name in database.sql("from src_issues").columns if name not in built_in]
+
+
+def _create_all(database: duckdb.DuckDBPyConnection, relations: list[Model]) -> None:
+    scratch = {model.name for model in relations if model.materialized == "scratch"}
+    last_reader = {name: model.name for model in relations for name in model.references & scratch}
+    for model in relations:
+        _create(database, model)
+        for name in model.references & scratch:
+            if last_reader[name] == model.name:  # Dropped at once, since scratch tables are held in memory.
+                database.execute(f"drop table temp.{name}")
 
 
 def _create(database: duckdb.DuckDBPyConnection, model: Model) -> None:
-    kind = "temporary table" if model.materialized == "scratch" else model.materialized
-    database.execute(f"create {kind} {model.name} as {model.query}")
+    if model.materialized == "scratch":
+        database.execute(f"create temporary table {model.name} as {model.query}")
+    else:
+        database.execute(f"create {model.materialized} {model.name} as {model.query}")
+        database.execute(f"comment on {model.materialized} {model.name} is {literal(previous.mark(model.name))}")
     if model.severity == "error":
         messages = database.execute(f"select message from {model.name} order by message").fetchall()
         if messages:
             raise SettingError("\n".join(message for (message,) in messages))
-
-
-def _brief(error: Exception) -> str:
-    return str(error).partition("\n")[0][:400]

@@ -10,11 +10,10 @@ import sqlglot
 from sqlglot import exp
 
 from tap_jira_flow.errors import FlowError, SettingError
-from tap_jira_flow.model.schemas import SCHEMAS
 from tap_jira_flow.settings.definitions import Definitions
 from tap_jira_flow.storage import Folder
 from tap_jira_flow.warehouse.models import Model, models
-from tap_jira_flow.warehouse.streams import STREAMS
+from tap_jira_flow.warehouse.streams import STREAMS, postgres_sources, spark_sources
 from tap_jira_flow.warehouse.text import literal
 
 logger = logging.getLogger(__name__)
@@ -67,7 +66,7 @@ def _translated(model: Model, dialect: str) -> Model:
             if isinstance(series.parent, exp.Explode):
                 series.parent.replace(series)
     # Without statistics on the intermediate views, PostgreSQL joins them in nested loops and takes minutes.
-    materialized = "table" if model.name.startswith("int_") else model.materialized
+    materialized = "table" if model.name.startswith(("int_", "fct_")) else model.materialized
     return replace(model, query=tree.sql(dialect, pretty=True, comments=False), materialized=materialized)
 
 
@@ -78,12 +77,7 @@ def _for_postgres(relations: list[Model], schema: str) -> Iterator[str]:
     # The streams are looked for in the loader's schema, then along the user's own search path.
     yield "select set_config('jira_flow.search_path', current_setting('search_path'), true)"
     yield f"select set_config('search_path', concat({literal(schema + ', ')}, current_setting('search_path')), true)"
-    for stream in reversed(STREAMS):  # Rows that vouch for others first, in case a load is under way.
-        yield f"create temporary table src_{stream} on commit drop as table {stream}"
-        # target-postgres stores times without their zone.
-        if times := [f"alter {name} type timestamptz" for name, spec in SCHEMAS[stream].items() if spec.get("format")]:
-            yield f"alter table src_{stream} {', '.join(times)}"
-        yield f"analyze src_{stream}"
+    yield from postgres_sources()
     yield "select set_config('search_path', current_setting('jira_flow.search_path'), true)"
     for model in relations:
         name, is_table, query = model.name, model.materialized != "view", model.query
@@ -102,10 +96,7 @@ def _for_postgres(relations: list[Model], schema: str) -> Iterator[str]:
 
 def _for_spark(relations: list[Model], data: Folder) -> Iterator[str]:
     yield "set spark.sql.session.timeZone = UTC"  # The translation of `at time zone` relies on it.
-    for stream in STREAMS:
-        path = exp.Literal.string(f"{data.root}/{stream}").sql("spark")
-        options = f"path {path}, mergeSchema 'true', recursiveFileLookup 'true'"
-        yield f"create or replace temporary view src_{stream} using parquet options ({options})"
+    yield from spark_sources(exp.Literal.string(data.root).sql("spark")[1:-1])
     for model in relations:
         name, is_table, query = model.name, model.materialized != "view", model.query
         # Spark has no `distinct on`, and sqlglot's stand-in lets its helper column through a star.

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import itertools
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from graphlib import TopologicalSorter
 from pathlib import Path
 
 from tap_jira_flow.bundled import bundled
 from tap_jira_flow.settings.definitions import Definitions
+from tap_jira_flow.warehouse.extra_fields import with_extra_fields
 from tap_jira_flow.warehouse.parameters import parameters
 
 _MATERIALIZED_BY_FOLDER = {"marts": "view", "checks": "scratch"}
@@ -29,21 +32,30 @@ class Model:
     materialized: str = "table"
     severity: str | None = None
 
-    @property
+    @cached_property
     def references(self) -> set[str]:
         code = _COMMENT_OR_TEXT.sub("", self.query)
         return set(re.findall(r"\b(?:from|join)\s+(\w+)", code))
 
 
-def models(definitions: Definitions) -> list[Model]:
-    given = [Model(name, query) for name, query in parameters(definitions).items()]
-    written = [_read(path) for path in sorted(bundled("transform").glob("*/*.sql"))]
-    by_name = {model.name: model for model in [*given, *written, _messages(written)]}
-    return [by_name[name] for name in _in_order(by_name)]
+def models(definitions: Definitions, extra_columns: Sequence[str] = ()) -> list[Model]:
+    paths = sorted(bundled("transform").glob("*/*.sql"))
+    queries = with_extra_fields({path.stem: path.read_text("utf-8") for path in paths}, extra_columns)
+    written = [_model(path, queries.pop(path.stem)) for path in paths]
+    given = [Model(name, query) for name, query in (parameters(definitions) | queries).items()]
+    return _in_order([*given, *written, _messages(written)])
 
 
-def _read(path: Path) -> Model:
-    query = path.read_text("utf-8")
+def needed_for(wanted: Collection[str], ordered: Sequence[Model]) -> list[Model]:
+    """The wanted models and all that they stand on, in order."""
+    needed = set(wanted)
+    for model in reversed(ordered):
+        if model.name in needed:
+            needed |= model.references
+    return [model for model in ordered if model.name in needed]
+
+
+def _model(path: Path, query: str) -> Model:
     header = dict(re.findall(r"^-- (materialized|severity): (\w+)$", query, re.MULTILINE))
     materialized = header.get("materialized") or _MATERIALIZED_BY_FOLDER.get(path.parent.name, "table")
     return Model(path.stem, query, materialized, header.get("severity"))
@@ -58,14 +70,10 @@ def _messages(written: list[Model]) -> Model:
     return Model("int_messages", "\nunion all\n".join(selects))
 
 
-def _in_order(by_name: Mapping[str, Model]) -> list[str]:
+def _in_order(unordered: Sequence[Model]) -> list[Model]:
     """Each error check comes as early as it can, so that a refusal is quick and names the first cause."""
-    graph = {name: sorted(model.references & by_name.keys()) for name, model in by_name.items()}
-    order = list(TopologicalSorter(graph).static_order())
-    needs: dict[str, set[str]] = {}
-    for name in order:
-        needs[name] = {name}.union(*(needs[reference] for reference in graph[name]))
-    errors = [name for name in graph if by_name[name].severity == "error"]
-    errors.sort(key=lambda name: len(needs[name]))
-    urgent = [name for check in errors for name in order if name in needs[check]]
-    return list(dict.fromkeys([*urgent, *order]))
+    by_name = {model.name: model for model in unordered}
+    graph = {model.name: sorted(model.references & by_name.keys()) for model in unordered}
+    ordered = [by_name[name] for name in TopologicalSorter(graph).static_order()]
+    checks = [needed_for([model.name], ordered) for model in ordered if model.severity == "error"]
+    return list(dict.fromkeys(itertools.chain(*sorted(checks, key=len), ordered)))

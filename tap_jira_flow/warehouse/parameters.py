@@ -1,41 +1,103 @@
-"""The user's definitions, as the `param_` tables that the SQL reads."""
+"""The user's definitions, as the `param_` tables that the SQL reads. Override 0 is the top level."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import itertools
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
+from typing import Any, NamedTuple
 
-from tap_jira_flow.errors import SettingError
+from tap_jira_flow.settings import calendars
 from tap_jira_flow.settings.definitions import Definitions
-from tap_jira_flow.warehouse.text import literal
+from tap_jira_flow.settings.overrides import EXCLUSIONS, STATUS_LISTS, Override
+from tap_jira_flow.warehouse.text import table
+
+_TOP_LEVEL = Override((), (), {})
 
 
-def parameters(d: Definitions) -> dict[str, str]:
-    if not d.started:
-        raise SettingError("Say which statuses start the cycle: --started, or started in meltano.yml.")
-    settings = {
-        "timezone text": d.timezone.key,
-        **dict(zip(("window_start timestamptz", "window_end timestamptz"), d.window(), strict=True)),
-        "min_started_coverage double": d.min_started_coverage,
-        "holiday_country text": d.holiday_country and d.holiday_country.upper(),
+class _Calendar(NamedTuple):
+    timezone: str
+    working_days: tuple[int, ...]
+    holidays: tuple[date, ...]
+    holiday_country: str | None
+
+    @classmethod
+    def of(cls, definitions: Definitions) -> _Calendar:
+        zone = definitions.timezone.key
+        return cls(zone, definitions.working_days, definitions.holidays, definitions.holiday_country)
+
+    def all_holidays(self) -> list[date]:
+        public = calendars.public_holidays(self.holiday_country) if self.holiday_country else []
+        return sorted({*self.holidays, *public})
+
+
+def parameters(definitions: Definitions) -> dict[str, str]:
+    """Each table's name and query."""
+    in_force = definitions.in_force()
+    distinct_calendars = list(dict.fromkeys(map(_Calendar.of, in_force)))
+    return {
+        "param_settings": table(
+            "timezone text, window_start timestamptz, window_end timestamptz, min_started_coverage double",
+            [(definitions.timezone.key, *definitions.window(), definitions.min_started_coverage)],
+        ),
+        "param_issue_levels": table("issue_level text", [(level,) for level in definitions.issue_levels]),
+        "param_definitions": _definitions(in_force, distinct_calendars),
+        "param_selectors": _selectors(definitions.overrides),
+        "param_statuses": _lists(in_force, STATUS_LISTS),
+        "param_exclusions": _lists(in_force, EXCLUSIONS),
+        **_calendars(distinct_calendars),
     }
 
-    def listed(name: str, *settings: str) -> tuple[str, str]:
-        return _rows(name, ["setting text", "value text"], [(s, value) for s in settings for value in getattr(d, s)])
 
-    return dict(
-        [
-            _rows("param_settings", list(settings), [tuple(settings.values())]),
-            _rows("param_working_days", ["iso_day int"], [(day,) for day in d.working_days]),
-            _rows("param_holidays", ["day date"], [(day,) for day in d.all_holidays()]),
-            listed("param_statuses", "started", "waiting"),
-            listed("param_exclusions", "exclude_resolutions", "exclude_issue_types"),
-        ]
+def _definitions(in_force: Sequence[Definitions], distinct_calendars: list[_Calendar]) -> str:
+    """The `typed_` columns hold an entry as JSON members, so that a refusal can print it again."""
+    rows = []
+    for number, override in enumerate([_TOP_LEVEL, *in_force[0].overrides]):
+        own = in_force[number]
+        calendar_id = distinct_calendars.index(_Calendar.of(own))
+        started_from = number if "started" in override.typed else 0
+        others = {"teams": override.teams or None, **override.typed, "started": None}
+        typed_projects = _members({"projects": override.projects or None})
+        rows.append((number, calendar_id, own.finished_by, started_from, typed_projects, _members(others)))
+    columns = (
+        "override int, calendar_id int, finished_by text, started_from int, typed_projects text, typed_others text"
     )
+    return table(columns, rows)
 
 
-def _rows(name: str, columns: Sequence[str], rows: Sequence[tuple[object, ...]]) -> tuple[str, str]:
-    typed = [column.split() for column in columns]
-    casts = ", ".join(f"cast({column} as {kind}) as {column}" for column, kind in typed)
-    values = ", ".join(f"({', '.join(map(literal, row))})" for row in rows or [(None,) * len(columns)])
-    source = f"(values {values}) as given ({', '.join(column for column, _ in typed)})"
-    return (name, f"select {casts} from {source}" + ("" if rows else " where false"))
+def _members(values: Mapping[str, Any]) -> str | None:
+    given = {name: value for name, value in values.items() if value is not None}
+    return json.dumps(given, ensure_ascii=False, default=str)[1:-1] or None
+
+
+def _selectors(overrides: Sequence[Override]) -> str:
+    """Null stands for any project or any team."""
+    rows = [
+        (number, project, team)
+        for number, override in enumerate(overrides, 1)
+        for project, team in itertools.product(override.projects or [None], override.teams or [None])
+    ]
+    return table("override int, project text, team text", rows)
+
+
+def _lists(in_force: Sequence[Definitions], settings: Iterable[str]) -> str:
+    rows = [
+        (number, setting, value)
+        for number, own in enumerate(in_force)
+        for setting in settings
+        for value in getattr(own, setting)
+    ]
+    return table("override int, setting text, value text", rows)
+
+
+def _calendars(distinct_calendars: Sequence[_Calendar]) -> dict[str, str]:
+    numbered = list(enumerate(distinct_calendars))
+    zones = [(id_, each.timezone, each.holiday_country) for id_, each in numbered]
+    working_days = [(id_, day) for id_, each in numbered for day in each.working_days]
+    holidays = [(id_, day) for id_, each in numbered for day in each.all_holidays()]
+    return {
+        "param_calendars": table("calendar_id int, timezone text, holiday_country text", zones),
+        "param_working_days": table("calendar_id int, iso_day int", working_days),
+        "param_holidays": table("calendar_id int, day date", holidays),
+    }

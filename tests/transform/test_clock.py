@@ -8,7 +8,7 @@ import pytest
 from builders import issue, rows, transform
 from extracts import store
 
-EVERYTHING = {"window_start": "2000-01-01", "window_end": "2040-01-01"}
+EVERYTHING = {"window_start": "2000-01-01", "window_end": "2040-01-01", "finished_by": "resolution"}
 
 
 def clock_changes(zone):

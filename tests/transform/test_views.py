@@ -46,7 +46,7 @@ def test_only_the_two_contract_relations_hold_issues_and_every_flow_relation_is_
 
 def test_the_docs_give_the_grain_of_every_stream_and_relation(rows):
     page = (ROOT / "docs/data.md").read_text() + (ROOT / "docs/streams.md").read_text()
-    names = [name for (name,) in rows("show tables") if name.startswith(("jira_", "flow_"))]
+    names = [name for (name,) in rows("show tables") if name.startswith(("jira_", "fct_", "flow_"))]
     assert [name for name in [*names, *SCHEMAS] if f"| `{name}` |" not in page] == []
 
 
@@ -88,28 +88,26 @@ def test_aging_wip(rows):
 
 def test_daily_wip(rows):
     found = rows("select sum(wip) from flow_daily_wip group by day order by day")
-    assert [wip for (wip,) in found] == [0, 2, 2, 2, 1, 1, 1, 1, 2, 1, 0, 1, 1, 1, 1, 1]
+    assert [wip for (wip,) in found] == [0, 2, 1, 1, 0, 0, 0, 0, 2, 1, 0, 1, 1, 1, 1, 1]
     assert rows("select day(day), wip_change from flow_wip_changes where issue_type = 'Bug' order by 1") == [
         (3, 1),
+        (4, -1),
+        (10, 1),
         (11, -1),
     ]
 
 
-def test_cumulative_flow_counts_the_furthest_stage_and_never_falls(rows):
+def test_cumulative_flow_counts_each_issue_where_it_is(rows):
     assert rows("select list(status order by stage_order) from flow_stages") == [
         (["To Do", "Doing", "Blocked", "Review", "Done"],)
     ]
     on_day = (
         "select status, sum(issues) from flow_cumulative_flow where day(day) = {} and issues > 0 group by 1 order by 1"
     ).format
-    assert rows(on_day(5)) == [("Blocked", 1), ("Done", 1)]
-    assert rows(on_day(10)) == [("Doing", 1), ("Done", 2), ("To Do", 1)]
+    assert rows(on_day(4)) == [("Blocked", 1), ("Done", 1)]
+    assert rows(on_day(5)) == [("Doing", 1), ("Done", 1)]
+    assert rows(on_day(10)) == [("Doing", 2), ("Done", 1), ("To Do", 1)]
     assert rows(on_day(17)) == [("Done", 4), ("Review", 1)]
-    for stage in range(1, 6):
-        line = rows(
-            f"select sum(issues) from flow_cumulative_flow where stage_order >= {stage} group by day order by day"
-        )
-        assert line == sorted(line)
     assert rows("select sum(issue_change) from flow_stage_changes") == [(5,)]
 
 
@@ -158,7 +156,7 @@ def test_periods_and_slices_compare_whole_weeks_only(rows):
     assert rows(
         f"select {columns} from flow_slices where coalesce(project_key, team, issue_type) is null order by 1"
     ) == [
-        ("previous", 1, 1, 3, 1, 0.667, 0),
+        ("previous", 1, 1, 3, 0, 0.667, 0),
         ("recent", 1, 1, 6.5, 1, 1, 1),
         ("window", 3, None, 6.5, 1, 0.895, 1 / 3),
     ]
@@ -172,7 +170,7 @@ def test_each_data_quality_finding_names_its_issue():
         issue("Q-0", "03-02 00:00", *started, "03-04 00:00", "Done", closed="03-04 00:00"),
         issue("Q-1", "03-02 00:00", "03-04 00:00", "Done", closed="03-04 00:00"),
         issue("Q-2", "03-02 00:00", *started, "03-04 00:00", "Done"),
-        issue("Q-3", "03-02 00:00", *started, closed="03-02 12:00"),
+        issue("Q-3", "03-02 00:00", *started, closed="03-02 23:59:30"),
         issue("Q-4", "03-02 00:00", first="Done", closed="03-04 00:00"),
         issue("Q-5", "03-02 00:00", *started, history_is_broken=True),
         issue("Q-6", "03-02 00:00", *started, now="Review"),

@@ -1,37 +1,25 @@
--- One row per live issue of a type that counts, with when it started and finished.
--- materialized: view
-with journeys as (
-    select
-        issue_id,
-        min(case when is_started then entered_at end) as started_at,
-        max(entered_at) as last_moved_at,
-        max(case when category = 'indeterminate' then 1 else 0 end) = 1 as was_in_progress
-    from int_visits
-    group by issue_id
-)
-
+-- One row per live issue, with the definitions that apply to it.
 select
     issues.id as issue_id,
-    issues.key as issue_key,
-    issues.summary,
-    coalesce(projects.project_key, issues.project_key) as project_key,
-    coalesce(issues.team, 'No team') as team,
-    coalesce(issues.issue_type, 'No type') as issue_type,
-    issues.assignee,
-    issues.resolution,
-    statuses.current_name as status,
-    statuses.category,
-    issues.created,
-    journeys.started_at,
-    issues.closed_at,
-    -- A done issue with no resolution date has no clock, but it is no longer work in progress.
-    coalesce(issues.closed_at, case when statuses.category = 'done' then journeys.last_moved_at end) as finished_at,
-    journeys.was_in_progress
+    teams.project_key,
+    teams.team,
+    teams.override,
+    case
+        when levels.issue_level is null then 'issue_levels'
+        when excluded_types.value is not null then 'exclude_issue_types'
+    end as left_out_by,
+    excluded_resolutions.value is not null as has_excluded_resolution
 from jira_issues as issues
-inner join journeys on journeys.issue_id = issues.id
-inner join int_statuses as statuses
-    on statuses.status_id = coalesce(issues.status_id, '') and statuses.status = coalesce(issues.status, '')
-left join stg_projects as projects on projects.project_id = issues.project_id
+inner join int_teams as teams
+    on teams.project_id = coalesce(issues.project_id, '')
+    and teams.extracted_key = coalesce(issues.project_key, '')
+    and teams.team = coalesce(issues.team, 'No team')
+left join param_issue_levels as levels on levels.issue_level = coalesce(issues.issue_level, 'standard')
 left join param_exclusions as excluded_types
-    on excluded_types.setting = 'exclude_issue_types' and lower(excluded_types.value) = lower(issues.issue_type)
-where excluded_types.value is null
+    on excluded_types.override = teams.override
+    and excluded_types.setting = 'exclude_issue_types'
+    and lower(excluded_types.value) = lower(trim(issues.issue_type))
+left join param_exclusions as excluded_resolutions
+    on excluded_resolutions.override = teams.override
+    and excluded_resolutions.setting = 'exclude_resolutions'
+    and lower(excluded_resolutions.value) = lower(trim(issues.resolution))

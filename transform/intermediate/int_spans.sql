@@ -1,29 +1,32 @@
 -- One row per stretch of time that is measured in business days.
--- materialized: view
-select id as issue_id, 'lead' as clock, created as began_at, closed_at as ended_at
-from jira_issues
+-- materialized: scratch
+select issue_id, calendar_id, 'lead' as clock, 0 as pause_index, created as began_at, closed_at as ended_at
+from int_finishes
 where closed_at is not null
 
 union all
 
-select issues.issue_id, 'cycle', issues.started_at, issues.closed_at
-from int_issues as issues
-where issues.started_at is not null and issues.closed_at is not null
+select issue_id, calendar_id, 'cycle' as clock, 0 as pause_index, started_at as began_at, closed_at as ended_at
+from int_finishes
+where started_at is not null and closed_at is not null
 
 union all
 
-select issues.issue_id, 'age', issues.started_at, period.synced_at
-from int_issues as issues
+select issue_id, calendar_id, 'age' as clock, 0 as pause_index, started_at as began_at, period.synced_at as ended_at
+from int_finishes
 cross join int_window as period
-where issues.started_at is not null and issues.finished_at is null
+where started_at is not null and ended_at is null
 
 union all
 
+-- Only the part of a pause that lies in the cycle or the age counts.
 select
-    issues.issue_id,
-    'waiting',
-    greatest(visits.entered_at, issues.started_at),
-    least(coalesce(visits.exited_at, issues.closed_at), issues.closed_at)
-from int_issues as issues
-inner join int_visits as visits on visits.issue_id = issues.issue_id and visits.is_waiting
-where issues.started_at is not null and issues.closed_at is not null
+    pauses.issue_id,
+    issues.calendar_id,
+    pauses.kind as clock,
+    pauses.pause_index,
+    greatest(pauses.began_at, issues.started_at) as began_at,
+    pauses.ended_at
+from int_pauses as pauses
+inner join int_finishes as issues on issues.issue_id = pauses.issue_id
+where pauses.ended_at > issues.started_at

@@ -1,5 +1,11 @@
--- One row per status name or id that a value of `started` or `waiting` matches directly.
-select wanted.setting, wanted.value, names.status_id, names.status
+-- One row per status name or id that a value in a list of statuses matches directly.
+-- materialized: scratch
+with spellings as (
+    select status_id, status, status_id as spelling from int_status_names
+    union
+    select status_id, status, lower(trim(status)) as spelling from int_status_names
+)
+
+select wanted.override, wanted.setting, wanted.value, spellings.status_id, spellings.status
 from param_statuses as wanted
-inner join int_status_names as names
-    on names.status_id = wanted.value or lower(trim(names.status)) = lower(wanted.value)
+inner join spellings on spellings.spelling = lower(wanted.value)

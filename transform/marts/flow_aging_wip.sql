@@ -1,4 +1,4 @@
--- One row per issue that has started and not finished, with its age at the last sync.
+-- One row per issue that has started and is still open, with its age at the last sync.
 select
     issues.issue_id,
     issues.issue_key,
@@ -9,6 +9,18 @@ select
     issues.assignee,
     issues.status,
     issues.started_at,
-    ages.business_days as age_business_days
-from int_issues as issues
-inner join int_business_days as ages on ages.issue_id = issues.issue_id and ages.clock = 'age'
+    issues.age_business_days,
+    issues.is_parked,
+    issues.blocked_business_days,
+    issues.issue_level,
+    issues.priority,
+    issues.sprint,
+    issues.story_points,
+    issues.parent_key,
+    issues.is_flagged,
+    issues.labels,
+    issues.components,
+    issues.fix_versions
+    /* extra_fields of issues */
+from int_counted_issues as issues
+where issues.age_business_days is not null

@@ -1,4 +1,4 @@
--- One row per day of the window, project, team, issue type and stage: issues whose furthest stage it is at day's end.
+-- One row per day of the window, project, team, issue type and status: the issues in it at the day's end.
 with changes as (
     select * from flow_stage_changes
 )
@@ -8,18 +8,18 @@ select
     kinds.project_key,
     kinds.team,
     kinds.issue_type,
-    stages.status,
-    kinds.stage_order,
+    kinds.status,
+    stages.stage_order,
     cast(sum(coalesce(changes.issue_change, 0)) over (
-        partition by kinds.project_key, kinds.team, kinds.issue_type, kinds.stage_order order by calendar.day
+        partition by kinds.project_key, kinds.team, kinds.issue_type, kinds.status order by calendar.day
     ) as bigint) as issues
 from int_calendar as calendar
 inner join int_window as period on calendar.day between period.first_day and period.last_day
-cross join (select distinct project_key, team, issue_type, stage_order from changes) as kinds
-inner join flow_stages as stages on stages.stage_order = kinds.stage_order
+cross join (select distinct project_key, team, issue_type, status from changes) as kinds
+inner join int_stages as stages on stages.project_key = kinds.project_key and stages.status = kinds.status
 left join changes
     on changes.day = calendar.day
     and changes.project_key = kinds.project_key
     and changes.team = kinds.team
     and changes.issue_type = kinds.issue_type
-    and changes.stage_order = kinds.stage_order
+    and changes.status = kinds.status

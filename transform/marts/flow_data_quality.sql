@@ -1,18 +1,5 @@
--- One row per issue and finding.
-with vanished as (
-    select issue_id, min(status) as status
-    from int_visits
-    where not is_in_use
-    group by issue_id
-),
-
-findings as (
-    select unnest([
-        'resolved_without_start', 'resolved_before_start', 'done_without_resolution_date', 'resolved_but_not_done',
-        'broken_history', 'mismatched_history', 'missing_history', 'history_before_creation', 'unknown_status'
-    ]) as finding
-)
-
+-- One row per finding about an issue that bears on the window, with the change of settings that clears it.
+-- An issue with an excluded resolution is in no clock, so only a doubt about its finish still matters.
 select
     issues.issue_id,
     issues.issue_key,
@@ -20,19 +7,23 @@ select
     issues.team,
     issues.issue_type,
     findings.finding,
-    case when findings.finding = 'unknown_status' then vanished.status else issues.status end as status
-from int_issues as issues
-inner join jira_issues as extracted on extracted.id = issues.issue_id
-left join vanished on vanished.issue_id = issues.issue_id
-cross join findings
-where case findings.finding
-    when 'resolved_without_start' then issues.closed_at is not null and issues.started_at is null
-    when 'resolved_before_start' then issues.closed_at < issues.started_at
-    when 'done_without_resolution_date' then issues.category = 'done' and issues.closed_at is null
-    when 'resolved_but_not_done' then issues.category <> 'done' and issues.closed_at is not null
-    when 'broken_history' then extracted.history_is_broken
-    when 'mismatched_history' then extracted.history_is_mismatched
-    when 'missing_history' then extracted.history_is_missing
-    when 'history_before_creation' then extracted.history_precedes_creation
-    when 'unknown_status' then vanished.status is not null
-end
+    findings.status,
+    case
+        when findings.finding = 'worked_before_start'
+            then 'Add "' || findings.status || '" to started, or to upstream if it comes before the work.'
+        when findings.finding = 'unknown_status'
+            then 'Add "' || findings.status || '" to started if work began there, or else to upstream.'
+        when findings.finding = 'resolved_without_start' and issues.first_worked_at is not null
+            then 'Add "' || findings.status || '" to started.'
+        when findings.finding = 'resolved_without_start' and issues.resolution is not null
+            then 'If "' || issues.resolution || '" means that work was dropped, add it to exclude_resolutions.'
+        when findings.finding in (
+            'resolved_before_start', 'resolved_long_after_done', 'done_without_resolution_date', 'open_again',
+            'resolved_but_not_done'
+        ) then 'Set finished_by to status for ' || issues.project_key || '.'
+    end as advice
+from fct_findings as findings
+inner join int_counted_issues as issues on issues.issue_id = findings.issue_id
+cross join int_window as period
+where (not issues.ended_before_window or issues.done_at >= period.window_start)
+    and (findings.finding = issues.doubt or not (issues.has_excluded_resolution and issues.closed_at is not null))

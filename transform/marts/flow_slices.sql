@@ -1,5 +1,5 @@
 -- One row per period and combination of project, team and issue type, where null stands for all of them.
--- Percentiles cannot be added up, so every choice that the report's filters offer has its own row.
+-- Percentiles cannot be added up, so every combination has its own row.
 with facts as (
     select
         cohort.closed_day as day,
@@ -34,7 +34,8 @@ select
     cast(sum(wip_change) as bigint) as wip_at_end,
     avg(was_reopened) as reopened_share,
     avg(went_back) as repeat_visit_share,
-    1 - sum(waiting_business_days) / nullif(sum(cycle_business_days), 0) as flow_efficiency,
+    1 - sum(waiting_business_days)
+    / nullif(sum(case when waiting_business_days is not null then cycle_business_days end), 0) as flow_efficiency,
     percentile_disc(0.50) within group (order by lead_business_days) as lead_p50_business_days,
     percentile_disc(0.70) within group (order by lead_business_days) as lead_p70_business_days,
     percentile_disc(0.85) within group (order by lead_business_days) as lead_p85_business_days,

@@ -4,29 +4,37 @@ with breakdowns as (
     select unnest(['all', 'week', 'month', 'project', 'issue_type']) as breakdown
 ),
 
+-- Started coverage takes in open work too, which has no week or month.
+measured as (
+    select project_key, issue_type, closed_week, closed_month, started_coverage, lead_business_days, cycle_business_days
+    from flow_cohort
+    union all
+    select project_key, issue_type, null, null, started_coverage, null, null
+    from int_counted_issues
+    where ended_at is null
+),
+
 labelled as (
     select
         breakdowns.breakdown,
         case breakdowns.breakdown
-            when 'week' then cast(cohort.closed_week as text)
-            when 'month' then cast(cohort.closed_month as text)
-            when 'project' then cohort.project_key
-            when 'issue_type' then cohort.issue_type
+            when 'week' then cast(measured.closed_week as text)
+            when 'month' then cast(measured.closed_month as text)
+            when 'project' then measured.project_key
+            when 'issue_type' then measured.issue_type
             else 'all'
         end as value,
-        cohort.closed_at,
-        cohort.started_coverage,
-        cohort.lead_business_days,
-        cohort.cycle_business_days
+        measured.started_coverage,
+        measured.lead_business_days,
+        measured.cycle_business_days
     from breakdowns
-    left join flow_cohort as cohort on true
-    where breakdowns.breakdown = 'all' or cohort.closed_at is not null
+    left join measured on true
 )
 
 select
     breakdown,
     value,
-    count(closed_at) as resolved,
+    count(lead_business_days) as resolved,
     count(cycle_business_days) as started,
     count(started_coverage) as were_in_progress,
     avg(started_coverage) as started_coverage,
@@ -42,3 +50,4 @@ select
     percentile_disc(0.95) within group (order by cycle_business_days) as cycle_p95_business_days
 from labelled
 group by breakdown, value
+having breakdown = 'all' or count(lead_business_days) > 0

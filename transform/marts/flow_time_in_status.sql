@@ -1,5 +1,5 @@
 -- One row per issue and status: calendar hours there, summed over repeat visits. An open visit runs to the last sync,
--- or to the resolution; resting in a done status is not counted.
+-- or to the finish; resting in a done status is not counted.
 with stays as (
     select
         issues.issue_id,
@@ -13,8 +13,8 @@ with stays as (
                 epoch_ms(coalesce(visits.exited_at, issues.closed_at, period.synced_at)) - epoch_ms(visits.entered_at), 0
             )
         end as stay_ms
-    from int_visits as visits
-    inner join int_issues as issues on issues.issue_id = visits.issue_id
+    from fct_visits as visits
+    inner join int_counted_issues as issues on issues.issue_id = visits.issue_id
     cross join int_window as period
 )
 

@@ -1,0 +1,52 @@
+-- One row per visit to a status, and whether the issue was in progress or parked during it.
+-- An issue whose history does not lead to its current status gets one more, inferred, so that it is counted where it is.
+-- materialized: view
+with logged as (
+    select
+        visits.issue_id,
+        visits.segment_index,
+        visits.status,
+        visits.category,
+        visits.entered_at,
+        coalesce(visits.exited_at, case when issues.has_unlogged_move then issues.status_since end) as exited_at,
+        false as is_inferred,
+        visits.category = 'new' and backlog.status is not null and not visits.is_named as is_backlog,
+        issues.started_at,
+        issues.closed_at
+    from int_visits as visits
+    inner join fct_issues as issues on issues.issue_id = visits.issue_id
+    left join int_backlog_statuses as backlog
+        on backlog.project_key = visits.project_key and backlog.status = visits.status
+),
+
+inferred as (
+    select
+        issue_id,
+        visits as segment_index,
+        status,
+        status_category as category,
+        status_since as entered_at,
+        cast(null as timestamptz) as exited_at,
+        true as is_inferred,
+        is_parked as is_backlog,
+        started_at,
+        closed_at
+    from fct_issues
+    where has_unlogged_move
+)
+
+select
+    issue_id,
+    segment_index,
+    status,
+    category,
+    entered_at,
+    exited_at,
+    is_inferred,
+    case
+        when started_at is null or entered_at < started_at or entered_at >= closed_at or category = 'done' then null
+        when is_backlog then 'parked'
+        else 'wip'
+    end as progress,
+    case when closed_at < exited_at or exited_at is null then closed_at else exited_at end as progress_ended_at
+from (select * from logged union all select * from inferred) as visits

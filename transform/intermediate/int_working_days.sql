@@ -1,0 +1,20 @@
+-- One row per calendar and day, with the working time that has passed before it.
+with flagged as (
+    select
+        calendars.calendar_id,
+        days.day,
+        case when working_days.iso_day is not null and holidays.day is null then 1 else 0 end as working
+    from int_calendar as days
+    cross join param_calendars as calendars
+    left join param_working_days as working_days
+        on working_days.calendar_id = calendars.calendar_id and working_days.iso_day = isodow(days.day)
+    left join param_holidays as holidays on holidays.calendar_id = calendars.calendar_id and holidays.day = days.day
+)
+
+select
+    calendar_id,
+    day,
+    working,
+    epoch_ms(cast(day as timestamp)) as midnight_ms,
+    cast(sum(working) over (partition by calendar_id order by day) - working as bigint) * 86400000 as working_ms_before
+from flagged
