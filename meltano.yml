@@ -60,6 +60,7 @@ plugins:
         - { name: upstream, kind: array }
         - { name: waiting, kind: array }
         - { name: blocked, kind: array }
+        - { name: blocking_links, kind: array }
         - { name: finished_by }
         - { name: issue_levels, kind: array }
         - { name: min_started_coverage, kind: decimal }

@@ -49,6 +49,10 @@ settings:
   label: Blocked
   kind: array
   description: Statuses in which work is blocked. A flag always blocks.
+- name: blocking_links
+  label: Blocking Links
+  kind: array
+  description: 'Links to an issue''s blockers: the wording that the blocked issue shows, or a link type.'
 - name: finished_by
   label: Finished By
   kind: string

@@ -14,7 +14,7 @@ import yaml
 
 from tap_jira_flow.errors import FlowError, SettingError, missing_extra
 from tap_jira_flow.settings import project
-from tap_jira_flow.simulator import dataset, server
+from tap_jira_flow.simulator import company, server
 from tap_jira_flow.warehouse.database import opened
 from tap_jira_flow.warehouse.verdict import summary
 
@@ -29,10 +29,11 @@ def run_demo(folder: Path) -> None:
     if not (meltano := shutil.which("meltano", path=_search_path())):
         raise missing_extra("meltano")
     _prepare(folder)
-    site, log = dataset.generate(), folder / "meltano.log"
+    site = company.generate()
+    log = folder / "meltano.log"
     click.echo(f"Running the Meltano job against a simulated Jira of {len(site.issues):,} issues. Log: {log}\n")
     with server.DemoJira(site) as jira, log.open("wb") as output:
-        (folder / "meltano.yml").write_text(yaml.safe_dump(_project(list(site.projects)), sort_keys=False), "utf-8")
+        (folder / "meltano.yml").write_text(yaml.safe_dump(_project(company.scope(site)), sort_keys=False), "utf-8")
         command, environment = [meltano, "run", "flow"], meltano_environment(jira)
         job = subprocess.run(command, cwd=folder, env=environment, stdout=output, stderr=output, check=False)
     if job.returncode:
@@ -75,7 +76,7 @@ def _prepare(folder: Path) -> None:
 
 
 def _project(project_keys: list[str]) -> dict[str, Any]:
-    definitions = {"started": dataset.STARTED, "waiting": dataset.WAITING}
+    definitions = company.definitions(project_keys)
     configs: dict[str, dict[str, Any]] = {
         "tap-jira-flow": {"project_keys": project_keys, "raw_path": "raw"},
         "target-parquet": {"destination_path": "data"},

@@ -13,6 +13,7 @@ from tap_jira_flow.settings import calendars, inputs
 from tap_jira_flow.settings.options import Options, option
 from tap_jira_flow.settings.overrides import Override, read_overrides
 
+DEFAULT_BLOCKING_LINKS = ["is blocked by", "Blocks"]
 _LEVELS = ("standard", "subtask", "epic")
 
 
@@ -56,6 +57,12 @@ class Definitions(Options):
     upstream: tuple[str, ...] = _listed("In Progress statuses that come before the work, such as In Refinement.")
     waiting: tuple[str, ...] = _listed("Statuses in which work waits, for flow efficiency.")
     blocked: tuple[str, ...] = _listed("Statuses in which work is blocked. A flag always blocks.")
+    blocking_links: tuple[str, ...] = option(
+        "Links to an issue's blockers: the wording that the blocked issue shows, or a link type.",
+        _names,
+        kind="array",
+        default=DEFAULT_BLOCKING_LINKS,
+    )
     finished_by: str | None = option(
         "What ends the clocks: resolution or status. Unset means the resolution date, with safeguards.", _finished_by
     )

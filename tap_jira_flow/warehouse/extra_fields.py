@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import cast
 
-from tap_jira_flow.warehouse.text import identifier, table
+from tap_jira_flow.warehouse.text import identifier, literal, table
 
 _MARK = re.compile(r"/\* extra_fields of (\w+) \*/")
 _CARRIERS = ("fct_issues", "int_counted_issues", "flow_cohort", "flow_aging_wip")
@@ -26,7 +26,13 @@ def with_extra_fields(queries: Mapping[str, str], columns: Sequence[str]) -> dic
         return "".join(f", {mark[1]}.{identifier(source)} as {identifier(name)}" for source, name in pairs)
 
     filled = {name: _MARK.sub(selected, queries[name]) for name in _CARRIERS}
+    values = "".join(map(_current_value, columns))
+    filled["int_current_values"] = queries["int_current_values"].replace("/* extra_values */", values)
     return {**queries, **filled, "param_extra_fields": _listing(names)}
+
+
+def _current_value(column: str) -> str:
+    return f" union all select id, {literal(column)}, cast({identifier(column)} as text) from issues"
 
 
 def _columns_of(query: str) -> list[str]:

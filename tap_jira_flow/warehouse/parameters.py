@@ -9,7 +9,7 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from tap_jira_flow.settings import calendars
-from tap_jira_flow.settings.definitions import Definitions
+from tap_jira_flow.settings.definitions import DEFAULT_BLOCKING_LINKS, Definitions
 from tap_jira_flow.settings.overrides import EXCLUSIONS, STATUS_LISTS, Override
 from tap_jira_flow.warehouse.text import table
 
@@ -42,6 +42,10 @@ def parameters(definitions: Definitions) -> dict[str, str]:
             [(definitions.timezone.key, *definitions.window(), definitions.min_started_coverage)],
         ),
         "param_issue_levels": table("issue_level text", [(level,) for level in definitions.issue_levels]),
+        "param_blocking_links": table(
+            "value text, is_default boolean",
+            [(value, value in DEFAULT_BLOCKING_LINKS) for value in definitions.blocking_links],
+        ),
         "param_definitions": _definitions(in_force, distinct_calendars),
         "param_selectors": _selectors(definitions.overrides),
         "param_statuses": _lists(in_force, STATUS_LISTS),

@@ -45,7 +45,7 @@ def test_only_the_two_contract_relations_hold_issues_and_every_flow_relation_is_
 
 
 def test_the_docs_give_the_grain_of_every_stream_and_relation(rows):
-    page = (ROOT / "docs/data.md").read_text() + (ROOT / "docs/streams.md").read_text()
+    page = "".join(path.read_text() for path in ROOT.glob("docs/*.md"))
     names = [name for (name,) in rows("show tables") if name.startswith(("jira_", "fct_", "flow_"))]
     assert [name for name in [*names, *SCHEMAS] if f"| `{name}` |" not in page] == []
 

@@ -37,6 +37,7 @@ select
     extracted.components,
     extracted.fix_versions,
     finishes.status,
+    extracted.status_id,
     finishes.category as status_category,
     finishes.status_since,
     finishes.has_unlogged_move,

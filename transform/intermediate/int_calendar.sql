@@ -6,6 +6,8 @@ with instants as (
     union all
     select min(entered_at) as earliest, max(entered_at) as latest from jira_status_segments
     union all
+    select min(started_at) as earliest, max(ended_at) as latest from int_sprints
+    union all
     select least(window_start, synced_at) as earliest, greatest(window_end, synced_at) as latest from int_window
 ),
 

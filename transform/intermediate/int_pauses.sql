@@ -5,6 +5,10 @@ with causes as (
     select issue_id, entered_at as began_at, exited_at as ended_at, is_blocked, false as is_flag
     from int_visits
     where is_blocked or is_waiting
+    union all
+    select issue_id, valid_from as began_at, valid_to as ended_at, true as is_blocked, true as is_flag
+    from fct_field_values
+    where field = 'is_flagged' and coalesce(value, value_id) is not null
 ),
 
 clipped as (
