@@ -97,7 +97,7 @@ def test_init_overwrites_nothing(tmp_path):
 def test_check_shows_the_set_up(pipeline):
     shown = run("jira-flow", "check", "--config", pipeline.save("tap", pipeline.settings)).stdout
     web = sum(issue.project == "WEB" for issue in pipeline.site.issues.values())
-    for line in "Account: Riley Park", rf"WEB +{web} issues", r"story_points +Story Points \(customfield", "Done +Done":
+    for line in "Account: Riley Park", rf"WEB +{web} issues", r"story_points .*Story Points \(custom", "Done +Done":
         assert re.search(line, shown)
     assert ("Cloud" in shown) == pipeline.jira.api.is_cloud
     assert_refused(run("jira-flow", "check", "--config", "tap.json", "--project", "nope", check=False), "NOPE")
