@@ -1,0 +1,43 @@
+"""What a comparison found, and how it is worded."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from datetime import datetime, timezone
+
+_IDS_SHOWN = 5
+_DIFFERENCES_SHOWN = 20
+
+
+@dataclass
+class Findings:
+    title: str
+    notes: list[str] = field(default_factory=list)  # What was compared, and what was allowed for.
+    differences: list[str] = field(default_factory=list)
+    advice: str = ""
+
+    def lines(self) -> Iterator[str]:
+        yield self.title
+        yield from (f"  {note}" for note in self.notes)
+        yield from (f"  DIFFERENT: {difference}" for difference in self.differences[:_DIFFERENCES_SHOWN])
+        if len(self.differences) > _DIFFERENCES_SHOWN:
+            yield f"  And {len(self.differences) - _DIFFERENCES_SHOWN:,} more."
+        if self.differences and self.advice:
+            yield f"  {self.advice}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def issues(ids: Collection[str]) -> str:
+    """How many, with the first few ids."""
+    shown = sorted(ids, key=lambda id_: (len(id_), id_))[:_IDS_SHOWN]
+    return f"{counted(len(ids), 'issue')} (id {', '.join(shown)}{', ...' if len(ids) > _IDS_SHOWN else ''})"
+
+
+def when(ms: int | None) -> str:
+    if ms is None:
+        return "never"
+    return f"{datetime.fromtimestamp(ms // 1000, timezone.utc):%Y-%m-%dT%H:%M:%S}.{ms % 1000:03}Z"
