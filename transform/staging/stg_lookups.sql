@@ -18,11 +18,16 @@ latest as (
     group by stream, id
 ),
 
+own_runs as (
+    select runs.run_id
+    from stg_runs as runs
+    inner join stg_last_sync as last_sync on last_sync.chain_id = runs.chain_id
+),
+
 whole_tables as (
     select receipts.stream, max(receipts.extraction_id) as extraction_id
     from src_receipts as receipts
-    inner join stg_runs as runs on runs.run_id = receipts.run_id
-    inner join stg_last_sync as last_sync on last_sync.chain_id = runs.chain_id
+    inner join own_runs on own_runs.run_id = receipts.run_id
     where receipts.is_whole_table
     group by receipts.stream
 ),
@@ -32,9 +37,11 @@ mentions as (
         entries.stream,
         entries.id,
         bool_or(entries.extraction_id = whole_tables.extraction_id and not entries.is_withheld) as is_listed,
+        bool_or(entries.extraction_id > whole_tables.extraction_id and own_runs.run_id is not null) as is_added,
         max(case when entries.is_withheld then entries.extraction_id end) as withheld_by
     from stg_receipt_entries as entries
     left join whole_tables on whole_tables.stream = entries.stream
+    left join own_runs on own_runs.run_id = entries.run_id
     where entries.stream <> 'issues'
     group by entries.stream, entries.id
 ),
@@ -44,7 +51,10 @@ judged as (
         latest.*,
         whole_tables.extraction_id is not null as has_whole_table,
         coalesce(mentions.is_listed, false) as is_listed,
-        latest.extraction_id > coalesce(whole_tables.extraction_id, last_sync.chain_id) as is_later,
+        case
+            when whole_tables.extraction_id is null then latest.extraction_id > last_sync.chain_id
+            else coalesce(mentions.is_added, false)
+        end as is_later,
         latest.extraction_id > coalesce(mentions.withheld_by, '0')
         and (last_sync.streams is null or strpos(',' || last_sync.streams || ',', ',' || latest.stream || ',') > 0)
             as may_count
@@ -54,7 +64,7 @@ judged as (
     left join mentions on mentions.stream = latest.stream and mentions.id = latest.id_in_receipts
 )
 
--- A row counts if the table, as last written whole, has it, or if it came later.
+-- A row counts if the table, as last written whole, has it, or if the same chain added it later.
 select
     stream,
     id,
