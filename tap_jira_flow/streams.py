@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 from singer_sdk import Stream, Tap, metrics
-from singer_sdk.mapper import SameRecordTransform
+from singer_sdk.mapper import SameRecordTransform, StreamMap
 
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.model import columns, events, parts, schemas
@@ -52,21 +52,24 @@ class _FlowStream(Stream):
         self.stream_maps[0].transformed_schema.setdefault("properties", {}).update(own)
 
     def emit(self, batch: list[Row]) -> list[Row]:
-        """Applies selection and stream maps as the SDK does, but several times faster. Gives the rows that passed."""
+        """Applies selection and stream maps as the SDK does, but several times faster. Gives the rows as written."""
         if not self.selected:
             return []
-        passed = self.filtered(batch)
-        selected = [_without(row, self.deselected) for row in batch] if self.deselected else batch
-        for number, stream_map in enumerate(self.stream_maps):
-            records = selected
-            if not isinstance(stream_map, SameRecordTransform) or stream_map.flattening_enabled:
-                protected = self._protected if number == 0 else []
-                mapped = ((row, stream_map.transform(row)) for row in _as_json(selected))
-                records = [new | {name: row.get(name) for name in protected} for row, new in mapped if new is not None]
-            alias = stream_map.stream_alias
-            sys.stdout.buffer.write(_encode_lines([{"type": "RECORD", "stream": alias, "record": r} for r in records]))
+        if self.deselected:
+            batch = [_without(row, self.deselected) for row in batch]
+        written = [self._mapped(batch, stream_map) for stream_map in self.stream_maps]
+        for stream_map, records in zip(self.stream_maps, written, strict=True):
+            messages = [{"type": "RECORD", "stream": stream_map.stream_alias, "record": row} for row in records]
+            sys.stdout.buffer.write(_encode_lines(messages))
         self.counter.increment(len(batch))
-        return passed
+        return written[0]
+
+    def _mapped(self, batch: list[Row], stream_map: StreamMap) -> list[Row]:
+        if isinstance(stream_map, SameRecordTransform) and not stream_map.flattening_enabled:
+            return batch
+        protected = self._protected if stream_map is self.stream_maps[0] else []
+        pairs = ((row, stream_map.transform(row)) for row in _as_json(batch))
+        return [mapped | {name: row.get(name) for name in protected} for row, mapped in pairs if mapped is not None]
 
     def filtered(self, batch: list[Row]) -> list[Row]:
         stream_map = self.stream_maps[0]
@@ -177,7 +180,7 @@ class IssuesStream(_SyncedStream):
         for stream, count_column in PART_COUNTS.items():
             child = self.children.get(stream)
             batch = rows.part_rows(stream, issues, step.extraction, self._masked_columns) if child else None
-            counts = Counter(row["issue_id"] for row in child.emit(batch)) if child and batch is not None else None
+            counts = Counter(row.get("issue_id") for row in child.emit(batch)) if child and batch is not None else None
             for row in snapshots:
                 row[count_column] = None if counts is None else counts[row["id"]]
         for row in snapshots:
@@ -191,10 +194,12 @@ class IssuesStream(_SyncedStream):
         batch = [row | {"masking": self._masking} for row in step.rows] if step.stream == "runs" else step.rows
         child = self.children.get(step.stream)
         passed = child.emit(batch) if child else []
-        if step.extraction_id:
+        if step.extraction_id and "receipts" in self.children:
             (key,) = schemas.key_of(step.stream)
-            written = [str(row[key]) for row in passed]
-            withheld = [*step.deleted_ids, *sorted({str(row[key]) for row in batch} - set(written))]
+            written = [str(row[key]) for row in passed if row.get(key)]
+            is_key_plain = key in schemas.bookkeeping_columns(step.stream)
+            filtered_out = sorted({str(row[key]) for row in batch} - set(written)) if is_key_plain else []
+            withheld = [*step.deleted_ids, *filtered_out]
             is_whole = step.is_whole_table
             self.write_rows(ledger.receipt(step.extraction_id, step.stream, written, withheld, is_whole=is_whole))
 
@@ -247,6 +252,9 @@ class ChildStream(_FlowStream):
 
     def get_records(self, context: Context | None) -> Iterable[Row]:
         return ()
+
+    def finalize_state_progress_markers(self, state: dict[str, Any] | None = None) -> None:
+        """It has no state. The SDK would write the whole tap's again for each child."""
 
 
 def _as_json(batch: list[Row]) -> list[Row]:

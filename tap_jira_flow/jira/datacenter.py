@@ -59,7 +59,7 @@ class DataCenter(Source):
         return [issue for page in pages for issue in page.value.issues]
 
     def issues(self, query: str, known: Known, *, is_first_reading: bool = False) -> Iterator[Bundle]:
-        if known:  # Most of what matches has been read before, so look at versions first.
+        if known or not is_first_reading:  # Little of what matches may be new, so look at versions first.
             changed = (
                 ids
                 for _, issues in self._scan(self._versions, query)

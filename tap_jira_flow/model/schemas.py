@@ -154,4 +154,5 @@ def bookkeeping_columns(stream: str) -> list[str]:
     """The columns without which the transform cannot tell which rows are live and whole."""
     if stream in BOOKKEEPING_STREAMS:
         return list(SCHEMAS[stream])
-    return [name for name in SCHEMAS[stream] if name in _BOOKKEEPING_COLUMNS or name in key_of(stream)]
+    key = () if stream == "users" else key_of(stream)  # A person's id can be an email, which must be maskable.
+    return [name for name in SCHEMAS[stream] if name in _BOOKKEEPING_COLUMNS or name in key]

@@ -10,21 +10,25 @@ import base64
 import hashlib
 import itertools
 import json
+import re
 import struct
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
-from typing import Any
+from datetime import datetime, timedelta, timezone
+from typing import Annotated, Any
 
 import msgspec
 
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.model.timestamps import iso
 from tap_jira_flow.settings import inputs
+from tap_jira_flow.settings.inputs import Moment
 from tap_jira_flow.sync.inventory import Inventory
 
 FORMAT = 2
+_RELATIVE_SETTING = r"(?:(\d{1,7}) days?, )?(\d\d?):(\d\d):(\d\d) ago"
+_RunId = Annotated[str, msgspec.Meta(pattern=r"\A[0-9]{1,15}-")]
 
 
 class Sweep(msgspec.Struct):
@@ -43,7 +47,7 @@ class Chain(msgspec.Struct):
     """The runs that have followed one another under this state, since the scope was last read from its start."""
 
     id: str | None = None  # That of its first run.
-    last_run_id: str | None = None
+    last_run_id: _RunId | None = None
     # The last run that wrote anything, and how many receipts it had written.
     writing_run_id: str | None = None
     receipt_count: int = 0
@@ -94,6 +98,16 @@ class Progress(msgspec.Struct):
     chain: Chain = msgspec.field(default_factory=Chain)
     lookups: LookupMemory = msgspec.field(default_factory=LookupMemory)
 
+    def __post_init__(self) -> None:
+        self.start_date()  # Fails now if the setting is damaged.
+
+    def start_date(self) -> Moment:
+        relative = re.fullmatch(_RELATIVE_SETTING, self.start_setting)
+        if not relative:
+            return Moment(datetime.fromisoformat(self.start_setting).astimezone(timezone.utc))
+        days, hours, minutes, seconds = (int(number or 0) for number in relative.groups())
+        return Moment(timedelta(days=days, hours=hours, minutes=minutes, seconds=seconds))
+
     @property
     def watermark(self) -> datetime:
         """Everything updated before this is written."""
@@ -139,7 +153,7 @@ def load(saved: Mapping[str, Any]) -> Bookmark | datetime | None:
             raise SettingError("The state was written by a newer release of tap-jira-flow. Upgrade this one.")
         inventory = Inventory.unpack(details.get("inventory", ""), int(details.get("highest_id", 0)))
         return Bookmark(msgspec.convert(details, Progress), _unpack(details["seen"]), inventory)
-    except (ValueError, KeyError, TypeError, zlib.error, struct.error) as error:
+    except (ValueError, OverflowError, KeyError, TypeError, zlib.error, struct.error) as error:
         raise SettingError(f"The state cannot be read: {error}. Set replication_key_value to a date.") from None
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import logging
-import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -12,7 +11,6 @@ from typing import Any
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.model.issue import Issue
 from tap_jira_flow.model.timestamps import EPOCH, epoch_ms, iso
-from tap_jira_flow.settings.inputs import Moment
 from tap_jira_flow.settings.tap import Settings
 from tap_jira_flow.sync import bookmark
 from tap_jira_flow.sync.bookmark import Bookmark, Progress, Sweep
@@ -21,7 +19,6 @@ from tap_jira_flow.sync.inventory import Inventory
 logger = logging.getLogger(__name__)
 
 SYNC, REWIND, BACKFILL = "sync", "rewind", "backfill"
-_RELATIVE_SETTING = re.compile(r"(?:(\d+) days?, )?(\d+):(\d+):(\d+) ago")
 _SAME_SECOND_MARGIN = timedelta(seconds=2)
 
 
@@ -204,7 +201,7 @@ class Watermark:
             progress.floor = min(progress.floor, start)
             progress.start = start
         # `400 days ago` after `365 days ago` asks for more, even when the tables have grown past both.
-        elif start > _meaning_now(progress.start_setting, self._now) or not progress.is_established:
+        elif start > progress.start_date().at(self._now) or not progress.is_established:
             self.dropped_before = start if progress.is_established else None
             progress.floor = max(progress.floor, start)
             progress.start = start
@@ -233,11 +230,3 @@ def _fingerprint(settings: Settings, purpose: Purpose, account: str) -> str:
     fields = [*overrides, settings.extra_fields, sorted(settings.history_fields)]
     end = settings.end_date and str(settings.end_date)
     return bookmark.digest([account, settings.jql, end, purpose.selection, purpose.keeps_tables and fields])
-
-
-def _meaning_now(stored_setting: str, now: datetime) -> datetime:
-    relative = _RELATIVE_SETTING.fullmatch(stored_setting)
-    if not relative:
-        return datetime.fromisoformat(stored_setting)
-    days, hours, minutes, seconds = (int(number or 0) for number in relative.groups())
-    return Moment(timedelta(days=days, hours=hours, minutes=minutes, seconds=seconds)).at(now)

@@ -118,6 +118,9 @@ def test_a_typed_bookmark_outranks_the_rest_of_the_state(pipeline, is_merged):
         ({"replication_key_value": "soon"}, "soon"),
         ({"format": 3}, "newer release"),
         ({"seen": "damaged="}, "cannot be read"),
+        ({"inventory": "eJwDAAAAAAE="}, "cannot be read"),
+        ({"start_setting": "365 days, 0:00["}, "cannot be read"),
+        ({"chain": {"last_run_id": "x"}}, "cannot be read"),
     ],
 )
 def test_a_state_that_cannot_be_trusted_is_an_error(serve, change, cause):

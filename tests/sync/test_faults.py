@@ -269,3 +269,27 @@ def test_data_center_offsets_that_shift_skip_nothing(serve):
 
     pipeline.jira.interfere = delete_some
     assert {int(row["id"]) for row in pipeline.sync().records()} >= set(pipeline.site.issues)
+
+
+def replacing_text(old, new):
+    return lambda request, answer: replace(answer, body=answer.body.replace(old, new))
+
+
+def test_deep_nesting_and_a_nul_in_one_issue_stop_nothing(pipeline):
+    pipeline.site.edit(20_001, summary="A\0B \\u0000", labels=["deep"])
+    pipeline.jira.interfere = replacing_text('["deep"]', "[" * 100_000 + "]" * 100_000)
+    rows = pipeline.sync().records()
+    assert len(rows) == 60
+    assert [row["summary"] for row in rows if row["id"] == "20001"] == ["A\ufffdB \\u0000"]
+
+
+@pytest.mark.parametrize("date", ["x", "0001-01-01T00:00:00.000+0100"])
+@pytest.mark.parametrize("field", ["created", "updated"])
+def test_an_unreadable_date_names_its_issue(serve, is_cloud, field, date):
+    def spoil(_, body):
+        for each in body["issues"]:
+            each["fields"][field] = date
+
+    pipeline = serve(1, is_cloud=is_cloud)
+    pipeline.jira.interfere = rewriting({"search", "issue/bulkfetch"}, spoil)
+    assert pipeline.site.issues[20_000].key in str(pipeline.extract().error)

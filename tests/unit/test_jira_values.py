@@ -159,3 +159,17 @@ def test_the_dedup_key_depends_on_the_version_alone():
 )
 def test_the_level_comes_from_flags_before_names(issue_type, has_epic_name, level):
     assert values.issue_level(issue_type, has_epic_name=has_epic_name) == level
+
+
+@pytest.mark.parametrize(
+    ("text", "points"), [("1,5", 1.5), ("0,125", 0.125), ("1,000", None), (" 13 ", 13), ("", None)]
+)
+def test_a_decimal_comma_is_read_where_it_is_unambiguous(text, points):
+    assert values.story_points(text) == points
+
+
+def test_a_list_in_many_lists_is_labelled_in_linear_space():
+    value = ['"']
+    for _ in range(60):
+        value = [{"name": value}]
+    assert len(values.label(value)) < 2000
