@@ -194,7 +194,7 @@ class Pipeline:
 
     def assert_exact(self, keep=lambda issue: True):
         """The tables hold just those of the site's issues that `keep` accepts, each with its whole timeline."""
-        self.transform(min_started_coverage=0)
+        self.transform(min_started_coverage=0, finished_by="resolution")
         issues = [issue for issue in self.site.issues.values() if keep(issue)]
         snapshots = self.rows(
             "select id::int, key, status, assignee, priority, epoch_ms(created), epoch_ms(updated),"
