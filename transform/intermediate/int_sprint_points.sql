@@ -1,4 +1,5 @@
 -- One row per started sprint, issue of it and stretch of the sprint in which that issue had one estimate, or none.
+-- materialized: scratch
 select
     members.sprint_id,
     members.issue_id,

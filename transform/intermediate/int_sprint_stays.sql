@@ -1,5 +1,6 @@
 -- One row per started sprint, standard issue and stretch of the sprint in which the issue was in it.
 -- Leaving a sprint erases it from the issue's field, so only the history finds removed work.
+-- materialized: scratch
 with listed as (
     select issue_id, valid_from, valid_to, unnest(string_split(replace(value_id, ' ', ''), ',')) as sprint_id
     from fct_field_values

@@ -1,5 +1,6 @@
 -- One row per started sprint, issue of it and visit during the sprint, and whether the sprint's board calls that done.
 -- Done is the last column that has statuses, or the done category where the board could not be read.
+-- materialized: scratch
 with last_columns as (
     select board_id, max(column_index) as column_index
     from jira_board_columns

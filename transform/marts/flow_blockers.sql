@@ -1,30 +1,13 @@
--- One row per open issue and unfinished issue that blocks it now.
--- What a link says of its other issue goes stale, so it is believed only of an issue beyond the scope.
--- Within the scope, all unfinished work is extracted: an issue that is missing there is done or deleted.
-with whole_projects as (
-    select project_key
-    from stg_projects
-    where not exists (select 1 from stg_last_sync where jql is not null)
-)
-
+-- One row per open issue that counts and unfinished issue that blocks it now.
 select
     issues.issue_id,
     issues.issue_key,
     issues.project_key,
     issues.team,
     issues.issue_type,
-    links.other_issue_id as blocker_id,
-    max(coalesce(blockers.issue_key, links.other_issue_key)) as blocker_key,
-    max(blockers.status) as blocker_status,
-    min(links.description) as link
-from jira_issue_links as links
-inner join int_blocking_links as kinds on kinds.link_type = links.link_type and kinds.direction = links.direction
-inner join int_counted_issues as issues on issues.issue_id = links.issue_id
-left join fct_issues as blockers on blockers.issue_id = links.other_issue_id
-left join whole_projects on whole_projects.project_key = split_part(links.other_issue_key, '-', 1)
-where issues.ended_at is null
-    and case
-        when blockers.issue_id is not null then blockers.ended_at is null
-        else whole_projects.project_key is null and coalesce(links.other_status_category, '') <> 'done'
-    end
-group by issues.issue_id, issues.issue_key, issues.project_key, issues.team, issues.issue_type, links.other_issue_id
+    blockers.blocker_id,
+    blockers.blocker_key,
+    blockers.blocker_status,
+    blockers.link
+from fct_blockers as blockers
+inner join int_counted_issues as issues on issues.issue_id = blockers.issue_id

@@ -1,28 +1,13 @@
 -- One row per started sprint and day of it: what it held and what of that was done, at the day's end or its close.
--- `greatest` and `least` pass over nulls, and a null valid_to means that a stretch lasts to the close.
-with stretches as (
-    select
-        stays.sprint_id,
-        estimates.points,
-        visits.is_done,
-        greatest(stays.valid_from, estimates.valid_from, visits.valid_from) as valid_from,
-        least(stays.valid_to, estimates.valid_to, visits.valid_to) as valid_to
-    from int_sprint_stays as stays
-    inner join int_sprint_points as estimates
-        on estimates.sprint_id = stays.sprint_id and estimates.issue_id = stays.issue_id
-    inner join int_sprint_visits as visits on visits.sprint_id = stays.sprint_id and visits.issue_id = stays.issue_id
-),
-
-dated as (
+with dated as (
     select
         stretches.sprint_id,
         stretches.points,
         stretches.is_done,
         cast(stretches.valid_from at time zone period.timezone as date) as first_day,
         cast(stretches.valid_to at time zone period.timezone as date) as day_after
-    from stretches
+    from fct_sprint_spans as stretches
     cross join int_window as period
-    where stretches.valid_to is null or stretches.valid_from < stretches.valid_to
 ),
 
 spans as (
