@@ -37,7 +37,7 @@ def listed(*statuses):
     return {"statuses": [each._asdict() for each in statuses]}
 
 
-def issue(key, created, *moves, closed=None, first="To Do", now=None, kind="Story", **columns):
+def issue(key, created, *moves, closed=None, first="To Do", now=None, kind="Story", changes=(), links=(), **columns):
     """`moves` alternate a time and the status entered then. The id is the key."""
     path = [status(name) for name in (first, *moves[1::2])]
     times = [at(time) for time in (created, *moves[::2])]
@@ -58,6 +58,8 @@ def issue(key, created, *moves, closed=None, first="To Do", now=None, kind="Stor
         "created": times[0],
         "updated": max(times),
         "closed_at": at(closed),
+        "field_change_count": len(changes),
+        "link_count": len(links),
         "history_is_mismatched": current != path[-1],
         "history_is_missing": bool(closed and not moves),
     }
@@ -73,7 +75,32 @@ def issue(key, created, *moves, closed=None, first="To Do", now=None, kind="Stor
         }
         for index, (visited, entered_at, exited_at) in enumerate(zip(path, times, [*times[1:], None], strict=True))
     ]
-    return {"issues": [row | columns], "status_segments": segments}
+    numbered = [{"history_id": str(n), "position": 0, "change_index": n, **each} for n, each in enumerate(changes)]
+    return {
+        "issues": [row | columns],
+        "status_segments": segments,
+        "field_changes": [{"issue_id": key, **each} for each in numbered],
+        "issue_links": [{"issue_id": key, "link_id": str(n), **each} for n, each in enumerate(links)],
+    }
+
+
+def change(time, column, old, new, field=None):
+    """A value stands for its own id, text and number."""
+    row = {"changed_at": at(time), "field": field or column, "column_name": column}
+    for side, value in ("from", old), ("to", new):
+        row[f"{side}_id"] = row[f"{side}_text"] = None if value is None else str(value)
+        row[f"{side}_number"] = value if column == "story_points" else None
+    return row
+
+
+def flag(time, is_set):
+    values = (None, "Impediment") if is_set else ("Impediment", None)
+    return change(time, "is_flagged", *values)
+
+
+def through(key, name="Doing", closed="03-05 00:00", **columns):
+    """Created on Monday 2 March, in `name` from Tuesday, and done at `closed`."""
+    return issue(key, "03-02 00:00", "03-03 00:00", name, closed, "Done", **{"closed": closed, **columns})
 
 
 def transform(**definitions):

@@ -7,15 +7,11 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from builders import Status, issue, rows, transform
+from builders import Status, issue, rows, through, transform
 from extracts import store
 from harness import assert_refused, run
 
 from tap_jira_flow.errors import FlowError
-
-
-def through(key, name, closed="03-05 00:00"):
-    return issue(key, "03-02 00:00", "03-03 00:00", name, closed, "Done", closed=closed)
 
 
 def started():

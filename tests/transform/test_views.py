@@ -50,6 +50,11 @@ def test_the_docs_give_the_grain_of_every_stream_and_relation(rows):
     assert [name for name in [*names, *SCHEMAS] if f"| `{name}` |" not in page] == []
 
 
+def test_every_view_can_be_read_once_the_scratch_tables_are_gone(rows):
+    views = [name for (name,) in rows("select view_name from duckdb_views() where not internal")]
+    assert len([rows(f"select count(*) from {name}") for name in views]) > 30
+
+
 def test_cohort(rows):
     found = rows(
         "select issue_key, lead_business_days, cycle_business_days, day(started_at) from flow_cohort order by 1"

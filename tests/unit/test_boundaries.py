@@ -21,6 +21,7 @@ OWN_IMPORTS = {
     "collector": {*BASICS, "model", "jira", "sync", "kafka"},
     "warehouse": {*BASICS, "model"},
     "report": {*BASICS, "warehouse"},
+    "verify": {*BASICS, "jira", "warehouse"},  # Not the model or the sync, whose mistakes it must catch.
 }
 USERS_OF = {
     "singer_sdk": {"tap", "streams", "plugin", "loaders"},

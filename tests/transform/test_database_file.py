@@ -1,0 +1,118 @@
+"""The database is the user's."""
+
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import duckdb
+import pytest
+from builders import rows, through, transform
+from extracts import store
+
+from tap_jira_flow.errors import FlowError
+
+_CLIENT = """
+import duckdb, os, sys
+database = duckdb.connect("flow.duckdb", read_only=sys.argv[1] == "reads")
+print("connected", flush=True)
+for statement in sys.stdin:
+    print(database.execute(statement).fetchall(), flush=True)
+os._exit(0)
+"""
+
+
+@pytest.fixture(autouse=True)
+def _extract():
+    store(through("A-1"))
+
+
+def execute(statements):
+    with duckdb.connect("flow.duckdb") as database:
+        return database.execute(statements).fetchall()
+
+
+@contextmanager
+def client(access):
+    """Another program, which ends without closing the file."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", _CLIENT, access], **pipes) as process:
+        process.stdout.readline()
+
+        def ask(statement):
+            print(statement, file=process.stdin, flush=True)
+            return process.stdout.readline().strip()
+
+        yield ask
+
+
+def test_whatever_the_user_made_survives_each_transform():
+    execute("create table invoices as select 1 as id")
+    transform()
+    execute("""
+        create schema mine; create type mood as enum ('good'); create sequence numbers;
+        create table mine.flow_cohort (id int primary key default nextval('numbers'), mood mood, twice as (2 * id));
+        insert into mine.flow_cohort (mood) values ('good');
+        create view flow_slow as select issue_key from flow_cohort;
+        create macro double(x) as 2 * x;
+        create index by_key on jira_issues (key);
+        alter table jira_status_segments rename to snapshot;
+    """)
+    Path("flow.duckdb").chmod(0o600)
+    store(through("A-2"), run="2000-run")
+    transform()
+    assert rows("from invoices, mine.flow_cohort") == [(1, 1, "good", 2)]
+    assert rows("select double(count(*)) from flow_slow") == [(4,)]
+    assert rows("select count(*) from snapshot") == [(3,)]
+    assert rows("select index_name from duckdb_indexes()") == [("by_key",)]
+    assert execute("select nextval('numbers')") == [(2,)]
+    assert Path("flow.duckdb").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_lone_macro_survives_too():
+    transform()
+    execute("create macro answer() as 42")
+    transform()
+    assert rows("select answer()") == [(42,)]
+
+
+def test_a_relation_of_the_users_with_one_of_our_names_stops_the_transform():
+    execute("create table Flow_Cohort as select 1 as id")
+    with pytest.raises(FlowError, match="has a Flow_Cohort that the transform did not make"):
+        transform()
+    assert rows("from flow_cohort") == [(1,)]
+
+
+def test_a_file_of_another_kind_is_left_alone():
+    Path("flow.duckdb").write_text("My notes")
+    with pytest.raises(FlowError, match=r"--database.*left alone"):
+        transform()
+    assert Path("flow.duckdb").read_text() == "My notes"
+
+
+def test_the_unmarked_relations_of_the_first_release_are_replaced():
+    names = "param_settings", "int_window", "stg_runs", "flow_cohort", "check_sites", "flow_mine"
+    execute("; ".join(f"create table {name} as select 1 as id" for name in names))
+    transform()
+    assert rows("select issue_key, id from flow_cohort, flow_mine") == [("A-1", 1)]
+    assert ("check_sites",) not in rows("show tables")
+
+
+def test_a_reader_keeps_the_old_file_and_the_new_one_is_sound():
+    transform()
+    store(through("A-2"), run="2000-run")
+    with client("reads") as ask:
+        transform()
+        assert ask("select count(*) from flow_cohort") == "[(1,)]"
+        assert rows("select count(*) from flow_cohort") == [(2,)]
+
+
+def test_a_writer_stops_the_transform_and_what_it_wrote_survives_its_crash():
+    transform()
+    with client("writes") as ask:
+        with pytest.raises(FlowError, match="open for writing"):
+            transform()
+        ask("create table notes as select 'kept' as note")
+    assert Path("flow.duckdb.wal").exists()
+    transform()
+    assert execute("select note, issue_key from notes, flow_cohort") == [("kept", "A-1")]
