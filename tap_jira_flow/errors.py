@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import logging
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -41,8 +42,16 @@ def run_command(command: Callable[[], object]) -> None:
     try:
         command()
     except (FlowError, OSError) as error:  # The second is a full disk or a closed pipe behind stdout.
-        print(f"Error: {error}", file=sys.stderr, flush=True)
+        _report(f"Error: {error}")
         exit_now(1)
+
+
+def _report(cause: str) -> None:
+    """Meltano shows a plain line as information. The log that it sets up for a Singer plugin keeps the level."""
+    if "SINGER_SDK_LOG_CONFIG" in os.environ and logging.getLogger().handlers:
+        logging.getLogger().error("%s", cause)
+    else:
+        print(cause, file=sys.stderr, flush=True)
 
 
 def _make_output_safe() -> None:
