@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 from singer_sdk import Stream, Tap, metrics
-from singer_sdk.mapper import SameRecordTransform, StreamMap
+from singer_sdk.mapper import RemoveRecordTransform, SameRecordTransform, StreamMap
+from singer_sdk.singerlib import SchemaMessage
 
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.model import columns, events, parts, schemas
@@ -41,6 +42,7 @@ class _FlowStream(Stream):
     def __init__(self, tap: Tap, name: str, more_columns: Iterable[str] = ()) -> None:
         properties = SCHEMAS[name] | dict.fromkeys(more_columns, TEXT)
         super().__init__(tap, {"type": "object", "properties": properties}, name)
+        self.tap = tap
         self.primary_keys = list(schemas.key_of(name))
         self.counter = metrics.record_counter(name)
         self._protected: list[str] = []
@@ -50,6 +52,12 @@ class _FlowStream(Stream):
         self._protected = schemas.bookkeeping_columns(self.name)
         own = {name: SCHEMAS[self.name][name] for name in self._protected}
         self.stream_maps[0].transformed_schema.setdefault("properties", {}).update(own)
+
+    def announce(self) -> None:
+        for each in self.stream_maps:
+            if not isinstance(each, RemoveRecordTransform):
+                schema = SchemaMessage(each.stream_alias, each.transformed_schema, each.transformed_key_properties)
+                self.tap.write_message(schema)
 
     def emit(self, batch: list[Row]) -> list[Row]:
         """Applies selection and stream maps as the SDK does, but several times faster. Gives the rows as written."""
@@ -113,7 +121,7 @@ class _SyncedStream(_FlowStream):
 
     def get_records(self, context: Context | None) -> Iterator[Row]:
         for child in self.children.values():
-            child._write_schema_message()
+            child.announce()
         saved = {} if self.replication_method == "FULL_TABLE" else dict(self.stream_state)
         issue_count = 0
         for step in origin.steps(self._settings(), self.name, self.purpose(), lambda _: saved):
@@ -126,7 +134,7 @@ class _SyncedStream(_FlowStream):
                 self.write_rows(step)
             elif isinstance(step, Checkpoint):
                 self.stream_state.update(step.bookmark())
-                self._tap.state_writer.write_state(self.tap_state)
+                self.tap.state_writer.write_state(self.tap_state)
         for child in self.children.values():
             child.counter.exit()
         sys.stdout.flush()

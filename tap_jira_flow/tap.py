@@ -10,7 +10,6 @@ from typing import IO, Any
 from singer_sdk import Stream, Tap
 from singer_sdk.contrib.msgspec import MsgSpecWriter
 from singer_sdk.helpers.capabilities import PluginCapabilities, TapCapabilities
-from singer_sdk.plugin_base import _ConfigInput
 from singer_sdk.singerlib import Catalog, CatalogEntry, Metadata, MetadataMapping, Schema
 
 from tap_jira_flow import streams
@@ -79,14 +78,13 @@ class TapJiraFlow(FlowPlugin, Tap):
         *,
         about: bool = False,
         about_format: str | None = None,
-        config: _ConfigInput | None = None,
+        config: Any = None,
         state: IO[str] | None = None,
         catalog: IO[str] | None = None,
         **_: Any,
     ) -> None:
         if about:
             return cls.print_about(about_format)
-        config = config or _ConfigInput()
         tap = cls(
             config=config.config,
             parse_env_config=config.parse_env,

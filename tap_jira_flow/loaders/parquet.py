@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import itertools
+import logging
 import re
 import uuid
+from collections.abc import Callable, Mapping
 from datetime import datetime, timezone
 from typing import Any
 
 import msgspec
 import pyarrow as pa
 import pyarrow.parquet
-from singer_sdk import Sink
 
 from tap_jira_flow.errors import FlowError
-from tap_jira_flow.loaders.base import FlowTarget
+from tap_jira_flow.loaders.base import FlowTarget, TakeRecord
 from tap_jira_flow.settings.parquet import ParquetSettings
 from tap_jira_flow.storage import Folder
+
+logger = logging.getLogger(__name__)
 
 _PARTITION_KEYS = ("source", "dt")
 _JSON_BYTES_PER_CHUNK = 1 << 20
@@ -31,37 +34,36 @@ _TYPES: dict[str, tuple[Any, pa.DataType]] = {
 }
 
 
-class ParquetSink(Sink):
-    def __init__(self, target: TargetParquet, stream_name: str, *args: Any, **kwargs: Any) -> None:
-        super().__init__(target, stream_name, *args, **kwargs)
-        if not re.fullmatch(r"\w[\w .-]*", stream_name):
-            raise FlowError(f"The stream name {stream_name!r} cannot be a folder's.")
-        self._target = target
-        self._kinds = {name: _kind(schema) for name, schema in self.schema["properties"].items()}
+class _Table:
+    """Gathers one stream's records. Decoding checks every value against its column's type."""
+
+    def __init__(self, stream: str, properties: dict[str, Any], store: Callable[[str, bytes], None]) -> None:
+        self._stream = stream
+        self._store = store
+        self._kinds = {name: _kind(schema) for name, schema in properties.items()}
         # Arrow's own JSON reader is a little faster, but it refuses a record over 1 MB.
         fields = [(f"c{n}", _TYPES[kind][0], None) for n, kind in enumerate(self._kinds.values())]
         names = {f"c{n}": name for n, name in enumerate(self._kinds)}
         self._decode = msgspec.json.Decoder(msgspec.defstruct("Row", fields, rename=names, gc=False)).decode_lines
-        self._lines, self._chunks = bytearray(), list[pa.Table]()
+        self._lines = bytearray()
+        self._chunks: list[pa.Table] = []
 
-    def get_validator(self) -> None:
-        """Decoding checks every value against its column's type, many times faster."""
-
-    def process_record(self, record: Any, context: dict[str, Any]) -> None:
+    def take(self, record: msgspec.Raw) -> None:
         self._lines += record
         self._lines += b"\n"
         if len(self._lines) >= _JSON_BYTES_PER_CHUNK:
             self._convert()
             if sum(chunk.nbytes for chunk in self._chunks) >= _ARROW_BYTES_PER_FILE:
-                self.process_batch(context)
+                self.write_file()
 
-    def process_batch(self, context: dict[str, Any]) -> None:
+    def write_file(self) -> None:
         self._convert()
         if self._chunks:
-            table, content = pa.concat_tables(self._chunks), pa.BufferOutputStream()
+            table = pa.concat_tables(self._chunks)
+            content = pa.BufferOutputStream()
             pyarrow.parquet.write_table(table, content, compression="zstd")
-            self._target.store(self.stream_name, content.getvalue().to_pybytes())
-            self.logger.info("Wrote %d rows of %s.", len(table), self.stream_name)
+            self._store(self._stream, content.getvalue().to_pybytes())
+            logger.info("Wrote %d rows of %s.", len(table), self._stream)
             self._chunks = []
 
     def _convert(self) -> None:
@@ -71,7 +73,7 @@ class ParquetSink(Sink):
             columns = zip(*map(msgspec.structs.astuple, self._decode(self._lines)), strict=True)
             arrays = list(map(_array, self._kinds.values(), columns))
         except (ValueError, OverflowError) as error:
-            raise FlowError(f"A record of {self.stream_name} does not fit its schema: {error}") from None
+            raise FlowError(f"A record of {self._stream} does not fit its schema: {error}") from None
         # A column named like a partition key would be hidden by the folder's value.
         self._chunks.append(pa.table(arrays, [f"record_{n}" if n in _PARTITION_KEYS else n for n in self._kinds]))
         self._lines = bytearray()
@@ -82,21 +84,29 @@ class TargetParquet(FlowTarget):
 
     name = "target-jira-flow-parquet"
     config_jsonschema = ParquetSettings.json_schema()
-    default_sink_class = ParquetSink
 
-    def __init__(self, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        self._folder = Folder(ParquetSettings.load(self.config).destination_path, "destination_path")
+    def __init__(self, config: Mapping[str, Any]) -> None:
+        super().__init__(config)
+        self._folder = Folder(ParquetSettings.load(config).destination_path, "destination_path")
         self._run = f"{datetime.now(timezone.utc):dt=%Y-%m-%d/%H%M%S}-{uuid.uuid4().hex[:12]}"
         self._numbers = itertools.count()
+        self._tables: dict[str, _Table] = {}
+
+    def open_stream(self, stream: str, properties: dict[str, Any]) -> TakeRecord:
+        if not re.fullmatch(r"\w[\w .-]*", stream):
+            raise FlowError(f"The stream name {stream!r} cannot be a folder's.")
+        if stream in self._tables:
+            self.make_safe()
+        self._tables[stream] = _Table(stream, properties, self.store)
+        return self._tables[stream].take
 
     def store(self, stream: str, content: bytes) -> None:
         self._folder.write(f"{stream}/source=jira/{self._run}-{next(self._numbers):05}.parquet", content)
 
     def make_safe(self) -> None:
         # In the order of the schemas: the tap announces a stream after those that its rows vouch for.
-        for sink in [*self._sinks_to_clear, *self._sinks_active.values()]:
-            sink.process_batch({})
+        for table in self._tables.values():
+            table.write_file()
 
 
 def _kind(schema: dict[str, Any]) -> str:

@@ -5,7 +5,7 @@ from datetime import datetime, timezone
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from harness import captured
+from harness import captured, run
 
 from tap_jira_flow import storage
 from tap_jira_flow.loaders import base
@@ -102,3 +102,15 @@ def test_bad_input_releases_no_state(messages, cause):
 def test_a_mask_that_the_loader_would_not_apply_is_refused():
     loader = TargetParquet(config={"stream_maps": {"things": {"n": "0"}}})
     assert "on the tap" in str(captured(lambda: loader.load(io.BytesIO()))[1])
+
+
+def test_the_executable_takes_the_usual_flags(tmp_path, monkeypatch):
+    about = json.loads(run("target-jira-flow-parquet", "--about", "--format", "json").stdout)
+    assert list(about["settings"]["properties"]) == ["destination_path"]
+    assert "destination_path" in run("target-jira-flow-parquet", "--about").stdout
+    assert about["version"] in run("target-jira-flow-parquet", "--version").stdout
+    messages = schema(), {"type": "ACTIVATE_VERSION", "stream": "things", "version": 1}, record(n=1), state(1)
+    (tmp_path / "messages").write_text("\n".join(map(json.dumps, messages)))
+    monkeypatch.setenv("TARGET_JIRA_FLOW_PARQUET_DESTINATION_PATH", "data")
+    assert json.loads(run("target-jira-flow-parquet", "--config", "ENV", "--input", "messages").stdout) == {"at": 1}
+    assert stored(tmp_path)[0].to_pylist() == [{"n": 1}]
