@@ -6,6 +6,7 @@ import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime, timezone
 from importlib.metadata import version
 
 from tap_jira_flow.errors import SettingError
@@ -78,10 +79,11 @@ def _scope(stored: Stored, site: Site, live: Live) -> counts.Scope:
     if not settings.project_keys:
         held = stored.project_ids()
         project_ids = [id_ for id_, exists in zip(held, live.each(live.has_project, held), strict=True) if exists]
-    start = stored.covered_from or round(settings.start_date.at(site.now).timestamp() * 1000)
+    then = datetime.fromtimestamp(stored.synced_at / 1000, timezone.utc)  # What `90 days ago` was counted from.
+    start = stored.covered_from or round(settings.start_date.at(then).timestamp() * 1000)
     end = stored.synced_at
     if settings.end_date:
-        end = min(end, round(settings.end_date.at(site.now).timestamp() * 1000))
+        end = min(end, round(settings.end_date.at(then).timestamp() * 1000))
     # Jira's search may know only whole seconds, so the bounds are rounded to where that cannot matter.
     return counts.Scope(
         project_ids,

@@ -230,13 +230,18 @@ def test_a_sync_that_a_filter_misled_is_caught(serve):
 
 
 @pytest.mark.parametrize(
-    "scope", [{"project_keys": [], "jql": "issuetype = Bug"}, {"jql": "priority = High", "start_date": "100 days ago"}]
+    ("is_cloud", "scope"),
+    [
+        (True, {"project_keys": [], "jql": "issuetype = Bug"}),
+        (False, {"project_keys": [], "jql": "priority = High", "start_date": "100 days ago"}),
+        (True, {"jql": "priority = High", "start_date": "300 days ago", "end_date": "100 days ago"}),
+    ],
 )
 def test_the_bounds_of_the_scope_are_allowed_for(serve, is_cloud, scope):
     pipeline = serve(site=untidy_site(), is_cloud=is_cloud)
     pipeline.settings |= scope
     pipeline.sync()
-    pipeline.transform(started=["Code Review"], finished_by="status", min_started_coverage=0)
+    pipeline.transform(started=["Code Review"], window_start="2026-01-01", finished_by="status", min_started_coverage=0)
     pipeline.site.clock_offset += 30 * DAY
     output, error = verify(pipeline)
     assert error is None, output
