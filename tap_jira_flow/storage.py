@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -51,14 +52,20 @@ class Folder:
             if self.is_local:
                 with replacing(Path(self.root, name)) as draft:
                     draft.write_bytes(content)
-            elif self._protocol in _OBJECT_STORES:
-                self.filesystem.pipe_file(self._path(name), content)
-            else:  # A file server has real folders, and shows a file while it is being written.
-                folder = self._path(name).rpartition("/")[0]
-                upload = f"{folder}/{_draft_name()}"
-                self.filesystem.makedirs(folder, exist_ok=True)
-                self.filesystem.pipe_file(upload, content)
-                self.filesystem.mv(upload, self._path(name))
+            else:
+                with self._uploading(name) as path:
+                    self.filesystem.pipe_file(path, content)
+
+    def move_in(self, name: str, source: Path) -> None:
+        """As `write`, for a local file that may be too large for memory."""
+        with self._explained("write"):
+            if self.is_local:
+                with replacing(Path(self.root, name)) as draft:
+                    shutil.move(source, draft)
+            else:
+                with self._uploading(name) as path:
+                    self.filesystem.put_file(str(source), path)
+                source.unlink()
 
     def read(self, name: str) -> bytes:
         with self._explained("read"):
@@ -70,15 +77,32 @@ class Folder:
 
     def find(self, folder: str, suffix: str) -> list[str]:
         """The names of the files at any depth below `folder`, sorted."""
+        # A leading dot marks what file managers and sync tools leave beside the real files.
+        names = self._names_below(folder)
+        return [name for name in names if name.endswith(suffix) and not name.rpartition("/")[2].startswith(".")]
+
+    def drafts(self, folder: str) -> list[str]:
+        """The files below `folder` that are being written, or that a killed process was writing."""
+        return [name for name in self._names_below(folder) if re.search(r"/\.[0-9a-f]{32}\.tmp$", name)]
+
+    def _names_below(self, folder: str) -> list[str]:
         with self._explained("list"):
             root = self.filesystem._strip_protocol(self.root)
-            paths = self.filesystem.find(f"{root}/{folder}")
-        # A leading dot marks what file managers and sync tools leave beside the real files.
-        kept = (path for path in paths if path.endswith(suffix) and not path.rpartition("/")[2].startswith("."))
-        return sorted(path[len(root) + 1 :] for path in kept)
+            return sorted(path[len(root) + 1 :] for path in self.filesystem.find(f"{root}/{folder}"))
 
     def _path(self, name: str) -> str:
         return f"{self.filesystem._strip_protocol(self.root)}/{name}"
+
+    @contextmanager
+    def _uploading(self, name: str) -> Iterator[str]:
+        if self._protocol in _OBJECT_STORES:
+            yield self._path(name)
+        else:  # A file server has real folders, and shows a file while it is being written.
+            folder = self._path(name).rpartition("/")[0]
+            upload = f"{folder}/{_draft_name()}"
+            self.filesystem.makedirs(folder, exist_ok=True)
+            yield upload
+            self.filesystem.mv(upload, self._path(name))
 
     @contextmanager
     def _explained(self, verb: str) -> Iterator[None]:
