@@ -7,6 +7,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
+from operator import methodcaller
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -35,7 +36,8 @@ CHILD_STREAMS = (*PART_COUNTS, *schemas.LOOKUP_STREAMS, *schemas.BOOKKEEPING_STR
 # Two streams keep a bookmark, and the whole state must stay under 64 KB.
 _MOST_ISSUES_BOOKMARK_BYTES = 46_000
 _MOST_EVENTS_BOOKMARK_BYTES = 16_000
-_encode_lines = msgspec.json.Encoder(decimal_format="number").encode_lines
+_issue_id = methodcaller("get", "issue_id")
+_encode = msgspec.json.Encoder(decimal_format="number").encode
 
 
 class _FlowStream(Stream):
@@ -67,8 +69,7 @@ class _FlowStream(Stream):
             batch = [_without(row, self.deselected) for row in batch]
         written = [self._mapped(batch, stream_map) for stream_map in self.stream_maps]
         for stream_map, records in zip(self.stream_maps, written, strict=True):
-            messages = [{"type": "RECORD", "stream": stream_map.stream_alias, "record": row} for row in records]
-            sys.stdout.buffer.write(_encode_lines(messages))
+            _write_records(stream_map.stream_alias, records)
         self.counter.increment(len(batch))
         return written[0]
 
@@ -188,7 +189,7 @@ class IssuesStream(_SyncedStream):
         for stream, count_column in PART_COUNTS.items():
             child = self.children.get(stream)
             batch = rows.part_rows(stream, issues, step.extraction, self._masked_columns) if child else None
-            counts = Counter(row.get("issue_id") for row in child.emit(batch)) if child and batch is not None else None
+            counts = Counter(map(_issue_id, child.emit(batch))) if child and batch is not None else None
             for row in snapshots:
                 row[count_column] = None if counts is None else counts[row["id"]]
         for row in snapshots:
@@ -263,6 +264,13 @@ class ChildStream(_FlowStream):
 
     def finalize_state_progress_markers(self, state: dict[str, Any] | None = None) -> None:
         """It has no state. The SDK would write the whole tap's again for each child."""
+
+
+def _write_records(stream: str, records: list[Row]) -> None:
+    if records:
+        start = b'{"type":"RECORD","stream":%s,"record":' % msgspec.json.encode(stream)
+        lines = (b"}\n" + start).join(map(_encode, records))
+        sys.stdout.buffer.writelines([start, lines, b"}\n"])
 
 
 def _as_json(batch: list[Row]) -> list[Row]:

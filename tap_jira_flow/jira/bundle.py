@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
+from datetime import datetime
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from tap_jira_flow.errors import FlowError
@@ -13,7 +15,7 @@ from tap_jira_flow.model import parts, timestamps
 from tap_jira_flow.model.changes import Change, Tracking
 from tap_jira_flow.model.issue import Issue
 from tap_jira_flow.model.segments import Status, Transition
-from tap_jira_flow.model.values import label, numeric_id, part
+from tap_jira_flow.model.values import label, part
 
 # The archive's journal stores these names.
 SHAPES: dict[str, type[Any]] = {
@@ -24,6 +26,10 @@ SHAPES: dict[str, type[Any]] = {
     "comment": wire.CommentPage,
     "worklog": wire.WorklogPage,
 }
+
+
+_LONGEST_ID = 20
+_shared_status = lru_cache(maxsize=4096)(Status)  # Finding one is several times faster than making one.
 
 
 class Part(NamedTuple):
@@ -120,7 +126,7 @@ class Bundle:
         changes: list[Change] = []
         for index, (key, history) in enumerate(self._histories[id_].items()):
             history_id = key if isinstance(key, str) else f"unnumbered-{index}"
-            number = int(numeric_id(history_id) or 0)
+            number = int(history_id) if history_id.isdecimal() and len(history_id) < _LONGEST_ID else 0
             for position, item in enumerate(history.items or ()):
                 if item.is_status:
                     source = _status(item.source_id, item.from_string)
@@ -129,17 +135,18 @@ class Bundle:
                 column = tracking.column_of(item.field_id, item.name, item.fieldtype) if tracking else None
                 if column is not None:
                     place = timestamps.parse(history.created), number, position, history_id
-                    sides = map(_text, (item.source_id, item.from_string, item.to, item.to_string))
-                    changes.append(Change(*place, _text(item.name), _text(item.field_id), column, *sides))
+                    changes.append(_change(place, column, item))
         return transitions, changes
 
 
-def _text(value: Any) -> str | None:
-    return label(value) or None
+def _change(place: tuple[datetime, int, int, str], column: str, item: wire.Item) -> Change:
+    given = item.name, item.field_id, item.source_id, item.from_string, item.to, item.to_string
+    texts = [(value if value is None or isinstance(value, str) else label(value)) or None for value in given]
+    return Change(*place, column, *texts)
 
 
 def _status(id_: Any, name: Any) -> Status:
-    return Status(str(id_) if id_ else None, None if name is None else str(name))
+    return _shared_status(str(id_) if id_ else None, None if name is None else str(name))
 
 
 def _content_of(history: wire.History) -> tuple[str, ...]:

@@ -14,6 +14,7 @@ from msgspec import Struct, field
 _T = TypeVar("_T")
 _ESCAPE = re.compile(rb"\\(?:ud[89ab]\w\w\\ud[c-f]\w\w|(ud[89a-f]\w\w|u0000)|.)", re.IGNORECASE)
 _TEXT_OR_BRACKET = re.compile(rb'"[^"\\]*(?:\\.[^"\\]*)*"?|[\[\]{}]', re.DOTALL)
+_NUL = re.compile(rb"\\u0000")
 MAX_DEPTH = 200
 
 # Ids go into URLs, JQL and the state as numbers.
@@ -21,7 +22,7 @@ NumericId = Annotated[str, msgspec.Meta(pattern=r"\A[0-9]{1,18}\Z")]
 
 
 def decode(body: bytes, shape: type[_T]) -> _T:
-    if b"\\u0000" in body:  # PostgreSQL refuses it in text.
+    if _NUL.search(body):  # PostgreSQL refuses it in text.
         body = _with_valid_text(body)
     try:
         return msgspec.json.decode(body, type=shape)

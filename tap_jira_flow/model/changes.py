@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from tap_jira_flow.model import sprints, values
@@ -38,9 +39,9 @@ class Change(NamedTuple):
     history_number: int
     position: int
     history_id: str
+    column: str
     field: str | None
     field_id: str | None
-    column: str
     from_id: str | None
     from_text: str | None
     to_id: str | None
@@ -64,7 +65,7 @@ COMPARISONS = {
 
 
 def in_true_order(changes: Iterable[Change]) -> list[Change]:
-    return sorted(changes, key=lambda change: (change.at, change.history_number, change.position))
+    return sorted(changes, key=attrgetter("at", "history_number", "position"))
 
 
 def lead_to(changes: Sequence[Change], column: str, field_value: Any) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -61,9 +62,9 @@ class Issue:
 
     def has_doubtful_changes(self, field_ids: FieldIds) -> bool:
         """Whether the changes to some field do not lead to its present value."""
-        changes = self.feeding_changes(field_ids)
-        for column in {change.column for change in changes} & COMPARISONS.keys():
-            if not lead_to(changes, column, self.value(columns.COLUMNS[column].field, field_ids)):
+        for column in {change.column for change in self.changes} & COMPARISONS.keys():
+            value = self.value(columns.COLUMNS[column].field, field_ids)
+            if not lead_to(self.feeding_changes(field_ids), column, value):
                 return True
         return False
 
@@ -74,6 +75,8 @@ class Issue:
             if len(candidates) > 1:
                 supplier = self._supplier(candidates)
                 idle.update(id_ for id_ in candidates if supplier and id_ != supplier)
+        if not idle:
+            return self.changes
         return [change._replace(column="") if change.field_id in idle else change for change in self.changes]
 
     def value(self, field: str, field_ids: FieldIds) -> Any:
@@ -83,10 +86,12 @@ class Issue:
 
     def snapshot(self, run_id: str, extraction_id: str, field_ids: FieldIds) -> dict[str, Any]:
         """A column whose field was not fetched is null, as opposed to empty or false."""
-        found = self.fields | {field: self.value(field, field_ids) for field in field_ids}
+        found = self.fields.copy()
+        for field, candidates in field_ids.items():
+            found[field] = found.get(candidates[0]) if len(candidates) == 1 else self.value(field, field_ids)
         found["parent"] = found.get("parent") or _linked_parent(found)
         row = {name: read(found[field]) if field in found else None for name, (field, read) in columns.COLUMNS.items()}
-        return row | {
+        row |= {
             "id": self.id,
             "key": self.key,
             "project_id": self.project_id,
@@ -103,9 +108,11 @@ class Issue:
             "history_is_missing": self.history_is_missing,
             "history_precedes_creation": self.timeline.precedes_creation,
         }
+        return row
 
     def segments(self, extraction_id: str) -> list[dict[str, Any]]:
         visits = self.timeline.visits
+        exits = [entered_at for _, entered_at in visits[1:]]
         return [
             {
                 "issue_id": self.id,
@@ -114,10 +121,10 @@ class Issue:
                 "status": status.name,
                 "status_id": status.id,
                 "entered_at": entered_at,
-                "exited_at": visits[index + 1][1] if index + 1 < len(visits) else None,
+                "exited_at": exited_at,
                 "extraction_id": extraction_id,
             }
-            for index, (status, entered_at) in enumerate(visits)
+            for index, (status, entered_at), exited_at in zip(itertools.count(), visits, [*exits, None])
         ]
 
     def _supplier(self, candidates: Sequence[str]) -> str | None:

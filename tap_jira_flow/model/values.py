@@ -21,6 +21,10 @@ def label(value: Any) -> str | None:
     """What Jira would show for the value. A list becomes a JSON list of labels."""
     if value is None or isinstance(value, str):
         return value
+    if isinstance(value, dict) and "displayName" not in value and "child" not in value:
+        name = value.get("name")  # Most values are plainly named.
+        if isinstance(name, str):
+            return name
     try:
         return _label(value)
     except RecursionError:
@@ -50,7 +54,7 @@ def as_list(value: Any) -> list[Any]:
 
 
 def names(value: Any) -> list[str]:
-    return [name for name in map(label, as_list(value)) if name]
+    return list(filter(None, map(label, as_list(value)))) if value else []
 
 
 def id_of(value: Any) -> str | None:
@@ -58,7 +62,7 @@ def id_of(value: Any) -> str | None:
 
 
 def ids(value: Any) -> list[str]:
-    return [id_ for id_ in map(id_of, as_list(value)) if id_]
+    return list(filter(None, map(id_of, as_list(value)))) if value else []
 
 
 def numeric_id(value: Any) -> str | None:

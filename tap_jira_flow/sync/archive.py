@@ -26,7 +26,7 @@ from tap_jira_flow.storage import Folder
 from tap_jira_flow.sync.steps import Checkpoint, Extraction, Issues, Rows, Step
 
 FORMAT = 2
-_ISSUE_ROUTES = ("issue", "search", "changelog")
+ISSUE_ROUTES = ("issue", "search", "changelog")
 
 
 class Entry(msgspec.Struct):
@@ -59,7 +59,7 @@ class Archive:
         """Look-up tables rarely change, so their bodies wait until one of them is written."""
         route = re.sub(r"\W+", "-", label.partition("/")[2])
         name = f"source=jira/{self._run}/{next(self._numbers):07}-{route}.json.gz"
-        if route.startswith(_ISSUE_ROUTES):
+        if route.startswith(ISSUE_ROUTES):
             self._folder.write(name, packed)
         else:
             self._lookup_bodies.append((name, packed))

@@ -16,7 +16,7 @@ _LAYOUT = struct.Struct(f">{BUCKETS}I")
 
 # A code is a power of the id, modulo a prime. That scatters ids like a hash, and another power turns it back.
 _PRIME = 4_294_967_291
-_ENCODE = 65_537
+_ENCODE = 17
 _DECODE = pow(_ENCODE, -1, _PRIME - 1)
 
 

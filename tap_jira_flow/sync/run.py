@@ -131,7 +131,7 @@ class Run:
         """Fetches what has appeared or returned with no change to `updated`, and lists all that exists."""
         recent, older = listing.result()
         written = self._mark.written_ids
-        lacking = self._mark.inventory.may_lack(recent | written) - written
+        lacking = self._mark.inventory.may_lack(recent | written) - written if recent else set()
         for bundle in self._source.issues_by_id([str(id_) for id_ in sorted(lacking)]):
             issues = self._in_scope(bundle)
             if issues:

@@ -98,7 +98,8 @@ class Watermark:
                     self.inventory.add(id_)
 
     def note_reconciled(self, present: Collection[int]) -> None:
-        self._bookmark.inventory = Inventory(present)
+        if not self.reads_everything:  # Else it was made from these very ids.
+            self._bookmark.inventory = Inventory(present)
         self._bookmark.seen = {id_: updated for id_, updated in self.seen.items() if int(id_) in present}
         self.progress.reconciled_at = self._now
         self.progress.must_reconcile = False
