@@ -1,0 +1,40 @@
+-- One row per subject with a forecast, origin, moment ahead and confidence: the issues finished by then, at least.
+-- The square root of a count is close to normal. Its variance has a part from week to week, which averages out, and
+-- a part from doubt about the pace, which does not. Neither outgrows the count, so `at_least` never falls with time.
+-- materialized: view
+with roots as (
+    select
+        subjects.*,
+        paces.origin,
+        horizons.weeks,
+        horizons.day,
+        horizons.working_weeks,
+        sqrt(paces.issues_per_week * horizons.working_weeks) as middle,
+        sqrt(paces.weekly_variance * (1 + paces.pace_doubt * horizons.working_weeks) / paces.issues_per_week) / 2 as spread
+    from int_forecast_subjects as subjects
+    inner join int_forecast_paces as paces on paces.subject_id = subjects.subject_id
+    inner join int_forecast_horizons as horizons on horizons.mix_id = subjects.mix_id and horizons.origin = paces.origin
+    where paces.reason is null
+),
+
+bounds as (
+    select roots.*, confidences.confidence, greatest(middle - confidences.deviations * spread, 0) as root
+    from roots
+    cross join int_forecast_confidences as confidences
+)
+
+select
+    subject_id,
+    kind,
+    scope_id,
+    project_key,
+    team,
+    issue_type,
+    origin,
+    weeks,
+    day,
+    working_weeks,
+    confidence,
+    -- Just over a half, so that every engine rounds a tie the same way.
+    cast(floor(root * root + 0.500001) as int) as at_least
+from bounds

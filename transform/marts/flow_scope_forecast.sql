@@ -1,0 +1,26 @@
+-- One row per epic or version with work left, and confidence: when it finishes, at the pace of its own issues.
+select
+    scopes.kind,
+    scopes.scope_id,
+    confidences.confidence,
+    scopes.remaining,
+    bases.issues_per_week,
+    bases.added_per_week,
+    case
+        when bases.reason is not null then null
+        when bases.added_per_week > 0 then 'growing_scope'
+        else 'fixed_scope'
+    end as assumption,
+    days.finish_day,
+    days.fixed_scope_finish_day,
+    case
+        when bases.reason is not null then bases.reason
+        when days.finish_day is not null then null
+        when bases.added_per_week >= bases.issues_per_week then 'Issues are added as fast as they are finished, or faster.'
+        else 'Not within a year.'
+    end as reason
+from int_forecast_open_scopes as scopes
+inner join int_forecast_bases as bases on bases.kind = scopes.kind and bases.scope_id = scopes.scope_id
+cross join int_forecast_confidences as confidences
+left join int_forecast_finish_days as days
+    on days.subject_id = bases.subject_id and days.confidence = confidences.confidence
