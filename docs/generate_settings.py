@@ -47,9 +47,11 @@ def _meltano_kind(name: str, option: Option) -> str:
 def _meltano_project() -> str:
     text = (ROOT / "meltano.yml").read_text("utf-8")
     for plugin, options in PLUGINS.items():
+        if plugin == "jira-flow":  # Meltano passes on whatever is set, and a list would push the contract down.
+            continue
         lines = "".join(_meltano_line(name, option) for name, option in options.items())
         for name, aliases in _nested_secrets(plugin).items():
-            lines += f"        - {{ name: {name}, sensitive: true, aliases: [{', '.join(aliases)}] }}\n"
+            lines += f"    - {{name: {name}, sensitive: true, aliases: [{', '.join(aliases)}]}}\n"
         text = _replace(text, rf"- name: {plugin}\n.*?  settings:\n", r"(?: +- \{[^\n]*\n)+", lines)
     return text
 
@@ -67,11 +69,12 @@ def _nested_secrets(plugin: str) -> dict[str, list[str]]:
 
 def _meltano_line(name: str, option: Option) -> str:
     parts = [f"name: {name}"]
-    if (kind := _meltano_kind(name, option)) != "string":
+    kind = _meltano_kind(name, option)
+    if kind != "string":
         parts.append(f"kind: {kind}")
     if option.secret:
         parts.append("sensitive: true")
-    return f"        - {{ {', '.join(parts)} }}\n"
+    return f"    - {{{', '.join(parts)}}}\n"
 
 
 def _hub_definition(plugin: str) -> str:

@@ -9,16 +9,35 @@ import importlib
 import logging
 import pkgutil
 import sys
+from collections import Counter
 
 import click
 
 from tap_jira_flow.errors import run_command
 
 
-@click.group()
+class _Commands(click.Group):
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        if command:
+            _refuse_repeated_flags(click.Context(command, parent=ctx, info_name=name), rest)
+        return name, command, rest
+
+
+def _refuse_repeated_flags(context: click.Context, arguments: list[str]) -> None:
+    """Click would silently take the last value."""
+    _, _, occurrences = context.command.make_parser(context).parse_args(list(arguments))
+    for flag, count in Counter(occurrences).items():
+        if count > 1 and isinstance(flag, click.Option) and not (flag.multiple or flag.is_flag):
+            raise click.UsageError(f"{flag.opts[0]} takes one value, but is given {count} times.", context)
+
+
+@click.group(cls=_Commands)
 @click.version_option(package_name="tap-jira-flow")
 def cli() -> None:
-    """Lead and cycle time from Jira. What no flag sets is read from meltano.yml in the current folder."""
+    """Lead and cycle time from Jira. Start with init, then sync. What no flag sets is read from meltano.yml."""
 
 
 def main() -> None:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
 
 from tap_jira_flow.settings.definitions import Definitions
+from tap_jira_flow.storage import local_path
 
 Command = Callable[..., None]
 
@@ -17,6 +19,7 @@ _SINGULAR_FLAGS = {
     "exclude_resolutions": "--exclude-resolution",
     "exclude_issue_types": "--exclude-issue-type",
 }
+_PATHS = ("data", "database", "output")
 DEFINITIONS = [name for name in Definitions.options() if name not in {"database", "output"}]
 
 
@@ -35,7 +38,18 @@ def definition_flags(*names: str) -> Callable[[Command], Command]:
 
 
 def read_definitions(flags: dict[str, Any]) -> Definitions:
-    from tap_jira_flow.settings.project import plugin_config
+    return Definitions.load(typed_definitions(flags))
+
+
+def typed_definitions(flags: dict[str, Any]) -> dict[str, Any]:
+    """The project's, outranked by the flags."""
+    from tap_jira_flow.settings import project
 
     given = {name: value for name, value in flags.items() if value}
-    return Definitions.load(plugin_config("jira-flow", Definitions.options()) | given)
+    # A path on the command line starts in the current folder, even if the project's root is above it.
+    paths = {name: given[name] for name in _PATHS if name in given and "://" not in given[name]}
+    absolute = {name: str(local_path(path.strip()).absolute()) for name, path in paths.items()}
+    project.enter()
+    if local_path("").resolve() != Path.cwd().resolve():
+        given |= absolute
+    return project.plugin_config("jira-flow", Definitions.options()) | given

@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import click
 
+from tap_jira_flow.commands._flags import DEFINITIONS, definition_flags, read_definitions
 from tap_jira_flow.settings.options import read_json
 
 
 @click.command()
 @click.option("--config", type=str, help="A JSON file of tap settings, in place of meltano.yml.")
 @click.option("--project", "projects", multiple=True, help="A project key, in place of project_keys. Repeatable.")
-def command(config: str | None, projects: tuple[str, ...]) -> None:
-    """Test the connection, and show the projects, fields and statuses."""
-    from tap_jira_flow.jira.overview import describe
-    from tap_jira_flow.settings.project import load_dotenv, plugin_config
+@definition_flags(*(name for name in DEFINITIONS if name != "data"))
+def command(config: str | None, projects: tuple[str, ...], **flags: Any) -> None:
+    """Test the connection, show each project's workflow, and say what the definitions would miss."""
+    from tap_jira_flow.onboarding.overview import describe
+    from tap_jira_flow.settings.project import plugin_config
     from tap_jira_flow.settings.tap import Settings
 
-    load_dotenv()
+    definitions = read_definitions(flags)
     typed = read_json(config, "--config") if config else plugin_config("tap-jira-flow", Settings.options())
-    for line in describe(Settings.load(typed | ({"project_keys": list(projects)} if projects else {}))):
+    if projects:
+        typed["project_keys"] = list(projects)
+    for line in describe(Settings.load(typed), definitions):
         click.echo(line)

@@ -8,11 +8,11 @@ import click
 
 
 @click.command()
-@click.argument("folder", metavar="DIR", type=Path)
-def command(folder: Path) -> None:
-    """Write a Meltano project into DIR, overwriting nothing."""
-    from tap_jira_flow.settings.project import create
+@click.argument("folder", metavar="[DIR]", type=Path, default=".")
+@click.option("--project", "projects", multiple=True, help="A project key. Repeatable. [default: ask, or take all]")
+@click.option("--timezone", help="The zone of business days, such as Europe/Berlin. [default: ask, or UTC]")
+def command(folder: Path, projects: tuple[str, ...], timezone: str | None) -> None:
+    """Read the site, and write a project with fitting definitions into DIR."""
+    from tap_jira_flow.onboarding.start import start_project
 
-    for name, is_new in create(folder).items():
-        click.echo(f"{'Wrote' if is_new else 'Kept your'} {folder / name}")
-    click.echo(f"Next, in {folder}: copy .env.example to .env and fill it in, then run jira-flow check.")
+    start_project(folder, projects, timezone)

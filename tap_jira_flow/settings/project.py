@@ -1,10 +1,12 @@
-"""A user's Meltano project: starting one, and reading its settings when a command runs outside Meltano."""
+"""Reads the files in which users keep settings: meltano.yml, .env and sources.yaml."""
 
 from __future__ import annotations
 
+import json
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,7 @@ import yaml
 
 from tap_jira_flow.bundled import bundled
 from tap_jira_flow.errors import SettingError
+from tap_jira_flow.settings import meltano
 from tap_jira_flow.settings.options import canonical_name
 from tap_jira_flow.storage import local_path
 
@@ -24,44 +27,82 @@ def project_files() -> dict[str, str]:
     return copied | {".gitignore": _IGNORED}
 
 
-def create(folder: Path) -> dict[str, bool]:
-    """Writes the files that are not there yet, and tells for each whether it did."""
-    written = {}
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        for name, content in project_files().items():
-            written[name] = not os.path.lexists(folder / name)
-            if written[name]:
-                (folder / name).write_text(content, "utf-8")
-    except OSError as error:
-        raise SettingError(f"Cannot write a project in {folder}: {error.strerror}.") from None
-    return written
+def enter() -> None:
+    """From a folder below a project, paths and settings are still the project's, as they are under Meltano."""
+    for folder in Path.cwd(), *Path.cwd().parents:
+        file = folder / "meltano.yml"
+        if file.is_file():
+            if folder != Path.cwd() and b"jira-flow" in file.read_bytes():
+                os.environ.setdefault("MELTANO_PROJECT_ROOT", str(folder))
+            return
 
 
 def load_dotenv() -> None:
     dotenv.load_dotenv(".env", encoding="utf-8-sig")
 
 
-def plugin_config(name: str, settings: Iterable[str]) -> dict[str, Any]:
-    """As Meltano ranks them: the plugin's config, then the active environment's, then variables."""
-    load_dotenv()
-    project = read_yaml(local_path("meltano.yml"))
-    active = os.environ.get("MELTANO_ENVIRONMENT") or project.get("default_environment")
-    config: dict[str, Any] = {}
+def read_dotenv(path: Path) -> dict[str, str]:
     try:
-        overrides = [each.get("config") or {} for each in project.get("environments") or () if each["name"] == active]
-        for section in project, *overrides:
-            for plugins in (section.get("plugins") or {}).values():
-                for plugin in plugins or ():
-                    config |= plugin.get("config") or {} if plugin["name"] == name else {}
+        values = dotenv.dotenv_values(path, encoding="utf-8-sig")
+    except UnicodeError:
+        raise SettingError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def plugin_config(name: str, settings: Collection[str]) -> dict[str, Any]:
+    """For a command that does the plugin's work itself, and so also takes on the plugin's variables."""
+    plugin = read_plugin(name, settings)
+    os.environ.update(plugin.variables)
+    return plugin.config
+
+
+def read_plugin(name: str, settings: Collection[str]) -> meltano.Plugin:
+    try:
+        project = meltano.Project(_project_files(), dict(os.environ), read_dotenv(local_path(".env")))
+        running = project.running_as(name)
+        plugin = project.plugin(running or name, settings)
     except (AttributeError, KeyError, TypeError):
-        raise SettingError("meltano.yml is not laid out as a Meltano project.") from None
-    variables = {setting: os.environ.get(f"{canonical_name(name)}_{setting}".upper()) for setting in settings}
-    return resolved(config) | {setting: value for setting, value in variables.items() if value}
+        raise SettingError("meltano.yml is not laid out as a Meltano project. Check its indentation.") from None
+    _refuse_misplaced(name, plugin.entry.keys() & set(settings))
+    if not running:
+        _refuse_stored_settings(name)
+        return plugin
+    # Meltano has put each value into a variable, except for a mapping. Unknown names stay, to be reported.
+    rest = {key: value for key, value in plugin.config.items() if key not in settings or isinstance(value, dict)}
+    return meltano.Plugin(rest | meltano.settings_in(os.environ, name, settings), dict(os.environ), plugin.entry)
+
+
+def _project_files() -> list[dict[str, Any]]:
+    path = local_path("meltano.yml")
+    main = read_yaml(path, _MeltanoLoader)
+    included = {match for pattern in main.get("include_paths") or () for match in path.parent.glob(pattern)}
+    return [main, *(read_yaml(each, _MeltanoLoader) for each in sorted(included - {path}))]
+
+
+def _refuse_misplaced(plugin: str, names: Collection[str]) -> None:
+    """Meltano passes over a setting that stands beside `config`, so its default would silently apply."""
+    if names:
+        raise SettingError(f"meltano.yml: indent {', '.join(sorted(names))} under the config of {plugin}.")
+
+
+def _refuse_stored_settings(plugin: str) -> None:
+    path = local_path(".meltano/meltano.db").absolute()
+    if not path.is_file():
+        return
+    import sqlite3  # Only a project that Meltano has run needs it.
+
+    query = "select name from plugin_settings where enabled and namespace like ?"
+    with suppress(sqlite3.Error), closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as database:
+        stored = [name for (name,) in database.execute(query, [f"%.{plugin}.default"])]
+        if stored:
+            raise SettingError(
+                f"{stored[0]} of {plugin} is kept in Meltano's own database, which jira-flow does not read."
+                " Move it to meltano.yml or .env."
+            )
 
 
 def resolved(config: dict[str, Any]) -> dict[str, Any]:
-    """Spells the settings' names one way, and puts in the values of `$NAME` and `${NAME}`."""
+    """For sources.yaml: spells the settings' names one way, and puts in the values of `$NAME` and `${NAME}`."""
     return {canonical_name(name): _expanded(value) for name, value in config.items()}
 
 
@@ -81,10 +122,10 @@ def _variable(match: re.Match[str]) -> str:
     return os.environ.get(match[1] or match[2], match[0] if is_inside_text else "")
 
 
-def read_yaml(path: Path) -> dict[str, Any]:
+def read_yaml(path: Path, loader: type[yaml.SafeLoader] | None = None) -> dict[str, Any]:
     """Nothing, if there is no such file."""
     try:
-        content = yaml.load(path.read_bytes(), _TextLoader) or {}
+        content = yaml.load(path.read_bytes(), loader or _TextLoader) or {}
     except FileNotFoundError:
         return {}
     except yaml.MarkedYAMLError as error:  # Its own text quotes the line, which may hold a secret.
@@ -100,6 +141,30 @@ def read_yaml(path: Path) -> dict[str, Any]:
 class _TextLoader(yaml.SafeLoader):
     """Leaves scalars as text for the settings' own parsers, so that the project NO is not false, nor 010 eight."""
 
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        """PyYAML would silently take the last of two entries with one name."""
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode):
+                if key.value in seen:
+                    raise yaml.MarkedYAMLError(problem=f"{key.value} is there twice", problem_mark=key.start_mark)
+                seen.add(key.value)
+        return super().construct_mapping(node, deep)
+
 
 for _kind in "bool", "int", "float", "timestamp":
     _TextLoader.add_constructor(f"tag:yaml.org,2002:{_kind}", lambda _, node: node.value)
+
+
+class _MeltanoLoader(_TextLoader):
+    """Also gives the truth values and plain numbers of YAML 1.2, which Meltano hands to a Singer plugin as such."""
+
+
+def _typed(_: yaml.SafeLoader, node: yaml.ScalarNode) -> Any:
+    text = node.value
+    is_typed = re.fullmatch(r"true|false|-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?", text, re.IGNORECASE)
+    return json.loads(text.lower()) if is_typed else text
+
+
+for _kind in "bool", "int", "float":
+    _MeltanoLoader.add_constructor(f"tag:yaml.org,2002:{_kind}", _typed)

@@ -35,7 +35,7 @@ def in_the_file_with_a_variable(client):
     config = json.dumps({"producer_config": client | {"sasl.password": "${KAFKA_PASSWORD}"}})
     text = Path("meltano.yml").read_text()
     Path("meltano.yml").write_text(
-        text.replace("- name: target-kafka\n", f"- name: target-kafka\n      config: {config}\n")
+        text.replace("- name: target-kafka\n", f"- name: target-kafka\n    config: {config}\n")
     )
 
 

@@ -21,6 +21,8 @@ OWN_IMPORTS = {
     "collector": {*BASICS, "model", "jira", "sync", "kafka"},
     "warehouse": {*BASICS, "model"},
     "report": {*BASICS, "warehouse"},
+    "job": {*BASICS, "tap", "sync", "warehouse", "report"},
+    "onboarding": {*BASICS, "model", "jira", "sync", "warehouse"},
     "verify": {*BASICS, "jira", "warehouse"},  # Not the model or the sync, whose mistakes it must catch.
 }
 USERS_OF = {

@@ -1,0 +1,29 @@
+"""`jira-flow sync`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from tap_jira_flow.commands._flags import DEFINITIONS, definition_flags, read_definitions
+from tap_jira_flow.commands.transform import print_verdict
+from tap_jira_flow.settings.options import read_json
+
+
+@click.command()
+@click.option("--full-refresh", is_flag=True, help="Set the state aside, and read the whole scope again.")
+@click.option("--config", type=str, help="A JSON file of tap settings, in place of meltano.yml.")
+@click.option("--project", "projects", multiple=True, help="A project key, in place of project_keys. Repeatable.")
+@definition_flags("database", "output", *DEFINITIONS)
+def command(full_refresh: bool, config: str | None, projects: tuple[str, ...], **flags: Any) -> None:
+    """Extract what has changed, measure, and draw the report. Needs no Meltano."""
+    from tap_jira_flow.job.plan import make_plan
+    from tap_jira_flow.job.run import run_job
+
+    definitions = read_definitions(flags)
+    tap_config = read_json(config, "--config") if config else None
+    plan = make_plan(definitions, tap_config, list(projects), is_data_given=bool(flags["data"]))
+    verdict, report = run_job(plan, full_refresh=full_refresh)
+    print_verdict(verdict)
+    click.echo(f"\nReport: {report.absolute().as_uri()}")

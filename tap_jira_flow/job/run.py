@@ -1,0 +1,73 @@
+"""One sync, from Jira to the report."""
+
+from __future__ import annotations
+
+import importlib
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import filelock
+
+from tap_jira_flow.errors import FlowError
+from tap_jira_flow.job import state
+from tap_jira_flow.job.pipe import extract_and_load
+from tap_jira_flow.job.plan import Plan
+from tap_jira_flow.job.progress import Progress
+from tap_jira_flow.storage import local_path
+
+if TYPE_CHECKING:
+    from tap_jira_flow.warehouse.verdict import Verdict
+
+_MOST_MINUTES_WAITING = 15
+
+
+def run_job(plan: Plan, *, full_refresh: bool) -> tuple[Verdict, Path]:
+    """Gives what the transform found, and where the report is."""
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # So that the processes are stopped too.
+    progress = Progress()
+    try:
+        with _alone(plan, progress):
+            progress.show("Reading Jira...")
+            saved = {} if full_refresh else state.load(plan.data)
+            extract_and_load(plan, saved, progress, meanwhile=_import_the_rest)
+            return _measure(plan, progress)
+    finally:
+        progress.show("")
+
+
+def _import_the_rest() -> None:
+    """DuckDB is slow to import, and until the loader is done this process has nothing else to do."""
+    importlib.import_module("tap_jira_flow.report.render")
+
+
+def _measure(plan: Plan, progress: Progress) -> tuple[Verdict, Path]:
+    from tap_jira_flow.report.render import write_report
+    from tap_jira_flow.warehouse.database import build
+
+    progress.show("Measuring...")
+    verdict = build(plan.definitions)
+    progress.show("Drawing the report...")
+    return verdict, write_report(plan.definitions.database, plan.definitions.output)
+
+
+@contextmanager
+def _alone(plan: Plan, progress: Progress) -> Iterator[None]:
+    """An object store has no locks, so there the lock lies beside the database and holds for this machine."""
+    folder = Path(plan.data.root, state.FOLDER) if plan.data.is_local else local_path(plan.definitions.database).parent
+    lock = filelock.FileLock(folder / ".sync.lock")
+    try:
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        progress.say(f"Another sync of {plan.data.root} is running. Waiting for it.")
+        try:
+            lock.acquire(timeout=_MOST_MINUTES_WAITING * 60)
+        except filelock.Timeout:
+            raise FlowError(f"The other sync is still running after {_MOST_MINUTES_WAITING} minutes.") from None
+    try:
+        yield
+    finally:
+        lock.release()

@@ -1,0 +1,175 @@
+"""The definitions that fit a sample: what most projects need at the top level, and overrides for the rest."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from tap_jira_flow.onboarding import names
+from tap_jira_flow.onboarding.roles import Reasons, roles_in
+from tap_jira_flow.onboarding.survey import Survey, Workflow
+from tap_jira_flow.settings.calendars import WEEKDAYS
+from tap_jira_flow.settings.overrides import STATUS_LISTS
+
+# Half of what the transform refuses, since the whole extract may hold more than the sample.
+_MOST_DOUBTFUL = 0.1
+_LEAST_BUSY_HOURS = 100
+_LEAST_DISCARDED = 10
+_ENOUGH_TO_SEE_ALL = 50  # Fewer issues may miss a status that the project uses.
+
+
+@dataclass
+class Advice:
+    """The settings of the top level or of one override. Each value has its reason."""
+
+    lists: dict[str, Reasons] = field(default_factory=dict)
+    values: dict[str, tuple[Any, str]] = field(default_factory=dict)
+    overrides: dict[tuple[str, ...], Advice] = field(default_factory=dict)  # By project keys.
+
+    def config(self) -> dict[str, Any]:
+        config: dict[str, Any] = {setting: list(reasons) for setting, reasons in self.lists.items()}
+        config |= {setting: value for setting, (value, _) in self.values.items()}
+        if self.overrides:
+            config["overrides"] = [{"projects": list(keys), **own.config()} for keys, own in self.overrides.items()]
+        return config
+
+
+def advise(survey: Survey, workflows: Mapping[str, Workflow]) -> Advice:
+    roles = {key: roles_in(workflow) for key, workflow in workflows.items()}
+    lists = {setting: _usual(setting, workflows, roles) for setting in STATUS_LISTS}
+    lists["started"] = lists["started"] or _unseen_start(survey, roles)
+    lists["exclude_resolutions"] = _discarding(list(workflows.values()))
+    advice = Advice({setting: reasons for setting, reasons in lists.items() if reasons})
+    alike: dict[str, list[str]] = defaultdict(list)
+    own = {key: _override(lists, workflow, roles[key]) for key, workflow in workflows.items()}
+    for key, override in own.items():
+        if override.config():
+            alike[str(override.config())].append(key)
+    for keys in alike.values():
+        advice.overrides[tuple(keys)] = _with_reasons_of(keys, own[keys[0]])
+    shared_names = survey.ids_of_shared_names()
+    for each in advice, *advice.overrides.values():
+        _use_ids(each, shared_names)
+    return advice
+
+
+def _usual(setting: str, workflows: Mapping[str, Workflow], roles: Mapping[str, dict[str, Reasons]]) -> Reasons:
+    """The statuses that have this role in at least half of the projects that use them."""
+    users = Counter(status for workflow in workflows.values() for status in workflow.categories)
+    holders: dict[str, list[str]] = defaultdict(list)
+    for key in sorted(workflows, key=lambda key: -sum(workflows[key].routes.values())):
+        for status in roles[key][setting]:
+            holders[status].append(key)
+    return {
+        status: f"{_listed(keys)}: {roles[keys[0]][setting][status]}{_in_first(keys, setting)}"
+        for status, keys in holders.items()
+        if 2 * len(keys) >= users[status]
+    }
+
+
+def _listed(keys: Sequence[str]) -> str:
+    return ", ".join(keys) if len(keys) <= 3 else f"{keys[0]} and {len(keys) - 1} more"
+
+
+def _in_first(keys: Sequence[str], setting: str) -> str:
+    return f" of {keys[0]}" if setting == "started" and len(keys) > 1 else ""
+
+
+def _unseen_start(survey: Survey, roles: Mapping[str, dict[str, Reasons]]) -> Reasons:
+    """The top level needs a Started status even if only overrides use one, or no issue has started yet."""
+    started = [status for own in roles.values() for status in own["started"]]
+    listed = [row["name"] or row["id"] for row in survey.sample.streams["statuses"]]
+    plausible = [status for status in survey.in_progress if not names.is_before_work(status)]
+    choices = [*started, *filter(names.is_work, plausible), *plausible, *filter(names.is_work, listed), *listed[::-1]]
+    return {choices[0]: "A guess: the sample shows no usual start"}
+
+
+def _override(usual: Mapping[str, Reasons], workflow: Workflow, roles: Mapping[str, Reasons]) -> Advice:
+    override = Advice()
+    for setting in STATUS_LISTS:
+        own = _own_list(setting, usual[setting], workflow, roles)
+        if own is not None:
+            override.lists[setting] = own
+    finished_by = _finished_by(workflow.doubts)
+    if finished_by:
+        override.values["finished_by"] = finished_by
+    week = _working_week(workflow.busy_hours)
+    if week:
+        override.values["working_days"] = week
+    return override
+
+
+def _own_list(setting: str, usual: Reasons, workflow: Workflow, roles: Mapping[str, Reasons]) -> Reasons | None:
+    """None where the top level's list does as well. Names match in any letter case."""
+    own = roles[setting]
+    seen = {status.lower() for status in workflow.categories}
+    usual_here = {status.lower() for status in usual} & seen
+    if usual_here == {status.lower() for status in own}:
+        return None
+    if setting == "started" and not own and usual_here.isdisjoint(status.lower() for status in roles["upstream"]):
+        return None
+    if workflow.routes.total() < _ENOUGH_TO_SEE_ALL or (setting == "started" and not own):
+        own = own | {status: "As at the top level" for status in usual if status.lower() not in seen}
+    return own if own or setting != "started" else None
+
+
+def _with_reasons_of(keys: Sequence[str], override: Advice) -> Advice:
+    """Projects that share an override show the reasons of the first."""
+    if len(keys) > 1:
+        override.values = {name: (value, f"{keys[0]}: {why}") for name, (value, why) in override.values.items()}
+        for setting, reasons in override.lists.items():
+            override.lists[setting] = {status: f"{keys[0]}: {why}" for status, why in reasons.items()}
+    return override
+
+
+def _finished_by(doubts: Mapping[str, Any] | None) -> tuple[str, str] | None:
+    if not doubts or doubts["doubtful"] <= _MOST_DOUBTFUL * doubts["issues"]:
+        return None
+    if doubts["doubtful"] == 1 and doubts["issues"] > 1:
+        return None
+    share = f"{doubts['doubtful']:,} of {doubts['issues']:,} sampled issues"
+    if doubts["finished_by"] == "resolution":
+        return "resolution", f"The history does not say when {share} finished, as after an import"
+    return "status", f"The resolution date is missing or misleading for {share}"
+
+
+def _working_week(busy_hours: Counter[int]) -> tuple[list[str], str] | None:
+    """Only where two other days than Saturday and Sunday are clearly the weekend."""
+    if busy_hours.total() < _LEAST_BUSY_HOURS:
+        return None
+    for first_day in range(2, 8):
+        week = [(first_day - 1 + step) % 7 + 1 for step in range(7)]
+        working = [busy_hours[day] for day in week[:5]]
+        mean = sum(working) / 5
+        if min(working) > mean / 2 and all(busy_hours[day] < mean / 8 for day in week[5:]):
+            days = [WEEKDAYS[day - 1].title() for day in week]
+            return [f"{days[0][:3]}-{days[4][:3]}"], f"Issues hardly move on {days[5]}s and {days[6]}s"
+    return None
+
+
+def _discarding(workflows: Sequence[Workflow]) -> Reasons:
+    resolved = sum((workflow.resolutions for workflow in workflows), Counter[str]())
+    worked_on = sum((workflow.worked_on for workflow in workflows), Counter[str]())
+    is_work_logged = 2 * worked_on.total() > resolved.total()
+    reasons = {}
+    for rank, (resolution, issues) in enumerate(resolved.most_common()):
+        untouched = issues - worked_on[resolution]
+        is_never_worked_on = is_work_logged and rank > 0 and issues >= _LEAST_DISCARDED and untouched >= 0.9 * issues
+        if names.is_discarding(resolution):
+            reasons[resolution] = f"Its name says that the work was dropped ({issues:,} in the sample)"
+        elif is_never_worked_on and not names.is_delivering(resolution):
+            reasons[resolution] = f"{untouched:,} of {issues:,} sampled issues were closed with it unworked"
+    return reasons
+
+
+def _use_ids(advice: Advice, shared_names: Mapping[str, list[str]]) -> None:
+    for setting in advice.lists.keys() & set(STATUS_LISTS):
+        spelled = {}
+        for status, why in advice.lists[setting].items():
+            for id_ in shared_names.get(status, ()):
+                spelled[id_] = f"{status}, by id, since another status once had that name. {why}"
+            if status not in shared_names:
+                spelled[status] = why
+        advice.lists[setting] = spelled

@@ -1,0 +1,137 @@
+"""Which of one project's statuses start the cycle, come before it, wait or block, and why."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection
+
+from tap_jira_flow.onboarding import names
+from tap_jira_flow.onboarding.survey import Workflow
+
+Reasons = dict[str, str]  # By status.
+
+# Work begins in a status for this share of its visitors. Fewer have only skipped a column, and their start is unknown.
+_LEAST_BEGINNING = 0.2
+_LEAST_ISSUES = 3
+# Well above the transform's own minimum, which the whole extract must then meet.
+_WANTED_COVERAGE = 0.92
+
+
+def roles_in(workflow: Workflow) -> dict[str, Reasons]:
+    """By setting."""
+    unfinished = [status for status, category in workflow.categories.items() if category != "done"]
+    blocked = {status: "Its name says that work is held up" for status in unfinished if names.is_blocked(status)}
+    flowing = [status for status in unfinished if status not in blocked]
+    before = _before_work(workflow, flowing)
+    after = [status for status in flowing if status not in before]
+    waiting = _waiting(workflow, after)
+    # An issue that goes straight to Ready for Review has been worked on. One that waits for its customer has not.
+    candidates = [
+        status
+        for status in after
+        if _may_be_work(workflow, status) and (status not in waiting or names.is_late_step(status))
+    ]
+    upstream = {status: why for status, why in before.items() if workflow.categories[status] == "indeterminate"}
+    return {"started": _started(workflow, candidates), "upstream": upstream, "waiting": waiting, "blocked": blocked}
+
+
+def _may_be_work(workflow: Workflow, status: str) -> bool:
+    """Categories are often wrong, and a deleted status has none."""
+    if workflow.categories[status] == "indeterminate":
+        return True
+    is_named_so = names.is_work(status) or names.is_late_step(status)
+    return is_named_so and not names.is_before_work(status) and status not in workflow.reopening
+
+
+def _before_work(workflow: Workflow, statuses: list[str]) -> Reasons:
+    """The statuses in front of the first in which work is done, and those named like them wherever they stand."""
+    before = {}
+    has_begun = False
+    for position, status in enumerate(statuses):
+        later_work = [each for each in statuses[position + 1 :] if _may_be_work(workflow, each)]
+        if names.is_before_work(status) and not (has_begun and names.is_late_step(status)):
+            before[status] = "Its name says that the work has not begun"
+        elif has_begun:
+            continue
+        elif not _may_be_work(workflow, status):
+            before[status] = "It is a backlog"
+        else:
+            why = _why_upstream(workflow, status, later_work, statuses[position + 1 :])
+            if why:
+                before[status] = why
+            has_begun = not why and _is_common(workflow, status)
+    return before
+
+
+def _why_upstream(workflow: Workflow, status: str, later_work: list[str], later: list[str]) -> str | None:
+    if names.is_work(status) and not names.is_queue(status):
+        return None
+    development = [each for each in later_work if not names.is_late_step(each) and not names.is_queue(each)]
+    if not development:
+        return None
+    created_here = sum(issues for route, issues in workflow.routes.items() if route[0] == status)
+    if 2 * created_here > workflow.visitors(status):
+        return "Issues are created in it"
+    if names.is_queue(status):
+        return f"Issues wait in it for {development[0]}"
+    in_between = later[: later.index(development[0])]
+    backlogs = [each for each in in_between if names.is_before_work(each)]
+    if backlogs and _most_go_on(workflow, status, backlogs[0]):
+        return f"It comes before {backlogs[0]}"
+    return None
+
+
+def _most_go_on(workflow: Workflow, status: str, later: str) -> bool:
+    going_on = sum(
+        issues for route, issues in workflow.routes.items() if status in route and later in route[route.index(status) :]
+    )
+    return 2 * going_on > workflow.visitors(status)
+
+
+def _is_common(workflow: Workflow, status: str) -> bool:
+    """A rare status can stand anywhere in the order, so it says nothing about the ones that follow it."""
+    most = max(workflow.visitors(each) for each in workflow.categories if _may_be_work(workflow, each))
+    return 10 * workflow.visitors(status) >= most
+
+
+def _waiting(workflow: Workflow, statuses: list[str]) -> Reasons:
+    waiting = {}
+    for status in statuses:
+        if names.is_queue(status):
+            waiting[status] = "Its name says that work waits in it"
+        elif workflow.categories[status] == "new" and not _may_be_work(workflow, status):
+            is_queue = status not in workflow.reopening and _mostly_follows_work(workflow, status)
+            if is_queue:
+                waiting[status] = "A To Do status that issues reach after work has begun"
+    return waiting
+
+
+def _mostly_follows_work(workflow: Workflow, status: str) -> bool:
+    after_work = 0
+    for route, issues in workflow.routes.items():
+        if status in route and any(_may_be_work(workflow, each) for each in route[: route.index(status)]):
+            after_work += issues
+    return 2 * after_work > workflow.visitors(status)
+
+
+def _started(workflow: Workflow, candidates: list[str]) -> Reasons:
+    beginnings = _beginnings(workflow, candidates)
+    worked_on = sum(beginnings.values())
+    started = {}
+    covered = 0
+    for status, issues in beginnings.most_common():
+        is_usual = issues >= _LEAST_BEGINNING * workflow.visitors(status)
+        is_no_fluke = issues >= _LEAST_ISSUES or not names.is_late_step(status)
+        if (is_usual and is_no_fluke) or covered < _WANTED_COVERAGE * worked_on:
+            started[status] = f"Work begins here for {issues:,} of {worked_on:,} sampled issues"
+            covered += issues
+    return {status: started[status] for status in candidates if status in started}
+
+
+def _beginnings(workflow: Workflow, candidates: Collection[str]) -> Counter[str]:
+    beginnings = Counter[str]()
+    for route, issues in sorted(workflow.routes.items()):
+        first = next((status for status in route if status in candidates), None)
+        if first:
+            beginnings[first] += issues
+    return beginnings

@@ -1,0 +1,145 @@
+"""Works out a plugin's settings and variables as Meltano 4 does, so that a direct command agrees with it."""
+
+from __future__ import annotations
+
+import logging
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from tap_jira_flow.errors import SettingError
+from tap_jira_flow.settings.options import canonical_name
+
+logger = logging.getLogger(__name__)
+
+Section = Mapping[str, Any]
+Variables = Mapping[str, str]
+
+# `$NAME` or `${name}`. A backslash in front makes it text.
+_VARIABLE = re.compile(r"(\\)?(\$\{(\w+)\}|\$([A-Z][A-Z0-9_]*))")
+
+
+@dataclass(frozen=True)
+class Plugin:
+    config: dict[str, Any]
+    variables: dict[str, str]  # The whole environment of its process.
+    entry: dict[str, Any]  # What else its entries in meltano.yml say, such as `select`.
+
+
+@dataclass(frozen=True)
+class Project:
+    files: Sequence[Section]  # meltano.yml, then those that it includes.
+    shell: Variables
+    dotenv: Variables
+
+    def plugin(self, name: str, settings: Iterable[str]) -> Plugin:
+        """Variables outrank the active environment's config, then comes the plugin's own, then its parent's."""
+        entry: dict[str, Any] = {}
+        config: dict[str, Any] = {}
+        visible = {**self.shell, **_variables(self.files[0])}
+        for ancestor in self._lineage(name):
+            own = _named(_plugins(self.files), ancestor)
+            local = _named(_plugins([self._environment.get("config") or {}]), ancestor)
+            visible |= _variables(own)
+            visible |= _expanded(_variables(self._environment), visible)
+            visible |= _variables(local)
+            known = {**self.dotenv, **visible}
+            config = _merged(config, _config(own, known))
+            config = _merged(config, _config(local, known))
+            config |= settings_in(known, ancestor, settings)
+            entry |= {**own, **local}
+        return Plugin(config, self._process_variables(visible, own, local), entry)
+
+    def running_as(self, name: str) -> str | None:
+        """If Meltano started this process as that plugin, or as one that inherits from it: the name that it used."""
+        running = self.shell.get("MELTANO_UTILITY_NAME")
+        return running if running and name in self._lineage(running) else None
+
+    @property
+    def _environment(self) -> Section:
+        name = {**self.dotenv, **self.shell}.get("MELTANO_ENVIRONMENT")
+        if not name and "MELTANO_UTILITY_NAME" in self.shell:  # Meltano was told to use none.
+            return {}
+        name = name or self.files[0].get("default_environment")
+        if not name or name.lower() == "null":
+            return {}
+        environment = _named([each for file in self.files for each in file.get("environments") or ()], name)
+        if not environment and self.files[0]:
+            raise SettingError(f"meltano.yml has no environment {name} (MELTANO_ENVIRONMENT or default_environment).")
+        return environment
+
+    def _lineage(self, name: str) -> list[str]:
+        """The plugin's ancestors, the oldest first, and itself."""
+        lineage = [name]
+        while True:
+            parent = _named(_plugins(self.files), lineage[0]).get("inherit_from")
+            if not parent or parent in lineage:
+                return lineage
+            lineage.insert(0, parent)
+
+    def _process_variables(self, visible: Variables, own: Section, local: Section) -> dict[str, str]:
+        """For the process, Meltano expands each `env:` block once more, with only the block before it in view."""
+        of_project = {**self.shell, **_expanded(_variables(self.files[0]), self.shell), **self.dotenv}
+        of_environment = _expanded(_variables(self._environment), of_project)
+        of_plugin = _expanded(_variables(own), of_environment)
+        of_local = _expanded(_variables(local), of_plugin)
+        return {**self.dotenv, **visible, **of_plugin, **of_environment, **of_local}
+
+
+def settings_in(variables: Variables, plugin: str, settings: Iterable[str]) -> dict[str, str]:
+    names = {setting: f"{canonical_name(plugin)}_{setting}".upper() for setting in settings}
+    return {setting: variables[name] for setting, name in names.items() if name in variables}
+
+
+def escaped(text: str) -> str:
+    """The spelling in meltano.yml that Meltano reads as `text`."""
+    return _VARIABLE.sub(lambda match: f"{match[1] or ''}\\{match[2]}", text)
+
+
+def _plugins(sections: Iterable[Section]) -> list[Section]:
+    groups = [group for section in sections for group in (section.get("plugins") or {}).values()]
+    return [plugin for group in groups for plugin in group or ()]
+
+
+def _named(entries: Iterable[Section], name: str) -> Section:
+    return next((entry for entry in entries if entry["name"] == name), {})
+
+
+def _variables(section: Section) -> dict[str, str]:
+    return {name: str(value) for name, value in (section.get("env") or {}).items() if value is not None}
+
+
+def _config(entry: Section, variables: Variables) -> dict[str, Any]:
+    config: dict[str, Any] = {}
+    for key, typed in (entry.get("config") or {}).items():
+        if typed is None:
+            continue
+        name, *inner_names = str(key).split(".")
+        value = _expanded(typed, variables)
+        if typed and not value:
+            logger.warning("%s in meltano.yml names only variables that are not set, so its default applies.", name)
+        for inner_name in reversed(inner_names):
+            value = {inner_name: value}
+        config = _merged(config, {canonical_name(name): value})
+    return config
+
+
+def _merged(lower: Section, higher: Section) -> dict[str, Any]:
+    merged = {**lower, **higher}
+    for name in lower.keys() & higher.keys():
+        if isinstance(lower[name], dict) and isinstance(higher[name], dict):
+            merged[name] = _merged(lower[name], higher[name])
+    return merged
+
+
+def _expanded(value: Any, variables: Variables) -> Any:
+    def replacement(match: re.Match[str]) -> str:
+        is_escaped = match[1]
+        return match[2] if is_escaped else variables.get(match[3] or match[4], "")
+
+    if isinstance(value, dict):
+        return {name: _expanded(item, variables) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_expanded(item, variables) for item in value]
+    return _VARIABLE.sub(replacement, value) if isinstance(value, str) else value
