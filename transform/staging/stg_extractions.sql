@@ -1,22 +1,29 @@
 -- One row per issue ever stored: the best of its whole extractions, or the word that a stream map filters it out.
 -- materialized: scratch
 with parts as (
-    select issue_id, extraction_id, count(distinct segment_index) as stored
-    from src_status_segments group by issue_id, extraction_id
+    select issue_id, extraction_id, count(*) as copies, count(distinct segment_index) as stored
+    from src_status_segments
+    group by issue_id, extraction_id
     union all
-    select issue_id, extraction_id, count(distinct change_index) as stored
-    from src_field_changes group by issue_id, extraction_id
+    select issue_id, extraction_id, count(*) as copies, count(distinct change_index) as stored
+    from src_field_changes
+    group by issue_id, extraction_id
     union all
-    select issue_id, extraction_id, count(distinct link_id || direction) as stored
-    from src_issue_links group by issue_id, extraction_id
+    select issue_id, extraction_id, count(*) as copies, count(distinct link_id || direction) as stored
+    from src_issue_links
+    group by issue_id, extraction_id
     union all
-    select issue_id, extraction_id, count(distinct id) as stored from src_comments group by issue_id, extraction_id
+    select issue_id, extraction_id, count(*) as copies, count(distinct id) as stored
+    from src_comments
+    group by issue_id, extraction_id
     union all
-    select issue_id, extraction_id, count(distinct id) as stored from src_worklogs group by issue_id, extraction_id
+    select issue_id, extraction_id, count(*) as copies, count(distinct id) as stored
+    from src_worklogs
+    group by issue_id, extraction_id
 ),
 
 stored as (
-    select issue_id, extraction_id, sum(stored) as part_count
+    select issue_id, extraction_id, sum(stored) as part_count, sum(copies) > sum(stored) as has_repeated_parts
     from parts
     group by issue_id, extraction_id
 ),
@@ -31,7 +38,9 @@ candidates as (
         cast(floor(epoch_ms(issues.updated) / 1000.0) as bigint) as updated_second,
         issues.updated,
         issues.status_category,
-        false as is_withheld
+        false as is_withheld,
+        issues.issue_level is not null as has_level,
+        stored.has_repeated_parts
     from src_issues as issues
     inner join stored on stored.issue_id = issues.id and stored.extraction_id = issues.extraction_id
     where stored.part_count >= issues.segment_count
@@ -40,7 +49,9 @@ candidates as (
         + coalesce(issues.comment_count, 0)
         + coalesce(issues.worklog_count, 0)
     union all
-    select entries.id, entries.extraction_id, entries.run_id, runs.masking, entries.updated_second, null, null, true
+    select
+        entries.id, entries.extraction_id, entries.run_id, runs.masking, entries.updated_second,
+        null, null, true, false, false
     from stg_receipt_entries as entries
     inner join stg_runs as runs on runs.run_id = entries.run_id
     where entries.stream = 'issues' and entries.is_withheld
@@ -64,11 +75,13 @@ ranked as (
     select
         *,
         max(case when is_overruled then '0' else run_id end) over (partition by issue_id) as last_run_id,
-        row_number() over (
-            partition by issue_id
-            order by is_since_refresh desc, updated_second desc, extraction_id desc, is_withheld desc
-        ) as place
+        row_number() over best_first as place,
+        lead(extraction_id) over best_first as next_extraction_id
     from placed
+    window best_first as (
+        partition by issue_id
+        order by is_since_refresh desc, updated_second desc, extraction_id desc, is_withheld desc, has_level desc
+    )
 )
 
 select
@@ -82,6 +95,9 @@ select
     updated,
     status_category,
     is_withheld,
-    last_run_id
+    last_run_id,
+    has_level,
+    -- A replay, or a compaction that is under way, stores the same extraction again.
+    has_repeated_parts or coalesce(next_extraction_id = extraction_id, false) as is_repeated
 from ranked
 where place = 1

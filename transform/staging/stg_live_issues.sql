@@ -8,7 +8,12 @@ with too_old as (
     where extractions.status_category = 'done'
 )
 
-select extractions.issue_id, extractions.extraction_id, extractions.masking
+select
+    extractions.issue_id,
+    extractions.extraction_id,
+    extractions.masking,
+    extractions.has_level,
+    extractions.is_repeated
 from stg_extractions as extractions
 cross join stg_last_sync as last_sync
 left join stg_listings as listed on listed.issue_id = extractions.issue_id
