@@ -32,7 +32,7 @@ def with_extra_fields(queries: Mapping[str, str], columns: Sequence[str]) -> dic
 
 
 def _current_value(column: str) -> str:
-    return f" union all select id, {literal(column)}, cast({identifier(column)} as text) from issues"
+    return f" union all select id, created, {literal(column)}, cast({identifier(column)} as text) from issues"
 
 
 def _columns_of(query: str) -> list[str]:

@@ -1,77 +1,65 @@
--- One row per change of a tracked field, and a last one to its current value where the changes do not lead there.
--- Values given at creation leave no history, so for a field that never changed that last row is the only one.
+-- One row per change of a tracked field, with the time of the next.
+-- Where the changes do not lead to the current value, one more does, at the latest time that it can have happened.
 -- materialized: view
-with logged as (
-    select
-        issue_id,
-        coalesce(column_name, field) as field,
-        -- Jira logs these a member at a time, and the rest as a whole.
-        case
-            when column_name = 'components' then coalesce(to_text, from_text)
-            when column_name = 'fix_versions' or lower(field) in ('version', 'link', 'attachment', 'epic child')
-                then coalesce(to_id, from_id, to_text, from_text)
-        end as member,
-        change_index,
-        changed_at,
-        from_text,
-        from_id,
-        from_number,
-        to_text,
-        to_id,
-        to_number
-    from jira_field_changes
-),
-
-steps as (
-    select * from logged
+with steps as (
+    select * from int_field_changes
     union all
     select
         issue_id,
         field,
-        case field when 'components' then value when 'fix_versions' then value_id end as member,
+        member,
         cast(null as bigint) as change_index,
         cast(null as timestamptz) as changed_at,
-        value as from_text,
-        value_id as from_id,
-        number as from_number,
+        cast(null as text) as from_text,
+        cast(null as text) as from_id,
+        cast(null as double) as from_number,
         value as to_text,
         value_id as to_id,
         number as to_number
     from int_current_values
+    -- Names are renamed and translated, so only these can be compared with what a history says.
+    where has_changes and field in ('sprint', 'story_points', 'is_flagged')
 ),
 
--- Names are renamed and translated, so only these three can be compared with what a history says.
-comparable as (
+dated as (
     select
         steps.*,
-        case field
-            when 'sprint' then coalesce(replace(to_id, ' ', ''), '')
-            when 'story_points' then coalesce(cast(to_number as text), '')
-            when 'is_flagged' then cast(coalesce(to_id, to_text) is not null as text)
-            else ''
+        issues.created,
+        greatest(coalesce(steps.changed_at, issues.updated), issues.created) as made_at,
+        case steps.field
+            when 'sprint' then coalesce(replace(steps.to_id, ' ', ''), '')
+            when 'story_points' then coalesce(cast(steps.to_number as text), '')
+            else cast(coalesce(steps.to_id, steps.to_text) is not null as text)
         end as outcome
     from steps
+    inner join jira_issues as issues on issues.id = steps.issue_id
 ),
 
-compared as (
+chained as (
     select
-        comparable.*,
-        lag(outcome) over (partition by issue_id, field, member order by change_index nulls last) as outcome_before
-    from comparable
+        dated.*,
+        lag(outcome) over history as outcome_before,
+        case
+            when lead(change_index) over history is not null or lead(outcome) over history <> outcome
+                then lead(made_at) over history
+        end as next_made_at
+    from dated
+    window history as (partition by issue_id, field, member order by change_index nulls last)
 )
 
 select
     issue_id,
     field,
     member,
-    change_index,
-    changed_at,
     outcome_before is null as is_first,
+    created,
+    made_at,
+    next_made_at,
     from_text,
     from_id,
     from_number,
     to_text,
     to_id,
     to_number
-from compared
-where change_index is not null or outcome_before is null or outcome_before <> outcome
+from chained
+where change_index is not null or outcome_before <> outcome
