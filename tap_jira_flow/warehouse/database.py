@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import os
 import shutil
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,7 @@ from tap_jira_flow.errors import FlowError, SettingError
 from tap_jira_flow.settings.definitions import Definitions
 from tap_jira_flow.storage import Folder, local_path, replacing
 from tap_jira_flow.warehouse import previous
+from tap_jira_flow.warehouse.files import Files, read_steadily
 from tap_jira_flow.warehouse.models import Model, models
 from tap_jira_flow.warehouse.sources import add_sources
 from tap_jira_flow.warehouse.streams import column_types
@@ -32,14 +35,17 @@ def build(definitions: Definitions) -> Verdict:
     data = Folder(definitions.data, "--data")
     path = local_path(definitions.database).resolve()
     try:
-        with duckdb.connect(config=_CONFIG) as database:
-            with replacing(path) as draft:
-                verdict = _build_draft(database, definitions, data, path, draft)
-            # What a crashed client left in this log has been carried over, and must not be replayed again.
-            Path(f"{path}.wal").unlink(missing_ok=True)
+        return read_steadily(data, partial(_build_from, definitions, data, path))
     except (duckdb.Error, OSError) as error:
         raise FlowError(f"Cannot build {path} (--database) from {data.root} (--data): {brief(error)}") from None
-    return verdict
+
+
+def connect(spill_folder: str) -> duckdb.DuckDBPyConnection:
+    """An empty database in memory, with a limit on it."""
+    database = duckdb.connect(config=_CONFIG)
+    database.execute(f"set memory_limit = '{_MEMORY_LIMIT}'; set temp_directory = {literal(spill_folder)}")
+    database.execute("set timezone = 'UTC'; set enable_progress_bar = false")
+    return database
 
 
 @contextmanager
@@ -54,13 +60,19 @@ def opened(database: str) -> Iterator[duckdb.DuckDBPyConnection]:
         raise FlowError(f"Cannot read {path} (--database) as a flow database: {brief(error)}") from None
 
 
-def _build_draft(
-    database: duckdb.DuckDBPyConnection, definitions: Definitions, data: Folder, path: Path, draft: Path
-) -> Verdict:
-    database.execute(f"set memory_limit = '{_MEMORY_LIMIT}'; set temp_directory = {literal(f'{draft}.spill')}")
-    database.execute("set timezone = 'UTC'; set enable_progress_bar = false")
+def _build_from(definitions: Definitions, data: Folder, path: Path, files: Files) -> Verdict:
+    spill_folder = path.with_name(f".{uuid.uuid4().hex}.spill")
+    with connect(str(spill_folder)) as database:  # Its lock on the old file must outlive the swap.
+        with replacing(path) as draft:
+            add_sources(database, data, files)
+            verdict = _build_draft(database, definitions, path, draft)
+        # What a crashed client left in this log has been carried over, and must not be replayed again.
+        Path(f"{path}.wal").unlink(missing_ok=True)
+    return verdict
+
+
+def _build_draft(database: duckdb.DuckDBPyConnection, definitions: Definitions, path: Path, draft: Path) -> Verdict:
     has_previous = previous.attach_previous(database, path)
-    add_sources(database, data)
     relations = models(definitions, _extra_columns(database))
     database.execute(f"attach {literal(draft)} as draft (storage_version '{_STORAGE_VERSION}'); use draft")
     try:

@@ -46,6 +46,20 @@ def models(definitions: Definitions, extra_columns: Sequence[str] = ()) -> list[
     return _in_order([*given, *written, _messages(written)])
 
 
+def staging_models() -> list[Model]:
+    """The staging models, and the checks that read nothing else. No definition bears on them."""
+    paths = sorted(bundled("transform").glob("*/*.sql"))
+    written = [_model(path, path.read_text("utf-8")) for path in paths]
+    staging = {path.stem for path in paths if path.parent.name == "staging"}
+    others = {model.name for model in written} - staging
+
+    def reads_only_staging(model: Model) -> bool:
+        return not any(name in others or name.startswith("param_") for name in model.references)
+
+    checks = [model for model in written if model.severity and reads_only_staging(model)]
+    return _in_order([*(model for model in written if model.name in staging), *checks])
+
+
 def needed_for(wanted: Collection[str], ordered: Sequence[Model]) -> list[Model]:
     """The wanted models and all that they stand on, in order."""
     needed = set(wanted)
