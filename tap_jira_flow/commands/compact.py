@@ -1,0 +1,32 @@
+"""`jira-flow compact`."""
+
+from __future__ import annotations
+
+import click
+
+from tap_jira_flow.commands._flags import definition_flags
+from tap_jira_flow.settings.definitions import Definitions
+
+
+@click.command()
+@definition_flags("data")
+@click.option("--erase", is_flag=True, help="Also delete superseded rows, deleted issues and their raw archive.")
+@click.option("--raw-path", help="The raw archive to erase from. [default: the tap's raw_path]")
+def command(data: str | None, erase: bool, raw_path: str | None) -> None:
+    """Merge the Parquet files, so that the transform stays fast. No table changes."""
+    from tap_jira_flow import compact
+    from tap_jira_flow.settings.project import plugin_config
+    from tap_jira_flow.settings.tap import Settings
+    from tap_jira_flow.storage import Folder
+
+    if raw_path and not erase:
+        raise click.UsageError("--raw-path goes with --erase. Without it the archive is left as it is.")
+    folder = Folder(data or Definitions.load_one("data", plugin_config("jira-flow", ["data"])), "--data")
+    if erase:
+        raw_path = raw_path or Settings.load_one("raw_path", plugin_config("tap-jira-flow", ["raw_path"]))
+        account = compact.erase(folder, Folder(raw_path, "raw_path"))
+    else:
+        account = compact.compact(folder)
+    click.echo(account.summary)
+    for warning in account.warnings:
+        click.echo(f"Warning: {warning}", err=True)

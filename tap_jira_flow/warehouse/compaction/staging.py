@@ -1,0 +1,44 @@
+"""The transform's staging models over a set of files: what a compaction decides by, and must not change."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from duckdb import DuckDBPyConnection
+
+from tap_jira_flow.errors import SettingError
+from tap_jira_flow.warehouse.models import Model, staging_models
+from tap_jira_flow.warehouse.sources import add_source
+from tap_jira_flow.warehouse.text import identifier
+
+# The rows of each relation, as their count and the sum of their hashes.
+Digests = dict[str, object]
+
+# What is stored besides the live rows shows in these, so a compaction does change them.
+_ACCOUNTS_OF_STORAGE = {"stg_receipt_entries", "stg_extractions", "stg_lookups", "stg_losses"}
+
+
+def stage(database: DuckDBPyConnection, paths: Mapping[str, list[str]]) -> None:
+    """Raises what the transform would, if a check of the stored rows fails."""
+    for stream, stream_paths in paths.items():
+        add_source(database, stream, stream_paths)
+    for model in staging_models():
+        # The live rows are most of the data, and are read too seldom here to be worth their memory.
+        kind = "view" if model.name.startswith("jira_") else "table"
+        database.execute(f"create temporary {kind} {model.name} as {model.query}")
+        if model.severity == "error":
+            messages = database.execute(f"select message from {model.name} order by message").fetchall()
+            if messages:
+                raise SettingError("\n".join(message for (message,) in messages))
+
+
+def digests(database: DuckDBPyConnection) -> Digests:
+    compared = [model for model in staging_models() if model.name not in _ACCOUNTS_OF_STORAGE]
+    return {model.name: _digest(database, model) for model in compared}
+
+
+def _digest(database: DuckDBPyConnection, model: Model) -> object:
+    # Columns that the tap does not know come in the order of the files that have them.
+    columns = sorted(database.sql(f"from {model.name}").columns)
+    row = ", ".join(map(identifier, columns))
+    return columns, database.execute(f"select count(*), sum(hash({row})) from {model.name}").fetchall()
