@@ -81,6 +81,15 @@ def test_the_default_window_is_the_unbroken_stretch_up_to_the_last_sync():
     assert rows("select is_partial from flow_weeks order by week_start") == [(True,), (False,), (True,)]
 
 
+def test_a_jql_with_an_end_date_ends_the_window_but_not_the_present(serve):
+    pipeline = serve()
+    pipeline.sync(jql='created < "2026-06-01"')
+    pipeline.transform(min_started_coverage=0)
+    ((window_end, synced_at),) = pipeline.rows("select epoch_ms(window_end), epoch_ms(synced_at) from flow_sync")
+    assert window_end < synced_at - 86_400_000
+    assert synced_at == pytest.approx(pipeline.site.now(), abs=3_600_000)
+
+
 def test_an_unfinished_first_sync_gives_no_figures():
     store(through("A-1", "Doing"), covered=None)
     assert "No finished sync" in transform().warnings[0]

@@ -191,6 +191,12 @@ def test_a_mistake_in_overrides_is_named(overrides, cause):
     assert cause in refusal(overrides=overrides)
 
 
+def test_an_override_may_name_a_project_of_the_scope_that_has_no_issues_yet():
+    store(through("A-1"), {"projects": [{"id": "7", "key": "NEW"}]})
+    transform(overrides=[{"projects": ["new"], "working_days": "Mon"}])
+    assert cycles() == {"A-1": 2}
+
+
 def test_following_each_findings_advice_clears_it():
     store(
         issue("A-1", "03-02 00:00", "03-03 00:00", "Review", "03-04 00:00", "Doing"),

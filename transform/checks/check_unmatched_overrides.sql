@@ -1,9 +1,11 @@
--- One row if an override names a project or a team that has no issues. Those meant would get the wrong definitions.
+-- One row if an override names an unknown project or team. The issues meant would get the wrong definitions.
 -- severity: error
 with known as (
     select 'project' as kind, project_key as name, upper(project_key) as spelling from int_teams
     union
     select 'project' as kind, project_key as name, project_id as spelling from int_teams
+    union
+    select 'project' as kind, key as name, upper(key) as spelling from jira_projects
     union
     select 'team' as kind, team as name, upper(trim(team)) as spelling from int_teams
 ),

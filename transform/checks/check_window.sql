@@ -24,7 +24,7 @@ where window_start < covered_from
 union all
 
 select
-    'The window is incomplete: it ends after the last sync, '
-    || substring(cast(synced_at at time zone timezone as text), 1, 16) || '.' as message
+    'The window is incomplete: the extracts cover it only up to '
+    || substring(cast(coalesce(covered_to, synced_at) at time zone timezone as text), 1, 16) || '.' as message
 from int_window
-where window_end > synced_at
+where window_end > coalesce(covered_to, synced_at)

@@ -11,6 +11,8 @@ synced as (
         covered_from,
         covered_to,
         coalesce(
+            -- A jql with an end date stops the coverage, but open work goes on ageing.
+            (select started_at from stg_runs where run_id in (select run_id from stg_last_sync where jql_has_end)),
             covered_to,
             (select max(started_at) from stg_runs),
             (select max(greatest(updated, coalesce(closed_at, updated))) + interval '1' second from jira_issues)
@@ -25,7 +27,7 @@ bounds as (
         synced.covered_to,
         synced.synced_at,
         coalesce(settings.window_start, synced.covered_from, settings.window_end, synced.synced_at) as window_start,
-        coalesce(settings.window_end, synced.synced_at) as window_end
+        coalesce(settings.window_end, synced.covered_to, synced.synced_at) as window_end
     from synced
     cross join param_settings as settings
 )
