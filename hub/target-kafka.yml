@@ -4,7 +4,7 @@ namespace: target_kafka
 variant: jira-flow
 label: Kafka (Jira Flow)
 description: Jira events on Kafka, at least once, with a dead-letter queue
-pip_url: git+file:///path/to/tap-jira-flow confluent-kafka filelock
+pip_url: git+file:///path/to/tap-jira-flow confluent-kafka
 executable: target-jira-flow-kafka
 maintenance_status: beta
 quality: unknown

@@ -9,7 +9,7 @@ import pytest
 import redis
 from harness import assert_refused, iso, require, run
 from kafka.collecting import KEY, ONCE, SERVICE, configure, poll
-from kafka.servers import eventually, redis_cluster, reserved_port
+from kafka.servers import SLOTS, ClusterNode, eventually, redis_cluster, reserved_port
 
 from tap_jira_flow.collector import redis_cursor
 from tap_jira_flow.collector.loop import Collector
@@ -76,6 +76,25 @@ def test_on_redis_cluster_the_cursor_keeps_its_key_whichever_node_is_named(start
     assert kafka.summaries() == ["0", "1", "2"]
     assert json.loads(cluster.get(key))["replication_key"] == "updated"
     assert cluster.keys(target_nodes="all") == [key.encode()]
+
+
+def test_a_running_collector_follows_a_failover_of_redis_cluster(start_jira, kafka, tmp_path):
+    require("redis-server")
+    site = start_jira().site
+    with redis_cluster(tmp_path) as nodes, ClusterNode(tmp_path / "replica") as replica:
+        owner = nodes[nodes[0].client.execute_command("CLUSTER KEYSLOT", KEY) * 3 // SLOTS]
+        replica.join(nodes)
+        replica.follow(owner)
+        os.environ["REDIS_URL"] = owner.url
+        with running_collector() as collector:
+            collector.poll()
+            owner.kill()
+            site.edit(20_001, summary="a")
+            site.clock_offset += 20 * HOUR
+            replica.client.execute_command("CLUSTER FAILOVER", "TAKEOVER")
+            eventually(lambda: collector.poll() is None, FlowError)
+        assert json.loads(replica.client.get(KEY))["replication_key_value"] > iso(site.now() - HOUR)
+    assert set(kafka.summaries()) == {"a"}
 
 
 def test_the_note_of_a_first_start_is_read_under_its_stored_name(start_jira, kafka, any_redis):

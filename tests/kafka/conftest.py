@@ -1,8 +1,8 @@
 import pytest
 
-pytest.register_assert_rewrite("kafka")
+from kafka import brokers
 
-from kafka import brokers  # noqa: E402
+pytest.register_assert_rewrite("kafka.scenario")
 
 
 def _started(tmp_path_factory, size):

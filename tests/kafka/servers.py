@@ -12,6 +12,7 @@ import redis
 
 HOST = "127.0.0.1"
 PATIENCE_SECONDS = 240
+SLOTS = 16_384
 # With this, not even a test run that is itself killed leaves a server behind.
 DIES_WITH_PARENT = ["setpriv", "--pdeathsig", "KILL"] if shutil.which("setpriv") else []
 _claims = []
@@ -108,18 +109,41 @@ class Redis(Server):
         self.kill()
 
 
+class ClusterNode(Redis):
+    def __init__(self, folder):
+        self._bus_port = reserved_port()
+        cluster = ["--cluster-enabled", "yes", "--cluster-port", self._bus_port, "--cluster-node-timeout", 120_000]
+        super().__init__(folder, *cluster, "--repl-diskless-sync-delay", 0)
+
+    def join(self, nodes):
+        for node in nodes:
+            node.client.execute_command("CLUSTER MEET", HOST, self.port, self._bus_port)
+        for node in nodes:
+            eventually(lambda node=node: node.knows(self) and self.knows(node))
+
+    def knows(self, other):
+        seen = self.client.cluster("nodes").get(f"{HOST}:{other.port}")
+        return seen and seen["connected"] and "handshake" not in seen["flags"]
+
+    def follow(self, primary):
+        # Only once it has heard from the owner of every slot can it outbid them in a failover.
+        eventually(lambda: int(self.client.cluster("info")["cluster_slots_assigned"]) == SLOTS)
+        primary_id = primary.client.execute_command("CLUSTER MYID")
+        eventually(lambda: self.client.execute_command("CLUSTER REPLICATE", primary_id), redis.ResponseError)
+        eventually(lambda: self.client.info("replication").get("master_link_status") == "up")
+
+
 @contextmanager
 def redis_cluster(folder):
     """Three nodes, each with a third of the slots."""
     with ExitStack() as stack:
         nodes = []
         for number in range(3):
-            bus_port = reserved_port()
-            options = ["--cluster-enabled", "yes", "--cluster-port", bus_port, "--cluster-node-timeout", 120_000]
-            node = stack.enter_context(Redis(folder / f"redis-{number}", *options))
-            node.client.execute_command("CLUSTER ADDSLOTSRANGE", number * 16384 // 3, (number + 1) * 16384 // 3 - 1)
-            for other in nodes:
-                other.client.execute_command("CLUSTER MEET", HOST, node.port, bus_port)
+            node = stack.enter_context(ClusterNode(folder / f"redis-{number}"))
+            slots = number * SLOTS // 3, (number + 1) * SLOTS // 3 - 1
+            node.client.execute_command("CLUSTER ADDSLOTSRANGE", *slots)
+            node.client.execute_command("CLUSTER SET-CONFIG-EPOCH", number + 1)  # A tie would undo a failover.
+            node.join(nodes)
             nodes.append(node)
         eventually(lambda: all(node.client.cluster("info")["cluster_state"] == "ok" for node in nodes))
         yield nodes

@@ -31,6 +31,11 @@ def test_a_secret_from_a_variable_is_expanded_once(is_nested):
     assert config.jira.api_token == config.kafka.producer_config["sasl.password"] == "pa$SW0rd${HOME}"
 
 
+def test_a_password_typed_with_a_dollar_sign_stays_as_typed():
+    Path("sources.yaml").write_text(json.dumps({"kafka": {"producer_config": SECURE}}))
+    assert load_config(None).kafka.producer_config == SECURE
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [

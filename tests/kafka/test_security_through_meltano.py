@@ -49,6 +49,7 @@ def as_one_object_in_the_project_file_of_0_1_0(client):
     "give",
     [
         as_one_object,
+        with_the_password_by_itself,
         as_variables,
         in_the_file_with_a_variable,
         as_one_object_in_the_project_file_of_0_1_0,
@@ -70,3 +71,11 @@ def test_security_settings_get_through_meltano_and_leave_no_password_in_its_file
     output = run("meltano", "run", "events")
     assert "a" in [event["message"] for _, event in one_broker.messages(topic)]
     assert PASSWORD not in Path("meltano.yml").read_text() + output.stderr
+
+
+def test_no_spelling_of_a_secret_lands_in_meltanos_file():
+    run("jira-flow", "init", ".")
+    for name in "producer_config.sasl_password", "ssl.key.password", r"producer_config.ssl\.keystore\.password":
+        config_set(name, PASSWORD)
+    assert PASSWORD not in Path("meltano.yml").read_text()
+    assert Path(".env").read_text().count(PASSWORD) == 3
