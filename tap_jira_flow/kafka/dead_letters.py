@@ -39,7 +39,9 @@ class DeadLetters:
         self._lock: filelock.BaseFileLock | None = None
 
     def open(self) -> None:
-        if not self._folder.find("", ".json"):
+        # Most publishers have no folder, and listing one takes a slow import.
+        is_missing = self._folder.is_local and not Path(self.location).exists()
+        if is_missing or not self._folder.find("", ".json"):
             return
         self._take_lock()
         for name in self._folder.find("", ".json"):
