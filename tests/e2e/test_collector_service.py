@@ -7,6 +7,7 @@ import subprocess
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from unittest import mock
 
 import pytest
 import requests
@@ -17,6 +18,7 @@ from kafka.servers import DIES_WITH_PARENT, PATIENCE_SECONDS, eventually, reserv
 from tap_jira_flow.collector.loop import Collector, run_collector
 from tap_jira_flow.collector.redis_cursor import lock_key
 from tap_jira_flow.errors import CredentialsError
+from tap_jira_flow.model import events
 from tap_jira_flow.settings.collector import load_config
 from tap_jira_flow.simulator import server
 from tap_jira_flow.simulator.api import Answer, refusal
@@ -49,7 +51,6 @@ FAULTS = {
     "search refused": lambda request, answer: refusal(404, "Moving.") if request.route in DATA_ROUTES else answer,
     "unreadable date": with_field("updated", '"soon"'),
     "date out of range": with_field("created", '"0001-01-01T00:00:00.000+0100"'),
-    "deeply nested field": with_field("summary", "[" * 700 + "]" * 700),
 }
 
 
@@ -87,6 +88,18 @@ def test_a_fault_of_jira_ends_no_service_not_even_one_just_restarted(start_jira,
     jira.interfere = None
     collector.poll_as_service()
     collector.cursor.release()
+    assert kafka.summaries() == ["a"]
+
+
+@pytest.mark.parametrize(("fault", "told"), [(RecursionError, "cannot be made an event"), (KeyError, "KeyError")])
+def test_an_issue_that_gives_no_event_fails_the_poll_and_not_the_service(start_jira, kafka, alerts, fault, told):
+    start_jira().site.edit(20_001, summary="a")
+    configure(alert_webhook_url=HOOK, alert_after_failures=1)
+    collector = Collector(load_config(None))
+    with mock.patch.object(events, "to_event", side_effect=fault):
+        collector.poll_as_service()
+    assert told in alerts()[0]
+    collector.poll_as_service()
     assert kafka.summaries() == ["a"]
 
 

@@ -1,5 +1,4 @@
 import pytest
-
 from kafka import brokers
 
 pytest.register_assert_rewrite("kafka.scenario")
