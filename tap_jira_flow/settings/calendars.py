@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import zoneinfo
 from datetime import date
+from functools import cache
 from typing import Any
 
 from tap_jira_flow.errors import SettingError
@@ -16,11 +17,17 @@ HOLIDAY_YEARS = range(2000, 2061)
 
 def zone(value: Any) -> zoneinfo.ZoneInfo:
     typed = inputs.text(value).replace(" ", "_").casefold()
-    known = {"utc": "UTC"} if typed == "utc" else {name.casefold(): name for name in zoneinfo.available_timezones()}
+    known = {"utc": "UTC"} if typed == "utc" else _zone_names()
     # Engines disagree on abbreviations such as EST and CET.
     if typed not in known or not ("/" in typed or typed in {"utc", "gmt"}):
         raise ValueError(f"{value!r} is not a zone name such as UTC or Europe/Berlin")
     return zoneinfo.ZoneInfo(known[typed])
+
+
+@cache
+def _zone_names() -> dict[str, str]:
+    """By their lower case. Listing them opens every zone's file."""
+    return {name.casefold(): name for name in zoneinfo.available_timezones()}
 
 
 def days(value: Any) -> tuple[date, ...]:
