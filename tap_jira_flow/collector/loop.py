@@ -14,7 +14,7 @@ from typing import Any
 import msgspec
 
 from tap_jira_flow.collector.cursor import Cursor, FileCursor
-from tap_jira_flow.collector.health import Health, serving
+from tap_jira_flow.collector.health import Health
 from tap_jira_flow.errors import CredentialsError, FlowError, SettingError, exit_now
 from tap_jira_flow.jira.site import Site
 from tap_jira_flow.kafka.publisher import Publisher
@@ -45,6 +45,8 @@ def run_collector(config: Config, *, once: bool) -> None:
         if once:
             collector.poll()
         else:
+            from tap_jira_flow.collector.endpoint import serving  # Spares `--once` the import of a web server.
+
             with serving(collector.health, config.collector):
                 collector.poll_forever()
     except FlowError as error:

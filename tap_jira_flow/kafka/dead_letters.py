@@ -67,9 +67,9 @@ class DeadLetters:
 
     def discard_up_to(self, delivered: Message) -> None:
         """Removes the event's own letter, and those of older versions, which must not be published after it."""
-        letters = self._versions.get(delivered.issue)
-        if not letters:
+        if not self._versions:
             return
+        letters = self._versions.get(delivered.issue, {})
         for name, version in list(letters.items()):
             if version <= delivered.version:
                 self._folder.remove(name)
