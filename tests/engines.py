@@ -1,53 +1,108 @@
-"""Compares another SQL engine with DuckDB, row for row."""
+"""Compares another SQL engine with DuckDB on the untidy site: row for row, and message for message."""
 
+import json
 from collections import Counter
+from contextlib import contextmanager
 from datetime import datetime, timezone
 from decimal import Decimal
 
 import duckdb
+import pytest
+from harness import Pipeline
 
+from tap_jira_flow.errors import SettingError
 from tap_jira_flow.settings.definitions import Definitions
-from tap_jira_flow.simulator import dataset
+from tap_jira_flow.simulator import company, dataset, teams
+from tap_jira_flow.simulator.server import DemoJira
 from tap_jira_flow.warehouse.dialects import script
+from tap_jira_flow.warehouse.plan import Plan, is_public
 
-DEFINITIONS = {
-    "started": dataset.STARTED,
-    "waiting": dataset.WAITING,
-    "timezone": "America/New_York",
-    "holiday_country": "US",
-    "holidays": ["2026-03-09", "2026-08-13", "2026-08-14"],
-    "exclude_resolutions": ["Won't Do", "back\\slash"],
+# Something in it ends a string, a statement or a comment, or starts a variable, in each engine and in Jinja.
+ODD = "Été 'ok' \"x\" \\n; $$ ${env:HOME} :name %s -- /* {{ 7 * 7 }} {% endraw %} {# 😀"
+EXTRA_FIELDS = ["Reporter", "resolutiondate"]
+DEFINITIONS = company.DEFINITIONS | {
+    "holiday_country": "DE-BY",
+    "holidays": ["2026-03-09", "2026-08-13"],
+    "exclude_resolutions": ["Won't Do", "Duplicate", ODD.swapcase()],
+    "exclude_issue_types": ["No such type", ODD],
+    "window_start": "2025-09-01",
+    "overrides": [{"teams": [ODD], "timezone": "America/New_York"}, *company.DEFINITIONS["overrides"]],
 }
+# Each changes DEFINITIONS so that the transform refuses, and gives words of that refusal.
+REFUSALS = [
+    ({"started": ["In Progress", ODD]}, "no status is called"),
+    ({"started": ["In Progress"], "overrides": DEFINITIONS["overrides"][:1]}, "Put this under the config"),
+]
+
+
+@contextmanager
+def untidy_pipeline(home, count):
+    site = company.generate(count, now=1_790_852_400_000)
+    site.clock_offset = 1_790_856_000_000 - site.now()
+    with DemoJira(site) as jira:
+        pipeline = Pipeline(jira, home)
+        pipeline.settings |= {
+            "project_keys": company.scope(site),
+            "extra_fields": EXTRA_FIELDS,
+            "history_fields": ["*"],
+            "extra_streams": ["worklogs", "comments", "users", "components"],
+        }
+        yield pipeline
 
 
 def syncs(pipeline):
-    """A first sync, then one with an edit, a shortened timeline and a deletion."""
-    yield pipeline.sync().text
+    """The messages of a first sync, and of one with odd text, a shortened timeline and a deletion."""
+    first = pipeline.sync().text
     site = pipeline.site
-    site.edit(20_001, status=dataset.IN_PROGRESS)
-    issue = next(issue for issue in site.issues.values() if issue.resolved and issue.id > 20_010)
-    site.put(type(issue)(issue.id, issue.project, issue.number, dataset.BACKLOG, issue.created, site.now()))
-    site.delete(20_002)
-    yield pipeline.sync(reconcile_interval_hours=0).text
+    site.rename_status(teams.REFINEMENT, "in refinement")  # It sorts elsewhere by code point than in a language.
+    stories = [issue for issue in site.issues.values() if issue.project == "PAY" and issue.type == "Story"]
+    reopened, odd, shortened, deleted = [issue for issue in stories if issue.resolved][-4:]
+    site.edit(reopened.id, status=dataset.IN_PROGRESS, team=ODD, is_flagged=True, points=0.5)
+    site.edit(odd.id, summary=ODD + "\n\t;\n\n", resolution=ODD, labels=["é", 'a"b\\'], components=[ODD, "a, b"])
+    site.put(type(shortened)(shortened.id, "PAY", shortened.number, dataset.BACKLOG, shortened.created, site.now()))
+    site.delete(deleted.id)
+    site.link(shortened.id, reopened.id)
+    return [first, pipeline.sync(reconcile_interval_hours=0).text]
 
 
-def statements(pipeline, dialect):
-    return script(Definitions.load({**DEFINITIONS, "data": pipeline.data}), dialect, "tap_jira_flow").split(";\n\n")
+def script_for(pipeline, dialect, into=None, **changes):
+    definitions = Definitions.load({**DEFINITIONS, "data": pipeline.data, **changes})
+    return script(Plan(definitions, dialect, [name.lower() for name in EXTRA_FIELDS]), "tap_jira_flow", into)
 
 
-def assert_same_as_duckdb(pipeline, fetch):
+def write_project(pipeline, **changes):
+    """A meltano.yml with the same settings, for the commands to read."""
+    utility = {"name": "jira-flow", "config": DEFINITIONS | changes}
+    extractor = {"name": "tap-jira-flow", "config": {"extra_fields": EXTRA_FIELDS}}
+    content = {"plugins": {"utilities": [utility], "extractors": [extractor]}}
+    (pipeline.home / "meltano.yml").write_text(json.dumps(content, ensure_ascii=False), "utf-8")
+
+
+def messages_of_duckdb(pipeline):
+    return pipeline.rows("select severity, message from flow_messages order by severity, check_name, message")
+
+
+def refusal_of_duckdb(pipeline, changes, words):
+    with pytest.raises(SettingError, match=words) as refusal:
+        pipeline.transform(**DEFINITIONS | changes)
+    return str(refusal.value)
+
+
+def assert_same_as_duckdb(pipeline, fetch, **changes):
     """`fetch(sql)` gives the other engine's rows."""
-    pipeline.transform(**DEFINITIONS)
+    pipeline.transform(**DEFINITIONS | changes)
+    differences = []
     with duckdb.connect(pipeline.database, read_only=True) as database:
-        names = [
-            name for (name,) in database.sql("show tables").fetchall() if name.startswith(("jira_", "fct_", "flow_"))
-        ]
-        assert len(names) > 20
+        names = [name for (name,) in database.sql("show tables").fetchall() if is_public(name)]
+        assert len(names) > 40
         for name in names:
             expected = database.sql(f"from {name}").to_arrow_table()
-            found = _comparable(fetch(f"select {', '.join(expected.column_names)} from {name}"))
+            assert expected.num_rows, f"{name} is empty, so it proves nothing"
+            found = _comparable(fetch(f"select {', '.join(f'{name}.{c}' for c in expected.column_names)} from {name}"))
             wanted = _comparable(row.values() for row in expected.to_pylist())
-            assert found == wanted, f"{name} has {list(found - wanted)[:2]} in place of {list(wanted - found)[:2]}"
+            if found != wanted:
+                differences.append(f"{name} has {sorted(found - wanted)[:2]} in place of {sorted(wanted - found)[:2]}")
+    assert not differences, "\n".join(differences)
 
 
 def _comparable(rows):

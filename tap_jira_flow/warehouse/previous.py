@@ -24,7 +24,7 @@ _OTHER_OBJECTS = """
     ) where database_name = 'previous'
 """
 # Version 0.1.0 marked nothing, so its relations are known by their names.
-_UNMARKED = {
+UNMARKED = {
     f"{prefix}_{name}"
     for prefix, names in {
         "param": "settings working_days holidays statuses exclusions",
@@ -69,7 +69,7 @@ def carry_over(database: duckdb.DuckDBPyConnection, path: Path, needed_names: Co
     unmarked = {name for name, (_, comment) in in_main.items() if not comment}
     ours = {name for name, (_, comment) in in_main.items() if comment == mark(name)}
     if unmarked >= {"param_settings", "int_window", "stg_runs"}:
-        ours |= unmarked & _UNMARKED
+        ours |= unmarked & UNMARKED
     if clashes := sorted(name for name in in_main.keys() - ours if name.lower() in needed_names):
         raise SettingError(f"{path} (--database) has a {clashes[0]} that the transform did not make. Rename it.")
     if len(relations) > len(ours) or database.execute(_OTHER_OBJECTS).fetchall() != [(0,)]:

@@ -1,65 +1,10 @@
-"""Beyond one machine: PostgreSQL, S3, and other loaders."""
+"""Beyond one machine: S3, and other loaders and dialects."""
 
-import glob
 import json
-import os
-import shutil
 import subprocess
-import tempfile
 
-import engines
-import psycopg
-import pytest
 import requests
 from harness import assert_refused, free_port, require, run, wait_for
-
-
-@pytest.fixture
-def postgres():
-    """The port of a new server. PostgreSQL will not run as root."""
-    path = os.pathsep.join([os.environ["PATH"], *glob.glob("/usr/lib/postgresql/*/bin")])  # noqa: PTH207
-    initdb, server = require("initdb", path), require("postgres", path)
-    user = "postgres" if os.geteuid() == 0 else None
-    with tempfile.TemporaryDirectory() as folder:
-        if user:
-            shutil.chown(folder, user)
-        run(initdb, "-D", folder, "-U", "flow", "-A", "trust", "-E", "UTF8", "--no-sync", user=user, cwd=folder)
-        options = ["-D", folder, "-k", folder, "-h", "127.0.0.1", "-p", str(port := free_port()), "-F"]
-        with subprocess.Popen([server, *options], user=user, cwd=folder, stderr=subprocess.DEVNULL) as process:
-            try:
-                wait_for(lambda: connect(port), psycopg.OperationalError).close()
-                yield port
-            finally:
-                process.send_signal(2)
-
-
-def connect(port):
-    return psycopg.connect(f"host=127.0.0.1 port={port} user=flow dbname=postgres", autocommit=True)
-
-
-def load_and_transform(pipeline, messages, port, database, zone):
-    config = {"host": "127.0.0.1", "port": port, "user": "flow", "password": "x", "database": "postgres"}
-    path = pipeline.save("postgres", config | {"default_target_schema": "tap_jira_flow"})
-    run(require("target-postgres"), "--config", path, stdin=messages.decode(), env=os.environ | {"PGTZ": zone})
-    for statement in engines.statements(pipeline, "postgres"):
-        database.execute(statement)
-
-
-def test_postgres_matches_duckdb_row_for_row(serve, postgres):
-    pipeline = serve(3000)
-    with connect(postgres) as database:
-        database.execute("set timezone = 'Asia/Tokyo'; set statement_timeout = '60s'")
-        for messages in engines.syncs(pipeline):
-            load_and_transform(pipeline, messages, postgres, database, "UTC")
-            database.execute("create or replace view users_own as select * from flow_cohort")
-        assert database.execute("select count(*) from public.flow_cohort").fetchone()[0] > 2000
-        engines.assert_same_as_duckdb(pipeline, lambda sql: database.execute(sql).fetchall())
-
-
-def test_times_that_the_loader_stored_in_a_local_zone_are_refused(serve, postgres):
-    pipeline = serve(200)
-    with connect(postgres) as database, pytest.raises(psycopg.errors.RaiseException, match="PGTZ=UTC"):
-        load_and_transform(pipeline, pipeline.extract().text, postgres, database, "Europe/London")
 
 
 def test_other_dialects_are_marked_untested():

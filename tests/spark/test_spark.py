@@ -3,24 +3,52 @@
 import time
 
 import engines
+import pytest
+from pyspark.errors import SparkRuntimeException
 from pyspark.sql import SparkSession
 
 
-def test_spark_matches_duckdb_row_for_row(serve, monkeypatch):
+@pytest.fixture
+def spark(monkeypatch):
     monkeypatch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
-    monkeypatch.setenv(
-        "TZ", "UTC"
-    )  # PySpark gives timestamps in this process's zone, which must have no repeated hour.
+    monkeypatch.setenv("TZ", "UTC")  # PySpark gives times in this process's zone, which must repeat no hour.
     time.tzset()
-    pipeline = serve(3000)
-    assert len(list(engines.syncs(pipeline))) == 2
-    options = {"spark.ui.enabled": "false", "spark.driver.host": "127.0.0.1", "spark.sql.shuffle.partitions": "2"}
-    with (
-        SparkSession.builder.master("local[2]")
-        .config(map=options | {"spark.driver.memory": "4g"})
-        .getOrCreate() as spark
-    ):
-        for statement in engines.statements(pipeline, "spark"):
-            spark.sql(statement).collect()
-        assert spark.table("jira_issues").columns == spark.table("src_issues").columns
-        engines.assert_same_as_duckdb(pipeline, lambda sql: spark.sql(sql).collect())
+    options = {
+        "spark.ui.enabled": "false",
+        "spark.driver.host": "127.0.0.1",
+        "spark.driver.memory": "4g",
+        # On so few rows, compiling would take longer than all the rest.
+        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+        "spark.sql.codegen.wholeStage": "false",
+        "spark.sql.shuffle.partitions": "1",
+    }
+    with SparkSession.builder.master("local[1]").config(map=options).getOrCreate() as session:
+        yield session
+
+
+def run_script(spark, script):
+    """Gives the rows of its last statement."""
+    for statement in script.split(";\n\n"):
+        rows = spark.sql(statement).collect()
+    return [tuple(row) for row in rows]
+
+
+def test_spark_matches_duckdb_in_rows_and_words(spark, tmp_path):
+    with engines.untidy_pipeline(tmp_path, 500) as pipeline:
+        engines.syncs(pipeline)
+    printed = run_script(spark, engines.script_for(pipeline, "spark", "flow"))
+    assert spark.table("jira_issues").columns == spark.table("src_issues").columns
+    assert not spark.sql("show tables in flow like 'jira_flow_draft_*'").collect()
+
+    # A refusal leaves the figures of the last good run, which are compared below.
+    changes, words = engines.REFUSALS[-1]
+    with pytest.raises(SparkRuntimeException) as refusal:
+        run_script(spark, engines.script_for(pipeline, "spark", "flow", **changes))
+    assert engines.refusal_of_duckdb(pipeline, changes, words) in str(refusal.value)
+
+    later = spark.newSession()
+    later.sql("use flow")
+    engines.assert_same_as_duckdb(pipeline, lambda sql: later.sql(sql).collect())
+    assert printed == pipeline.rows(
+        "select severity, message from flow_messages order by severity, check_name, message"
+    )

@@ -11,7 +11,7 @@ with lists as (
 ),
 
 positions as (
-    select lists.*, unnest(generate_series(1, len(ids))) as position
+    select lists.*, unnest(generate_series(1, array_length(ids))) as position
     from lists
 ),
 

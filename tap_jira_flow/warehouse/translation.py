@@ -1,0 +1,111 @@
+"""Puts a model's DuckDB SQL into another dialect: sqlglot's translation, with spellings for what it gets wrong."""
+
+from __future__ import annotations
+
+import logging
+from functools import cache
+
+import sqlglot
+from sqlglot import exp
+
+from tap_jira_flow.errors import FlowError, SettingError
+from tap_jira_flow.warehouse.models import Model
+
+logger = logging.getLogger(__name__)
+
+TESTED = ("postgres", "spark")
+_ALIASES = {"postgresql": "postgres", "pyspark": "spark", "sparksql": "spark"}
+
+# Keyed by sqlglot's name for the function. `:a` and `:b` are its arguments.
+# sqlglot reads `epoch_ms` as `unix_to_time`, which makes a timestamp of a number. Here it does the reverse.
+_SPELLINGS = {
+    "postgres": {
+        "unix_to_time": "cast(extract(epoch from :a) * 1000 as bigint)",
+        "split": "string_to_array(:a, :b)",
+        "from_json": "array(select json_array_elements_text(cast(:a as json)))",
+        "array_size": "cardinality(:a)",
+        "list_extract": "(:a)[cast(:b as int)]",
+        # Text has the collation "C", which knows the letter case of ASCII alone.
+        "lower": '(lower((:a) collate "default") collate "C")',
+        "upper": '(upper((:a) collate "default") collate "C")',
+    },
+    "spark": {
+        "unix_to_time": "unix_millis(cast(:a as timestamp))",
+        "from_json": "from_json(:a, 'array<string>')",
+        "list_extract": "try_element_at(:a, cast(:b as int))",
+    },
+}
+_UNTESTED_SPELLINGS = {"unix_to_time": "cast(epoch(:a) * 1000 as bigint)"}
+
+
+def dialect_named(typed: str) -> str:
+    name = typed.strip().lower()
+    dialect = _ALIASES.get(name, name)
+    if dialect not in {each.value for each in sqlglot.Dialects} - {""}:
+        raise SettingError(f"--dialect: sqlglot does not know {dialect!r}. Tested are {' and '.join(TESTED)}.")
+    if dialect not in TESTED:
+        logger.warning("The dialect %s is untested. Compare its results with DuckDB's before you trust them.", dialect)
+    return dialect
+
+
+def translated(model: Model, dialect: str) -> str:
+    try:
+        tree = sqlglot.parse_one(model.query, read="duckdb")
+        _respell(tree, dialect)
+        if dialect == "postgres":
+            _mend_for_postgres(tree)
+        if dialect == "spark":
+            _mend_for_spark(tree)
+        query = tree.sql(dialect, pretty=True, comments=False, normalize_functions="lower")
+    except sqlglot.errors.SqlglotError as error:
+        raise FlowError(f"--dialect: {model.name} cannot be put into {dialect}: {error}") from None
+    if dialect == "spark" and tree.is_star and tree.args.get("distinct"):
+        # Spark has no `distinct on`, and sqlglot's stand-in lets its helper column through a star.
+        return f"select * except (_row_number) from (\n{query}\n)"
+    return query
+
+
+def quoted(name: str, dialect: str) -> str:
+    return exp.to_identifier(name, quoted=True).sql(dialect)
+
+
+def type_in(duckdb_type: str, dialect: str) -> str:
+    kind = exp.DataType.build(duckdb_type, dialect="duckdb").sql(dialect).lower()
+    return "timestamp" if kind == "timestamp_ltz" and dialect == "spark" else kind
+
+
+def _respell(tree: exp.Expr, dialect: str) -> None:
+    spellings = _SPELLINGS.get(dialect, _UNTESTED_SPELLINGS)
+    calls = list(tree.find_all(exp.Func))
+    for call in reversed(calls):  # The innermost first, since its caller's arguments are copied.
+        is_anonymous = isinstance(call, exp.Anonymous)
+        name = call.name if is_anonymous else call.sql_name()
+        template = spellings.get(name.lower())
+        if template:
+            arguments = call.expressions if is_anonymous else [call.args.get("this"), call.args.get("expression")]
+            spelling = _template(template, dialect if dialect in TESTED else "duckdb")
+            call.replace(exp.replace_placeholders(spelling, **dict(zip("ab", arguments, strict=False))))
+
+
+@cache
+def _template(text: str, dialect: str) -> exp.Expr:
+    return sqlglot.parse_one(text, read=dialect)
+
+
+def _mend_for_postgres(tree: exp.Expr) -> None:
+    for series in list(tree.find_all(exp.GenerateSeries)):
+        if isinstance(series.parent, exp.Explode):  # Its generate_series gives rows already, not a list.
+            series.parent.replace(series)
+    for rounding in tree.find_all(exp.Round):
+        if rounding.args.get("decimals"):  # Only a decimal can be rounded to places.
+            rounding.set("this", exp.cast(rounding.this, "decimal"))
+    # DuckDB orders text by code point. Ties, ranks and lists must not depend on the database's language.
+    for cast in reversed(list(tree.find_all(exp.Cast))):
+        if cast.to.is_type("text"):
+            collated = exp.Collate(this=cast.copy(), expression=exp.column("C", quoted=True))
+            cast.replace(exp.paren(collated, copy=False))
+
+
+def _mend_for_spark(tree: exp.Expr) -> None:
+    for named_query in tree.find_all(exp.CTE):
+        named_query.set("materialized", None)
