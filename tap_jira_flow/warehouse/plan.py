@@ -14,13 +14,17 @@ class Plan:
     def __init__(self, definitions: Definitions, dialect: str, extra_columns: Iterable[str] = ()) -> None:
         self.dialect = dialect_named(dialect)
         self.data = definitions.data
-        self._extra_columns = [name for name in extra_columns if name not in column_types("issues")]
-        self.models = models(definitions, self._extra_columns)
+        self.extra_columns = [name for name in extra_columns if name not in column_types("issues")]
+        self.models = models(definitions, self.extra_columns)
+
+    def source_types(self, stream: str) -> dict[str, str]:
+        """Each column with its type in DuckDB."""
+        extra = dict.fromkeys(self.extra_columns, "text") if stream == "issues" else {}
+        return column_types(stream) | extra
 
     def source_columns(self, stream: str) -> dict[str, str]:
         """Each with its type in the dialect."""
-        extra = dict.fromkeys(self._extra_columns, "text") if stream == "issues" else {}
-        return {name: type_in(kind, self.dialect) for name, kind in (column_types(stream) | extra).items()}
+        return {name: type_in(kind, self.dialect) for name, kind in self.source_types(stream).items()}
 
 
 def stays_a_view(relation: str) -> bool:

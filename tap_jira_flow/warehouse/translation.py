@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from collections.abc import Callable
 from functools import cache
 
 import sqlglot
@@ -48,7 +49,7 @@ def dialect_named(typed: str) -> str:
     return dialect
 
 
-def translated(model: Model, dialect: str) -> str:
+def translated(model: Model, dialect: str, edit: Callable[[exp.Expr], None] | None = None) -> str:
     try:
         tree = sqlglot.parse_one(model.query, read="duckdb")
         _respell(tree, dialect)
@@ -56,6 +57,8 @@ def translated(model: Model, dialect: str) -> str:
             _mend_for_postgres(tree)
         if dialect == "spark":
             _mend_for_spark(tree)
+        if edit:
+            edit(tree)
         query = tree.sql(dialect, pretty=True, comments=False, normalize_functions="lower")
     except sqlglot.errors.SqlglotError as error:
         raise FlowError(f"--dialect: {model.name} cannot be put into {dialect}: {error}") from None

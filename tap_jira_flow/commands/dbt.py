@@ -1,0 +1,25 @@
+"""`jira-flow dbt`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from tap_jira_flow.commands._engines import extra_field_flag, read_plan, schema_flag
+from tap_jira_flow.commands._flags import DEFINITIONS, definition_flags
+
+
+@click.command()
+@click.argument("folder", metavar="DIR")
+@schema_flag
+@extra_field_flag
+@definition_flags(*(name for name in DEFINITIONS if name != "data"))
+def command(folder: str, schema: str, extra_fields: tuple[str, ...], **flags: Any) -> None:
+    """Write the transform into DIR as a dbt project for PostgreSQL."""
+    from tap_jira_flow.storage import local_path
+    from tap_jira_flow.warehouse.dbt import write_project
+
+    path = local_path(folder)
+    write_project(read_plan("postgres", extra_fields, flags), schema, path)
+    click.echo(f"Wrote the dbt project in {path}. Run `dbt build` there after each load.")
