@@ -137,7 +137,8 @@ class _SyncedStream(_FlowStream):
                 self.stream_state.update(step.bookmark())
                 self.tap.state_writer.write_state(self.tap_state)
         for child in self.children.values():
-            child.counter.exit()
+            if child.counter.value:
+                child.counter.exit()
         sys.stdout.flush()
         yield from ()
 

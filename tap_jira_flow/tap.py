@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import logging
+import re
 from functools import cached_property
 from typing import IO, Any
 
@@ -22,6 +23,10 @@ from tap_jira_flow.settings.tap import Settings
 logger = logging.getLogger(__name__)
 
 _PLANNING_STREAMS = ("field_changes", "issue_links", "sprints", "boards", "board_columns", "projects", "versions")
+# The SDK logs these on every run, where they would bury the cause of a failure.
+_NOISE = re.compile("Added .* as child stream|An unhandled error occurred")
+for _name in "tap-jira-flow", "tap-jira-flow.issues", "tap-jira-flow.raw_events":
+    logging.getLogger(_name).addFilter(lambda record: not _NOISE.match(str(record.msg)))
 
 
 class TapJiraFlow(FlowPlugin, Tap):

@@ -6,11 +6,13 @@ The SDK's `Target` would parse every record into a dict, several times more slow
 from __future__ import annotations
 
 import logging
+import logging.config
 import os
 import sys
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import IO, Any, ClassVar
 
 import click
@@ -121,7 +123,7 @@ class FlowTarget(ABC):
                 cls(cls._read_config(configs)).load(lines)
             exit_now(0)  # Saves tearing the interpreter down.
 
-        logging.basicConfig(level=logging.INFO, format="%(asctime)s | %(levelname)-8s | %(message)s")
+        _set_up_logging()
         run_command(command)
 
     @classmethod
@@ -160,3 +162,13 @@ class FlowTarget(ABC):
             env_var_prefix=cls._variable_prefix(),
         )
         return AboutFormatter.get_formatter(style).format_about(about)
+
+
+def _set_up_logging() -> None:
+    """Meltano names a configuration whose lines it can parse, and so show at their own level."""
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s | %(levelname)-8s | %(message)s")
+    path = Path(os.environ.get("SINGER_SDK_LOG_CONFIG", ""))
+    if path.is_file():
+        import yaml
+
+        logging.config.dictConfig(yaml.safe_load(path.read_bytes()))

@@ -114,3 +114,12 @@ def test_the_executable_takes_the_usual_flags(tmp_path, monkeypatch):
     monkeypatch.setenv("TARGET_JIRA_FLOW_PARQUET_DESTINATION_PATH", "data")
     assert json.loads(run("target-jira-flow-parquet", "--config", "ENV", "--input", "messages").stdout) == {"at": 1}
     assert stored(tmp_path)[0].to_pylist() == [{"n": 1}]
+
+
+def test_the_cause_of_a_failure_is_logged_as_meltano_asks(tmp_path, monkeypatch):
+    handler = {"class": "logging.StreamHandler", "formatter": "own"}
+    config = {"version": 1, "formatters": {"own": {"format": "<%(levelname)s> %(message)s"}}}
+    config |= {"handlers": {"own": handler}, "root": {"handlers": ["own"]}}
+    (tmp_path / "log.json").write_text(json.dumps(config))
+    monkeypatch.setenv("SINGER_SDK_LOG_CONFIG", "log.json")
+    assert run("target-jira-flow-parquet", stdin="{", check=False).stderr.startswith("<ERROR> Error: The input")

@@ -11,6 +11,7 @@ select
     'The data lacks rows that a sync wrote ('
     || string_agg(stream || ': ' || cast(lost_count as text), ', ' order by stream)
     || '), so the figures would be wrong. If a load is under way or has failed, sync again. If files or tables were'
-    || ' lost, restore them, replay the raw archive (replay: true), or run: meltano run --full-refresh flow' as message
+    || ' lost, restore them, replay the raw archive (replay: true), or run: jira-flow sync --full-refresh'
+    || ' (with Meltano: meltano run --full-refresh flow)' as message
 from lost
 having count(*) > 0
