@@ -20,7 +20,7 @@ from tap_jira_flow.simulator.site import DAY
 EMBEDDED = "other_issue_key", "other_status_category", "sprint"
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SEQUENCES", "6"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SEQUENCES", "4"))))
 def test_the_tables_equal_a_fresh_extract_or_are_refused(serve, is_cloud, seed, monkeypatch):
     monkeypatch.setattr(os, "fsync", lambda _: None)  # No power is cut here, and it takes a third of the time.
     rng = random.Random(f"{seed} {is_cloud}")

@@ -10,14 +10,17 @@ from unittest import mock
 from harness import DATA_ROUTES, catalog_of, iso, typed_state
 from stores import Staged, UpsertingLoader
 
+from tap_jira_flow import compact
 from tap_jira_flow.errors import FlowError
 from tap_jira_flow.loaders import base
 from tap_jira_flow.loaders.parquet import TargetParquet
-from tap_jira_flow.model.schemas import EXTRA_STREAMS, SCHEMAS
+from tap_jira_flow.model.schemas import EXTRA_STREAMS, LOOKUP_STREAMS, PART_COUNTS, SCHEMAS
 from tap_jira_flow.simulator import dataset, server
 from tap_jira_flow.simulator.site import DAY, HOUR
+from tap_jira_flow.storage import Folder
 
 STREAMS = [name for name in SCHEMAS if name != "raw_events"]
+TABLES = ["issues", *PART_COUNTS, *set(LOOKUP_STREAMS) - {"statuses"}]
 # These are never deleted or hidden, since that would change the links of others and leave `updated` alone.
 LINKABLE = range(20_050, 20_056)
 STREAM_MAPS = [
@@ -244,6 +247,28 @@ class World:
         self.other_state, self.pipeline.state = self.pipeline.state, kept
         self.has_other_scope = True
 
+    def compact(self):
+        self._compact(compact.compact)
+
+    def erase(self):
+        raw = Folder(self.pipeline.settings["raw_path"], "raw_path")
+        self._compact(lambda data: compact.erase(data, raw))
+        self.has_lost_rows |= self.has_other_scope  # While it has taken over, the rest is erased.
+
+    def _compact(self, how):
+        try:
+            before = self.staged()
+        except FlowError:
+            return
+        if not self.upserter and before.ids():
+            try:
+                how(Folder(self.pipeline.data, "--data"))
+            except FlowError as error:
+                print(f"NOT COMPACTED: {error}")
+            after = self.staged()
+            assert after.coverage() == before.coverage()
+            assert all(set(after.table(name)) == set(before.table(name)) for name in TABLES)
+
     def lose_a_file(self):
         files = sorted(Path(self.pipeline.data).rglob("*.parquet"))
         if self.upserter and self.upserter.tables:
@@ -282,6 +307,6 @@ USUAL = [
 ]
 RARE = [
     *[World.change_masking, World.forget_the_state, World.restore_jira, World.rewind, World.sync_another_scope],
-    *[World.backfill_a_period, World.backfill_as_shipped],
+    *[World.backfill_a_period, World.backfill_as_shipped, World.compact, World.erase],
     *[World.lose_a_file, World.lose_the_folder, World.replay_after_a_loss],
 ]
