@@ -22,7 +22,7 @@ from tap_jira_flow.settings.tap import Settings
 from tap_jira_flow.sync import ledger, origin, rows
 from tap_jira_flow.sync.bookmark import digest
 from tap_jira_flow.sync.steps import Checkpoint, Issues, Rows
-from tap_jira_flow.sync.watermark import Purpose
+from tap_jira_flow.sync.watermark import ConsumerNeeds
 
 if TYPE_CHECKING:
     from singer_sdk.helpers.types import Context
@@ -106,7 +106,7 @@ class _SyncedStream(_FlowStream):
         self._settings = settings
         self.replication_key = self._bookmark_key = bookmark_key
 
-    def purpose(self) -> Purpose:
+    def needs(self) -> ConsumerNeeds:
         raise NotImplementedError
 
     def write_issues(self, step: Issues) -> None:
@@ -125,7 +125,7 @@ class _SyncedStream(_FlowStream):
             child.announce()
         saved = {} if self.replication_method == "FULL_TABLE" else dict(self.stream_state)
         issue_count = 0
-        for step in origin.steps(self._settings(), self.name, self.purpose(), lambda _: saved):
+        for step in origin.steps(self._settings(), self.name, self.needs(), lambda _: saved):
             if isinstance(step, Issues):
                 self.write_issues(step)
                 issue_count += len(step.issues)
@@ -164,7 +164,7 @@ class IssuesStream(_SyncedStream):
         self._extra_columns = list(extra_columns)
         super().__init__(tap, settings, "updated", extra_columns)
 
-    def purpose(self) -> Purpose:
+    def needs(self) -> ConsumerNeeds:
         own_columns = self.selected_columns
         fields = columns.fields_for(own_columns)
         fields += [columns.extra_field(name) for name in self._extra_columns if name in own_columns]
@@ -174,7 +174,7 @@ class IssuesStream(_SyncedStream):
         from_issues = [self, *(self.children[name] for name in (*PART_COUNTS, "users") if name in self.children)]
         selection = [f"{stream.name}.{column}" for stream in from_issues for column in stream.selected_columns]
         selection += [f"{name}.*" for name in schemas.BOOKKEEPING_STREAMS if name in self.children]
-        return Purpose(
+        return ConsumerNeeds(
             self._bookmark_key,
             fields,
             streams=list(self.children),
@@ -242,8 +242,8 @@ class RawEventsStream(_SyncedStream):
     def __init__(self, tap: Tap, settings: GetSettings) -> None:
         super().__init__(tap, settings, "timestamp")
 
-    def purpose(self) -> Purpose:
-        return Purpose(self._bookmark_key, events.JIRA_FIELDS, most_bookmark_bytes=_MOST_EVENTS_BOOKMARK_BYTES)
+    def needs(self) -> ConsumerNeeds:
+        return ConsumerNeeds(self._bookmark_key, events.JIRA_FIELDS, most_bookmark_bytes=_MOST_EVENTS_BOOKMARK_BYTES)
 
     def write_issues(self, step: Issues) -> None:
         settings = self._settings()

@@ -23,13 +23,13 @@ from tap_jira_flow.model.issue import Issue
 from tap_jira_flow.settings.collector import CollectorSettings, Config
 from tap_jira_flow.sync import origin
 from tap_jira_flow.sync.steps import Checkpoint, Issues
-from tap_jira_flow.sync.watermark import Purpose
+from tap_jira_flow.sync.watermark import ConsumerNeeds
 
 logger = logging.getLogger(__name__)
 
 SAVE_INTERVAL_SECONDS = 30.0
 GRACE_SECONDS = 5.0
-_PURPOSE = Purpose("updated", events.JIRA_FIELDS, is_follower=True)
+_NEEDS = ConsumerNeeds("updated", events.JIRA_FIELDS, is_follower=True)
 
 
 class CursorInUseError(FlowError):
@@ -126,7 +126,7 @@ class Collector:
     def _publish_changes(self, publisher: Publisher, saved: Mapping[str, Any] | None) -> None:
         self._is_reconnecting = saved is not None
         save_at = time.monotonic() + SAVE_INTERVAL_SECONDS
-        for step in origin.steps(self._config.jira, "raw_events", _PURPOSE, lambda site: self._bookmark(site, saved)):
+        for step in origin.steps(self._config.jira, "raw_events", _NEEDS, lambda site: self._bookmark(site, saved)):
             if isinstance(step, Issues):
                 for issue in step.issues:
                     publisher.publish(self._event(issue, step.extraction.site))

@@ -17,7 +17,7 @@ from tap_jira_flow.jira.fields import history_filter
 from tap_jira_flow.jira.http import RefusedError, Reply
 from tap_jira_flow.jira.retry import BatchSize
 from tap_jira_flow.jira.site import Site
-from tap_jira_flow.jira.source import Known, Source, Wanted, is_known, require_whole
+from tap_jira_flow.jira.source import FieldsToFetch, Source, WrittenVersions, is_written, require_whole
 from tap_jira_flow.model.issue import Issue
 
 logger = logging.getLogger(__name__)
@@ -31,8 +31,8 @@ _COMMIT_DELAY = timedelta(seconds=10)  # How long after its `updated` a change m
 
 
 class Cloud(Source):
-    def __init__(self, site: Site, wanted: Callable[[], Wanted]) -> None:
-        super().__init__(site, wanted)
+    def __init__(self, site: Site, to_fetch: Callable[[], FieldsToFetch]) -> None:
+        super().__init__(site, to_fetch)
         self._changelog = BulkChangelog(site)
         self._plain = BatchSize(_PLAIN_BATCH)
         self._heavy = BatchSize(_HEAVY_BATCH)
@@ -51,14 +51,14 @@ class Cloud(Source):
         replies = shrinking(ids, size, partial(self._bulk_issues, fields=fields, is_archived=False))
         return [issue for reply in replies for issue in reply.value.issues]
 
-    def issues(self, query: str, known: Known, *, is_first_reading: bool = False) -> Iterator[Bundle]:
+    def issues(self, query: str, written: WrittenVersions, *, is_first_reading: bool = False) -> Iterator[Bundle]:
         def batches() -> Iterator[Sequence[str]]:
             for number, page in enumerate(self.ids(query)):
                 if is_first_reading and number == 0:
                     self._filter_trial = self._site.tasks.submit(self._try_history_filter, page)
                 yield from groups(page, _ISSUES_PER_BUNDLE)
 
-        return self._bundles(batches(), known)
+        return self._bundles(batches(), written)
 
     def issues_by_id(self, ids: Sequence[str]) -> Iterator[Bundle]:
         if ids:
@@ -100,16 +100,18 @@ class Cloud(Source):
                 previous = set(listed)
                 yield ids
 
-    def _bundles(self, batches: Iterable[Sequence[str]], known: Known) -> Iterator[Bundle]:
-        return in_order(self._site.tasks, partial(self._bundle, known=known), batches, 2 + self._site.concurrency // 4)
+    def _bundles(self, batches: Iterable[Sequence[str]], written: WrittenVersions) -> Iterator[Bundle]:
+        return in_order(
+            self._site.tasks, partial(self._bundle, written=written), batches, 2 + self._site.concurrency // 4
+        )
 
-    def _bundle(self, listed: Sequence[str], known: Known) -> Bundle:
-        wanted = self._wanted()
-        bundle = Bundle(wanted.tracking)
-        versions = self.peek([id_ for id_ in listed if id_ in known], ["updated"])
-        unchanged = {issue.id for issue in versions if is_known(issue, known)}
+    def _bundle(self, listed: Sequence[str], written: WrittenVersions) -> Bundle:
+        to_fetch = self._to_fetch()
+        bundle = Bundle(to_fetch.tracking)
+        versions = self.peek([id_ for id_ in listed if id_ in written], ["updated"])
+        unchanged = {issue.id for issue in versions if is_written(issue, written)}
         ids = [id_ for id_ in listed if id_ not in unchanged]
-        if not wanted.history:
+        if not to_fetch.history:
             self._fetch(bundle, ids, history=False)
         elif ids and self._changelog.is_available:
             self._fetch_in_bulk(bundle, ids)
@@ -119,14 +121,14 @@ class Cloud(Source):
         return bundle
 
     def _history_filter(self) -> list[str] | None:
-        return history_filter(self._wanted().tracking) if self.trusts_history_filter else None
+        return history_filter(self._to_fetch().tracking) if self.trusts_history_filter else None
 
     def _try_history_filter(self, ids: Sequence[str]) -> None:
-        wanted = self._wanted()
+        to_fetch = self._to_fetch()
         field_ids = self._history_filter()
-        if not (wanted.history and field_ids and self._changelog.is_available):
+        if not (to_fetch.history and field_ids and self._changelog.is_available):
             return
-        if self._changelog.filter_misses_changes(ids, field_ids, wanted.tracking):
+        if self._changelog.filter_misses_changes(ids, field_ids, to_fetch.tracking):
             logger.warning("On this site the changelog's filter misses old changes. Reading whole histories instead.")
             self.trusts_history_filter = False
 
@@ -148,7 +150,7 @@ class Cloud(Source):
 
     def _verify_bulk_history(self, bundle: Bundle) -> None:
         """Bulk histories have no total, and are not read at the same instant as their issues."""
-        field_ids = self._wanted().field_ids
+        field_ids = self._to_fetch().field_ids
         issues = [bundle.issue(id_) for id_ in bundle.raw]
         just_edited = {issue.id for issue in issues if issue.updated >= self._site.now - _COMMIT_DELAY}
         doubtful = [issue for issue in issues if issue.is_doubtful or issue.has_doubtful_changes(field_ids)]
@@ -172,9 +174,9 @@ class Cloud(Source):
         self._fetch_pages(bundle, [id_ for id_ in again if id_ in bundle.raw and bundle.is_short(id_)])
 
     def _fetch(self, bundle: Bundle, ids: Sequence[str], *, history: bool) -> None:
-        wanted = self._wanted()
-        size = self._heavy if history or wanted.has_list_field else self._plain
-        fetch = partial(shrinking, size=size, fetch=partial(self._bulk_issues, fields=wanted.fields, history=history))
+        to_fetch = self._to_fetch()
+        size = self._heavy if history or to_fetch.has_list_field else self._plain
+        fetch = partial(shrinking, size=size, fetch=partial(self._bulk_issues, fields=to_fetch.fields, history=history))
         bundle.drop(ids)
         for replies in self._site.requests.map(fetch, groups(ids, size.value)):
             for reply in replies:

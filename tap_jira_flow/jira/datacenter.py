@@ -20,7 +20,7 @@ from tap_jira_flow.jira.bundle import Bundle
 from tap_jira_flow.jira.http import Reply
 from tap_jira_flow.jira.retry import BatchSize, TransientError
 from tap_jira_flow.jira.site import Site
-from tap_jira_flow.jira.source import Known, Source, Wanted, is_known, require_whole
+from tap_jira_flow.jira.source import FieldsToFetch, Source, WrittenVersions, is_written, require_whole
 from tap_jira_flow.model import timestamps
 
 Page = Reply[wire.OffsetPage]
@@ -40,8 +40,8 @@ class _Reading:
 
 
 class DataCenter(Source):
-    def __init__(self, site: Site, wanted: Callable[[], Wanted]) -> None:
-        super().__init__(site, wanted)
+    def __init__(self, site: Site, to_fetch: Callable[[], FieldsToFetch]) -> None:
+        super().__init__(site, to_fetch)
         self._size = BatchSize(_ISSUES_PER_PAGE)
         self._versions = _Reading(["created", "updated"], False, BatchSize(_IDS_PER_PAGE))
 
@@ -58,12 +58,12 @@ class DataCenter(Source):
         pages = self._pages_by_id(_Reading(fields, False, BatchSize(_ISSUES_PER_PAGE)), ids)
         return [issue for page in pages for issue in page.value.issues]
 
-    def issues(self, query: str, known: Known, *, is_first_reading: bool = False) -> Iterator[Bundle]:
-        if known or not is_first_reading:  # Little of what matches may be new, so look at versions first.
+    def issues(self, query: str, written: WrittenVersions, *, is_first_reading: bool = False) -> Iterator[Bundle]:
+        if written or not is_first_reading:  # Little of what matches may be new, so look at versions first.
             changed = (
                 ids
                 for _, issues in self._scan(self._versions, query)
-                for ids in groups([issue.id for issue in issues if not is_known(issue, known)], _ISSUES_PER_PAGE)
+                for ids in groups([issue.id for issue in issues if not is_written(issue, written)], _ISSUES_PER_PAGE)
             )
             return self._bundles(changed)
         pages = self._scan(self._whole_issues(), query)
@@ -73,8 +73,8 @@ class DataCenter(Source):
         return self._bundles(groups(ids, _ISSUES_PER_PAGE))
 
     def _whole_issues(self) -> _Reading:
-        wanted = self._wanted()
-        return _Reading(wanted.fields, wanted.history, self._size, is_archived=True)
+        to_fetch = self._to_fetch()
+        return _Reading(to_fetch.fields, to_fetch.history, self._size, is_archived=True)
 
     def _bundles(self, batches: Iterable[Sequence[str]]) -> Iterator[Bundle]:
         def fetch(ids: Sequence[str]) -> Bundle:
@@ -93,13 +93,13 @@ class DataCenter(Source):
         return shrinking(ids, reading.size, fetch)
 
     def _bundle(self, pages: Sequence[Page], ids: Sequence[str]) -> Bundle:
-        wanted = self._wanted()
-        bundle = Bundle(wanted.tracking)
+        to_fetch = self._to_fetch()
+        bundle = Bundle(to_fetch.tracking)
         for page in pages:
             bundle.add("issues", page)
         bundle.keep_only(ids)
-        again = [i for i in ids if i not in bundle.raw or (wanted.history and bundle.needs_second_look(i))]
-        self._fetch_singly(bundle, again, history=wanted.history)
+        again = [i for i in ids if i not in bundle.raw or (to_fetch.history and bundle.needs_second_look(i))]
+        self._fetch_singly(bundle, again, history=to_fetch.history)
         self._fetch_cut_lists(bundle)
         return bundle
 

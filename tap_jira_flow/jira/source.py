@@ -20,11 +20,11 @@ from tap_jira_flow.model.columns import FieldIds
 _T = TypeVar("_T")
 
 # The issue versions that need no fetching: `updated` in epoch milliseconds, by id.
-Known = Mapping[str, int]
+WrittenVersions = Mapping[str, int]
 
 
 @dataclass(frozen=True)
-class Wanted:
+class FieldsToFetch:
     """What to fetch of each issue."""
 
     fields: Sequence[str]
@@ -35,15 +35,15 @@ class Wanted:
 
 
 class Source(ABC):
-    def __init__(self, site: Site, wanted: Callable[[], Wanted]) -> None:
-        """`wanted` may wait for the look-up tables, so it is called only when an issue is about to be fetched."""
+    def __init__(self, site: Site, to_fetch: Callable[[], FieldsToFetch]) -> None:
+        """`to_fetch` may wait for the look-up tables, so it is called only when an issue is about to be fetched."""
         self._site = site
-        self._wanted = wanted
+        self._to_fetch = to_fetch
         # Whether Cloud's bulk changelog may be asked for the tracked fields alone.
         self.trusts_history_filter = True
 
     @abstractmethod
-    def issues(self, query: str, known: Known, *, is_first_reading: bool = False) -> Iterator[Bundle]:
+    def issues(self, query: str, written: WrittenVersions, *, is_first_reading: bool = False) -> Iterator[Bundle]:
         """The issues that match, with whole histories, oldest `created` first: an order that no edit can disturb."""
 
     @abstractmethod
@@ -85,7 +85,7 @@ class Source(ABC):
 
     def _fetch_cut_lists(self, bundle: Bundle) -> None:
         """Jira embeds only a page of an issue's comments and worklogs."""
-        for name in parts.PAGED_FIELDS.keys() & set(self._wanted().fields):
+        for name in parts.PAGED_FIELDS.keys() & set(self._to_fetch().fields):
             cut = [id_ for id_ in bundle.raw if bundle.is_cut(id_, name)]
             for id_, pages in zip(cut, self._site.requests.map(partial(self._list_pages, name), cut), strict=True):
                 for page in pages:
@@ -118,7 +118,7 @@ class Source(ABC):
 
     def _fetch_singly(self, bundle: Bundle, ids: Sequence[str], *, history: bool) -> None:
         """The issue's own route is the only one that says when an issue is gone."""
-        fields = self._wanted().fields
+        fields = self._to_fetch().fields
         query = {"fields": ",".join(fields), "expand": "changelog" if history else None}
 
         def check(issue: wire.RawIssue) -> None:
@@ -155,5 +155,5 @@ def require_whole(issues: Iterable[wire.RawIssue], fields: Sequence[str], *, his
             raise ValueError(f"{issue.key} has no changelog")
 
 
-def is_known(issue: wire.RawIssue, known: Known) -> bool:
-    return issue.id in known and known[issue.id] == timestamps.epoch_ms(timestamps.parse(issue.fields["updated"]))
+def is_written(issue: wire.RawIssue, written: WrittenVersions) -> bool:
+    return issue.id in written and written[issue.id] == timestamps.epoch_ms(timestamps.parse(issue.fields["updated"]))

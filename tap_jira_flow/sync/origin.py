@@ -10,11 +10,11 @@ from tap_jira_flow.settings.tap import Settings
 from tap_jira_flow.sync.archive import Archive
 from tap_jira_flow.sync.run import Run
 from tap_jira_flow.sync.steps import Step
-from tap_jira_flow.sync.watermark import Purpose
+from tap_jira_flow.sync.watermark import ConsumerNeeds
 
 
 def steps(
-    settings: Settings, stream: str, purpose: Purpose, saved: Callable[[Site], Mapping[str, Any]]
+    settings: Settings, stream: str, needs: ConsumerNeeds, saved: Callable[[Site], Mapping[str, Any]]
 ) -> Iterator[Step]:
     """`saved` gives the bookmark to go on from."""
     archive = Archive(settings.raw_path, stream)
@@ -22,5 +22,5 @@ def steps(
         yield from archive.replay()
         return
     with Site(settings, archive.keep_body if settings.archive_responses else None) as site:
-        live = Run(site, purpose, saved(site)).steps()
+        live = Run(site, needs, saved(site)).steps()
         yield from archive.journaled(live) if settings.archive_responses else live

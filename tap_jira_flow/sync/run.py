@@ -14,14 +14,14 @@ from tap_jira_flow.jira.bundle import Bundle
 from tap_jira_flow.jira.deployment import source_for
 from tap_jira_flow.jira.fields import find_fields, find_tracking, has_list_field
 from tap_jira_flow.jira.site import Site
-from tap_jira_flow.jira.source import Wanted
+from tap_jira_flow.jira.source import FieldsToFetch
 from tap_jira_flow.model.issue import Issue
 from tap_jira_flow.sync.bookmark import Sweep
 from tap_jira_flow.sync.ledger import Ledger
 from tap_jira_flow.sync.lookups import LookupTables
 from tap_jira_flow.sync.meter import Meter
 from tap_jira_flow.sync.steps import Checkpoint, Extraction, Issues, Rows, Step
-from tap_jira_flow.sync.watermark import BACKFILL, Purpose, Watermark
+from tap_jira_flow.sync.watermark import BACKFILL, ConsumerNeeds, Watermark
 
 logger = logging.getLogger(__name__)
 
@@ -34,19 +34,19 @@ class _Listing(NamedTuple):
 
 
 class Run:
-    def __init__(self, site: Site, purpose: Purpose, saved: Mapping[str, Any]) -> None:
+    def __init__(self, site: Site, needs: ConsumerNeeds, saved: Mapping[str, Any]) -> None:
         self._site = site
         self._settings = site.settings
-        self._purpose = purpose
+        self._needs = needs
         user = site.user
         account = (user and (user.account_id or user.key or user.name)) or ""
-        self._mark = Watermark(saved, site.settings, purpose, site=site.url, account=account, now=site.now)
-        self._ledger = Ledger(site, self._mark, purpose.streams)
+        self._mark = Watermark(saved, site.settings, needs, site=site.url, account=account, now=site.now)
+        self._ledger = Ledger(site, self._mark, needs.streams)
         self._lookups = site.look_up(site.settings.project_keys)
-        self._wanted = cache(self._find_wanted)
-        self._source = source_for(site, self._wanted)
+        self._to_fetch = cache(self._find_fields_to_fetch)
+        self._source = source_for(site, self._to_fetch)
         self._source.trusts_history_filter = self._mark.progress.trusts_history_filter
-        self._tables = LookupTables(site, self._source, self._lookups, self._mark, purpose.streams)
+        self._tables = LookupTables(site, self._source, self._lookups, self._mark, needs.streams)
         # Held back until there is something to write, so that the search need not wait for the look-up tables.
         self._opening = self._opening_steps()
         self._issue_count = 0
@@ -57,14 +57,14 @@ class Run:
             yield from self._sweep(sweep)
         if listing:
             yield from self._reconcile(listing)
-        yield from self._numbered(self._tables.closing(self._wanted().field_ids))
+        yield from self._numbered(self._tables.closing(self._to_fetch().field_ids))
         yield from self._run_rows(is_finished=True)
         self._mark.note_finished()
         yield Checkpoint(self._mark.dump, is_final=True)
         logger.info("Read %d new or changed issues.", self._issue_count)
 
     def _opening_steps(self) -> Iterator[Step]:
-        self._wanted()  # Fails on a wrong field name, even when there is nothing to fetch.
+        self._to_fetch()  # Fails on a wrong field name, even when there is nothing to fetch.
         yield from self._run_rows(is_finished=False)
         yield from self._numbered(self._tables.opening())
 
@@ -81,7 +81,7 @@ class Run:
         yield from self._opening
         self._mark.progress.pending.remove(sweep)
         # A catch-up needs no row: the periods of a chain reach up to its last finished run.
-        if self._purpose.keeps_tables and (not sweep.is_catch_up or self._mark.mode == BACKFILL):
+        if self._needs.keeps_tables and (not sweep.is_catch_up or self._mark.mode == BACKFILL):
             yield self._ledger.period_row(sweep, self._project_ids(keys))
             yield Checkpoint(self._mark.dump)
 
@@ -89,7 +89,7 @@ class Run:
         period = jql.since("updated", sweep.updated_from)
         if sweep.updated_to:
             period = jql.all_of(period, jql.before("updated", sweep.updated_to))
-            if self._purpose.keeps_tables and self._mark.mode != BACKFILL:
+            if self._needs.keeps_tables and self._mark.mode != BACKFILL:
                 period = jql.all_of(period, jql.FINISHED)  # The rest are there already, whatever their age.
         if sweep.with_older_wip:
             period = jql.any_of(period, jql.UNFINISHED)
@@ -105,10 +105,10 @@ class Run:
 
     def _write(self, bundle: Bundle, issues: list[Issue], *, may_be_repeats: bool) -> Iterator[Step]:
         yield from self._opening
-        wanted = self._wanted()
+        to_fetch = self._to_fetch()
         origin = self._ledger.next_extraction_id(), self._ledger.run_id, self._site.url
-        yield Issues(Extraction(*origin, wanted.field_ids, wanted.history, wanted.tracking), issues, bundle.parts)
-        yield from self._numbered(self._tables.named_by(issues, wanted.field_ids))
+        yield Issues(Extraction(*origin, to_fetch.field_ids, to_fetch.history, to_fetch.tracking), issues, bundle.parts)
+        yield from self._numbered(self._tables.named_by(issues, to_fetch.field_ids))
         self._mark.note_written(issues, may_be_repeats=may_be_repeats)
         self._mark.progress.trusts_history_filter = self._source.trusts_history_filter
         self._issue_count += len(issues)
@@ -149,18 +149,18 @@ class Run:
             yield replace(batch, rows=[row | stamp for row in batch.rows], extraction_id=extraction_id)
 
     def _run_rows(self, *, is_finished: bool) -> Iterator[Rows]:
-        if self._purpose.keeps_tables:
+        if self._needs.keeps_tables:
             yield self._ledger.run_row(self._project_ids(self._settings.project_keys), is_finished=is_finished)
 
-    def _find_wanted(self) -> Wanted:
+    def _find_fields_to_fetch(self) -> FieldsToFetch:
         site_fields = self._lookups.result().fields
-        purpose = self._purpose
-        found = find_fields(site_fields, self._settings) if purpose.keeps_tables else {}
-        field_ids = {name: found[name] for name in purpose.fields if name in found}
-        ids = list(dict.fromkeys(id_ for name in purpose.fields for id_ in field_ids.get(name, [name])))
-        tracking = find_tracking(site_fields, self._settings) if "field_changes" in purpose.streams else None
-        history = tracking is not None or "status_segments" in purpose.streams
-        return Wanted(ids, has_list_field(site_fields, ids), history, tracking, field_ids)
+        needs = self._needs
+        found = find_fields(site_fields, self._settings) if needs.keeps_tables else {}
+        field_ids = {name: found[name] for name in needs.fields if name in found}
+        ids = list(dict.fromkeys(id_ for name in needs.fields for id_ in field_ids.get(name, [name])))
+        tracking = find_tracking(site_fields, self._settings) if "field_changes" in needs.streams else None
+        history = tracking is not None or "status_segments" in needs.streams
+        return FieldsToFetch(ids, has_list_field(site_fields, ids), history, tracking, field_ids)
 
     def _project_ids(self, keys: Sequence[str]) -> list[str]:
         projects = self._lookups.result().projects

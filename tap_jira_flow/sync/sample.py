@@ -13,7 +13,7 @@ from tap_jira_flow.jira import jql
 from tap_jira_flow.jira.deployment import source_for
 from tap_jira_flow.jira.fields import find_fields
 from tap_jira_flow.jira.site import Lookups, Site
-from tap_jira_flow.jira.source import Wanted
+from tap_jira_flow.jira.source import FieldsToFetch
 from tap_jira_flow.model import columns
 from tap_jira_flow.model.parts import Row
 from tap_jira_flow.sync import rows
@@ -67,12 +67,12 @@ def read_sample(site: Site, groups: Sequence[tuple[str, ...]], most_per_group: i
     return Sample(streams, lookups.result(), totals, start, site.now)
 
 
-def _wanted(site: Site, lookups: Lookups) -> Wanted:
+def _wanted(site: Site, lookups: Lookups) -> FieldsToFetch:
     found = find_fields(lookups.fields, site.settings)
     fields = columns.fields_for(["resolution", "team"])
     field_ids = {name: found[name] for name in fields if name in found}
     ids = [id_ for name in fields for id_ in field_ids.get(name, [name])]
-    return Wanted(ids, has_list_field=False, history=True, field_ids=field_ids)
+    return FieldsToFetch(ids, has_list_field=False, history=True, field_ids=field_ids)
 
 
 def _evenly(ids: list[str], most: int) -> list[str]:

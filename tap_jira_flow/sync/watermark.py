@@ -23,7 +23,7 @@ _SAME_SECOND_MARGIN = timedelta(seconds=2)
 
 
 @dataclass(frozen=True)
-class Purpose:
+class ConsumerNeeds:
     """What the consumer of a sync needs from it."""
 
     replication_key: str
@@ -40,13 +40,20 @@ class Purpose:
 
 class Watermark:
     def __init__(
-        self, saved: Mapping[str, Any], settings: Settings, purpose: Purpose, *, site: str, account: str, now: datetime
+        self,
+        saved: Mapping[str, Any],
+        settings: Settings,
+        needs: ConsumerNeeds,
+        *,
+        site: str,
+        account: str,
+        now: datetime,
     ) -> None:
         self._settings = settings
-        self._purpose = purpose
+        self._needs = needs
         self._site = site
         self._now = now
-        self._fingerprint = _fingerprint(settings, purpose, account)
+        self._fingerprint = _fingerprint(settings, needs, account)
         self._end = settings.end_date.at(now) if settings.end_date else None
         self._is_caught_up = False
         self.reads_everything = False
@@ -91,7 +98,7 @@ class Watermark:
                 self._bookmark.seen[issue.id] = epoch_ms(issue.updated)
             else:
                 self._bookmark.seen.pop(issue.id, None)
-        if self._purpose.keeps_tables:
+        if self._needs.keeps_tables:
             for id_ in {int(issue.id) for issue in issues} - self.written_ids:
                 self.written_ids.add(id_)
                 if id_ > self._highest_earlier_id or not may_be_repeats:
@@ -109,7 +116,7 @@ class Watermark:
         self._bookmark.seen = {id_: updated for id_, updated in self.seen.items() if updated >= horizon}
 
     def dump(self) -> dict[str, Any]:
-        return self._bookmark.dump(self._purpose.replication_key, self._purpose.most_bookmark_bytes)
+        return self._bookmark.dump(self._needs.replication_key, self._needs.most_bookmark_bytes)
 
     def _may_change_unseen(self, issue: Issue) -> bool:
         """Data Center's search gives whole seconds, so another edit in the same second would look like this one."""
@@ -118,12 +125,12 @@ class Watermark:
     def _lookback_start(self, *, is_long: bool) -> datetime:
         """A reconciliation looks back to the one before, for what was edited while hidden and then shown again."""
         anchor = self.progress.synced_at
-        if is_long and self._purpose.keeps_tables and self.progress.reconciled_at:
+        if is_long and self._needs.keeps_tables and self.progress.reconciled_at:
             anchor = min(anchor, self.progress.reconciled_at)
         return max(anchor - timedelta(hours=self._settings.lookback_hours), EPOCH).replace(microsecond=0)
 
     def _is_reconciliation_due(self) -> bool:
-        if not self._purpose.keeps_tables or self.mode != SYNC:
+        if not self._needs.keeps_tables or self.mode != SYNC:
             return False
         # A little early, or a daily schedule would miss a daily interval by seconds on every other day.
         interval = timedelta(hours=self._settings.reconcile_interval_hours) * 0.99
@@ -139,13 +146,13 @@ class Watermark:
             self._begin(start, floor=start)
         elif found.progress.site != self._site:
             other = found.progress.site
-            if self._purpose.is_follower:
+            if self._needs.is_follower:
                 raise SettingError(f"The cursor belongs to {other}, not {self._site}. Give each site its own.")
             logger.warning("The state belongs to %s, so this site is read from start_date.", other)
             self._begin(start, floor=start)
         else:
             self._bookmark = found
-            if self._purpose.is_follower:
+            if self._needs.is_follower:
                 self.progress.project_keys = list(self._settings.project_keys)
             elif self.mode == BACKFILL:
                 self._continue_backfill(start)
@@ -154,7 +161,7 @@ class Watermark:
 
     def _begin(self, start: datetime, *, floor: datetime) -> None:
         """Starts a new chain, which reads the whole scope from `floor`."""
-        with_older_wip = self._purpose.keeps_tables and self.mode == SYNC
+        with_older_wip = self._needs.keeps_tables and self.mode == SYNC
         progress = Progress(
             site=self._site,
             fingerprint=self._fingerprint,
@@ -221,13 +228,13 @@ class Watermark:
         added = [key for key in keys if key not in before]
         if added:
             start = min(progress.start, progress.floor)
-            progress.pending.append(Sweep(self._now, start, None, self._purpose.keeps_tables, added))
+            progress.pending.append(Sweep(self._now, start, None, self._needs.keeps_tables, added))
         progress.project_keys = keys
         progress.must_reconcile = True
 
 
-def _fingerprint(settings: Settings, purpose: Purpose, account: str) -> str:
+def _fingerprint(settings: Settings, needs: ConsumerNeeds, account: str) -> str:
     overrides = [settings.team_field, settings.sprint_field, settings.story_points_field, settings.flagged_field]
     fields = [*overrides, settings.extra_fields, sorted(settings.history_fields)]
     end = settings.end_date and str(settings.end_date)
-    return bookmark.digest([account, settings.jql, end, purpose.selection, purpose.keeps_tables and fields])
+    return bookmark.digest([account, settings.jql, end, needs.selection, needs.keeps_tables and fields])

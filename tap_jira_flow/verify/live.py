@@ -14,7 +14,7 @@ from tap_jira_flow.jira.fields import find_fields
 from tap_jira_flow.jira.http import RefusedError
 from tap_jira_flow.jira.retry import TransientError
 from tap_jira_flow.jira.site import Site
-from tap_jira_flow.jira.source import Wanted
+from tap_jira_flow.jira.source import FieldsToFetch
 
 _T = TypeVar("_T")
 _R = TypeVar("_R")
@@ -96,7 +96,7 @@ class SprintReport(wire.Shape):
 class Live:
     def __init__(self, site: Site) -> None:
         self._site = site
-        self._search = source_for(site, lambda: Wanted(["updated"], has_list_field=False, history=False))
+        self._search = source_for(site, lambda: FieldsToFetch(["updated"], has_list_field=False, history=False))
         lookups = site.look_up(site.settings.project_keys).result()
         self.project_ids = sorted({project.id for project in lookups.projects.values()})
         self.field_ids = find_fields(lookups.fields, site.settings)
