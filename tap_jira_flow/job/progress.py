@@ -8,8 +8,8 @@ import sys
 import threading
 from typing import IO
 
-# The time, the level, perhaps the logger's name, and the message.
-_LINE = re.compile(r"(?:[\d:, -]+\| ([A-Z]+) *\| (?:[\w.-]+ *\| )?)?(.*)")
+# The time, the level and the message.
+_LINE = re.compile(r"(?:[\d:, -]+\| ([A-Z]+) *\| )?(.*)")
 _ADVANCE = re.compile(r"(\d+) (?:of about (\d+) )?issues done")
 _NEWS = re.compile(r"Read \d+ new or changed|.* read (again|from)")
 _BAR_WIDTH = 24

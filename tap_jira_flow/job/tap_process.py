@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import logging
 import sys
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
@@ -14,6 +15,7 @@ from tap_jira_flow.tap import TapJiraFlow
 
 
 def main() -> None:
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s | %(levelname)s | %(message)s")
     run_command(_sync)
     exit_now(0)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -55,6 +55,19 @@ def advise(survey: Survey, workflows: Mapping[str, Workflow]) -> Advice:
     return advice
 
 
+def beyond_settings(workflows: Mapping[str, Workflow]) -> Iterator[str]:
+    """What will make the figures wrong, and can be mended only in Jira."""
+    for key, workflow in workflows.items():
+        discarded = sum(count for name, count in workflow.resolutions.items() if names.is_discarding(name))
+        for status, category in workflow.categories.items():
+            ending_here = sum(issues for route, issues in workflow.routes.items() if route[-1] == status)
+            is_open = category != "done" and 2 * workflow.resolved_in[status] < ending_here
+            if is_open and names.is_ending(status):
+                yield f"{key}: {status} is not in the Done category and sets no resolution, so its issues stay open."
+            elif category == "done" and names.is_discarding(status) and 2 * discarded < ending_here:
+                yield f"{key}: {status} sets no resolution of its own, so exclude_resolutions cannot leave it out."
+
+
 def _usual(setting: str, workflows: Mapping[str, Workflow], roles: Mapping[str, dict[str, Reasons]]) -> Reasons:
     """The statuses that have this role in at least half of the projects that use them."""
     users = Counter(status for workflow in workflows.values() for status in workflow.categories)
@@ -92,7 +105,7 @@ def _override(usual: Mapping[str, Reasons], workflow: Workflow, roles: Mapping[s
         own = _own_list(setting, usual[setting], workflow, roles)
         if own is not None:
             override.lists[setting] = own
-    finished_by = _finished_by(workflow.doubts)
+    finished_by = _finished_by(workflow)
     if finished_by:
         override.values["finished_by"] = finished_by
     week = _working_week(workflow.busy_hours)
@@ -124,12 +137,16 @@ def _with_reasons_of(keys: Sequence[str], override: Advice) -> Advice:
     return override
 
 
-def _finished_by(doubts: Mapping[str, Any] | None) -> tuple[str, str] | None:
+def _finished_by(workflow: Workflow) -> tuple[str, str] | None:
+    doubts = workflow.doubts
     if not doubts or doubts["doubtful"] <= _MOST_DOUBTFUL * doubts["issues"]:
         return None
     if doubts["doubtful"] == 1 and doubts["issues"] > 1:
         return None
     share = f"{doubts['doubtful']:,} of {doubts['issues']:,} sampled issues"
+    ends = [status for status in workflow.categories if workflow.holds_resolved_work(status)]
+    if ends and 2 * doubts["open_again"] > doubts["doubtful"]:
+        return "resolution", f"Resolved work stays in {ends[0]}, which is not in the Done category"
     if doubts["finished_by"] == "resolution":
         return "resolution", f"The history does not say when {share} finished, as after an import"
     return "status", f"The resolution date is missing or misleading for {share}"

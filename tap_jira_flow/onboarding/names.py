@@ -23,13 +23,14 @@ def _words(pattern: str) -> Callable[[str], bool]:
     return matches
 
 
-is_blocked = _words(r"block(?!er|ing)|imped|on ?hold|hold$|stalled|stuck|paus|suspend|bloq|blocc|geblok|angehalten")
+is_blocked = _words(r"block(ed|iert|$)|imped|on ?hold|hold$|stalled|stuck|paus|suspend|bloq|blocc|geblok|angehalten")
 
 is_queue = _words(
     r"ready|await|wait|pending|queue|needs?\b|to be\b|to (review|test|verify|deploy|release|merge)\b|.* requested$"
     r"|(patch|pr|pull request) available|for (review|test|qa|approval)|(dev\w*|code|review|test\w*|qa) (done|complete)"
     r"|reviewed|reviewable|tested|merged|approved|resolved|fixed|implemented|done$|more info"
-    r"|bereit|warte|ausstehend|en attente|pret|en espera|esperando|pendiente|listo|aguardando|pendente|pronto|in attesa"
+    r"|bereit|warte|ausstehend|en attente|prete?\b|en espera|esperando|pendiente|listo"
+    r"|aguardando|pendente|pronto|in attesa"
 )
 
 # The steps that follow development.
@@ -47,7 +48,7 @@ is_work = _words(
 is_before_work = _words(
     r"refin|groom|triag|discover|backlog|icebox|idea|intake|inbox|funnel|draft|propos|plan(ned|ning)|estimat|sizing"
     r"|scoping|prioriti[sz]|selected|up next|next$|to ?do\b|not started|open$|new$|submitted|accepted$|confirmed"
-    r"|assigned|scheduled|under consideration|gathering|requirement|ready$"
+    r"|scheduled|under consideration|gathering|requirement|ready$"
     r"|ready (for|to) (dev|work|start|sprint|impl|eng|build|pull)|(await\w*|wait\w* for) (dev|impl|support)"
     r"|offen|neu$|zu erledigen|geplant|a faire|affinage|por hacer|a fazer|da fare"
 )
@@ -61,6 +62,14 @@ is_discarding = _words(
     r"|wird nicht|nicht (behoben|reproduzierbar)|abgelehnt|abgebrochen|verworfen|unvollstandig|ne sera pas|doublon"
     r"|annul|rejet|refus|no se (hara|puede)|rechaz|descart|nao (sera|vai)"
 )
+
+_is_final = _words(r"(done|closed|completed?|finished|released|shipped|live|fertig|erledigt|geschlossen|termine)$")
+
+
+def is_ending(status: str) -> bool:
+    """Done, but not Dev Done."""
+    return len(status.split()) == 1 and _is_final(status)
+
 
 is_delivering = _words(
     r"done|fixed|complete|resolved|deliver|implemented|released|deployed|shipped|answered|approved|provided|workaround"

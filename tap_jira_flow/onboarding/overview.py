@@ -11,7 +11,7 @@ from tap_jira_flow.jira.batches import groups
 from tap_jira_flow.jira.fields import find_fields
 from tap_jira_flow.jira.site import Lookups, Site
 from tap_jira_flow.onboarding import contract
-from tap_jira_flow.onboarding.advice import advise
+from tap_jira_flow.onboarding.advice import advise, beyond_settings
 from tap_jira_flow.onboarding.survey import REFUSALS, Survey, Workflow
 from tap_jira_flow.settings.definitions import Definitions
 from tap_jira_flow.settings.tap import Settings
@@ -46,6 +46,7 @@ def describe(settings: Settings, definitions: Definitions) -> Iterator[str]:
     in_force = definitions if definitions.started else replace(definitions, started=survey.plain_definitions().started)
     workflows = survey.workflows(in_force)
     yield from _projects(sample, workflows)
+    yield from (f"\nWarning: {warning}" for warning in beyond_settings(workflows))
     if definitions.started:
         yield from _verdict(survey, definitions)
     yield "\nWhere work begins in the sample. `jira-flow init .` gives all the definitions, with reasons:"
@@ -82,7 +83,7 @@ def _projects(sample: Sample, workflows: Mapping[str, Workflow]) -> Iterator[str
         counts.append(f"{workflow.issue_types.total() if workflow else 0:,} sampled")
         yield f"\n{project.key:<15} {', '.join(counts)}"
         if workflow:
-            yield f"  {'Workflow':<14}{' > '.join(workflow.categories)}"
+            yield f"  {'Workflow':<14}{' > '.join(workflow.categories) or 'no issue that counts'}"
             yield f"  {'Issue types':<14}{_counted(workflow.issue_types)}"
             yield f"  {'Resolutions':<14}{_counted(workflow.resolutions) or 'none'}"
     if unseen:

@@ -21,7 +21,8 @@ def roles_in(workflow: Workflow) -> dict[str, Reasons]:
     """By setting."""
     unfinished = [status for status, category in workflow.categories.items() if category != "done"]
     blocked = {status: "Its name says that work is held up" for status in unfinished if names.is_blocked(status)}
-    flowing = [status for status in unfinished if status not in blocked]
+    aside = _set_aside(workflow, [status for status in unfinished if status not in blocked])
+    flowing = [status for status in unfinished if status not in blocked and status not in aside]
     before = _before_work(workflow, flowing)
     after = [status for status in flowing if status not in before]
     waiting = _waiting(workflow, after)
@@ -32,7 +33,23 @@ def roles_in(workflow: Workflow) -> dict[str, Reasons]:
         if _may_be_work(workflow, status) and (status not in waiting or names.is_late_step(status))
     ]
     upstream = {status: why for status, why in before.items() if workflow.categories[status] == "indeterminate"}
+    if upstream and not candidates:  # Whatever its name, the work is done somewhere.
+        last, _ = upstream.popitem()
+        candidates = [last]
+    # Unless it is listed, an In Progress status counts as work that Started has missed.
+    waiting |= {status: why for status, why in aside.items() if workflow.categories[status] == "indeterminate"}
     return {"started": _started(workflow, candidates), "upstream": upstream, "waiting": waiting, "blocked": blocked}
+
+
+def _set_aside(workflow: Workflow, statuses: list[str]) -> Reasons:
+    """Those that come after the finish, in which no cycle begins."""
+    aside = {}
+    for status in statuses:
+        if workflow.holds_resolved_work(status) or names.is_ending(status) or names.is_discarding(status):
+            aside[status] = "The work is over by then"
+        elif status in workflow.reopening and not names.is_work(status) and not names.is_before_work(status):
+            aside[status] = "Issues reach it after they were done"
+    return aside
 
 
 def _may_be_work(workflow: Workflow, status: str) -> bool:
@@ -40,7 +57,7 @@ def _may_be_work(workflow: Workflow, status: str) -> bool:
     if workflow.categories[status] == "indeterminate":
         return True
     is_named_so = names.is_work(status) or names.is_late_step(status)
-    return is_named_so and not names.is_before_work(status) and status not in workflow.reopening
+    return is_named_so and not names.is_before_work(status)
 
 
 def _before_work(workflow: Workflow, statuses: list[str]) -> Reasons:
@@ -72,7 +89,7 @@ def _why_upstream(workflow: Workflow, status: str, later_work: list[str], later:
     created_here = sum(issues for route, issues in workflow.routes.items() if route[0] == status)
     if 2 * created_here > workflow.visitors(status):
         return "Issues are created in it"
-    if names.is_queue(status):
+    if names.is_queue(status) and (not names.is_late_step(status) or _most_go_on(workflow, status, development[0])):
         return f"Issues wait in it for {development[0]}"
     in_between = later[: later.index(development[0])]
     backlogs = [each for each in in_between if names.is_before_work(each)]
@@ -99,14 +116,14 @@ def _waiting(workflow: Workflow, statuses: list[str]) -> Reasons:
     for status in statuses:
         if names.is_queue(status):
             waiting[status] = "Its name says that work waits in it"
-        elif workflow.categories[status] == "new" and not _may_be_work(workflow, status):
-            is_queue = status not in workflow.reopening and _mostly_follows_work(workflow, status)
-            if is_queue:
-                waiting[status] = "A To Do status that issues reach after work has begun"
+        elif workflow.categories[status] == "new" and _is_idle_after_work(workflow, status):
+            waiting[status] = "A To Do status that issues reach after work has begun"
     return waiting
 
 
-def _mostly_follows_work(workflow: Workflow, status: str) -> bool:
+def _is_idle_after_work(workflow: Workflow, status: str) -> bool:
+    if _may_be_work(workflow, status):
+        return False
     after_work = 0
     for route, issues in workflow.routes.items():
         if status in route and any(_may_be_work(workflow, each) for each in route[: route.index(status)]):

@@ -15,7 +15,7 @@ from tap_jira_flow.errors import FlowError, SettingError
 from tap_jira_flow.jira import account
 from tap_jira_flow.jira.site import Site
 from tap_jira_flow.onboarding import contract, prompts
-from tap_jira_flow.onboarding.advice import Advice, advise
+from tap_jira_flow.onboarding.advice import Advice, advise, beyond_settings
 from tap_jira_flow.onboarding.folder import write_dotenv, write_project, writing_in
 from tap_jira_flow.onboarding.overview import greeting
 from tap_jira_flow.onboarding.survey import REFUSALS, Survey
@@ -33,7 +33,7 @@ _VARIABLES = {"base_url": "JIRA_BASE_URL", "email": "JIRA_EMAIL", "api_token": "
 
 
 def start_project(folder: Path, project_keys: Sequence[str], timezone: str | None) -> None:
-    is_interactive = sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
+    is_interactive = _has_terminal()
     os.environ["MELTANO_PROJECT_ROOT"] = str(folder.absolute())
     with writing_in(folder):
         typed = project.plugin_config("tap-jira-flow", Settings.options())
@@ -51,6 +51,10 @@ def start_project(folder: Path, project_keys: Sequence[str], timezone: str | Non
         keys = keys or _choose_projects(site, is_interactive=is_interactive)
         lines = {"timezone": [_zone_line(site, zone, is_interactive=is_interactive)], **_read_site(site, keys)}
     _write(folder, lines, {_VARIABLES[name]: value for name, value in connection.items()})
+
+
+def _has_terminal() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
 
 
 def _connect(typed: dict[str, Any], known: dict[str, str], *, is_interactive: bool) -> tuple[Site, dict[str, str]]:
@@ -92,8 +96,11 @@ def _read_site(site: Site, keys: Sequence[str]) -> Lines:
     click.echo(f"Reading the histories of {', '.join(keys) if len(keys) <= 10 else f'{len(keys):,} projects'}...")
     per_project = min(max(_SAMPLE_SIZE // len(keys), _LEAST_PER_PROJECT), _MOST_PER_PROJECT)
     survey = Survey(read_sample(site, [(key,) for key in keys], per_project))
-    advice = advise(survey, survey.workflows(survey.plain_definitions()))
+    workflows = survey.workflows(survey.plain_definitions())
+    advice = advise(survey, workflows)
     click.echo(f"Sampled {survey.sample.size:,} of {survey.sample.total:,} issues.")
+    for warning in beyond_settings(workflows):
+        click.echo(f"Warning: {warning}", err=True)
     _warn_of_refusals(survey, advice)
     scope = {"project_keys": [contract.line("project_keys", keys)]}
     if site.settings.jql:

@@ -34,6 +34,12 @@ _REOPENING = """
     group by all
     having 2 * count(case when came_from = 'done' then 1 end) > count(*)
 """
+_RESOLVED = """
+    select project_key, status, count(*) as issues
+    from int_counted_issues
+    where resolved_at is not null and not ended_before_window
+    group by all
+"""
 _KINDS = """
     select project_key, issue_type, resolution, first_worked_at is not null as was_worked_on, count(*) as issues,
         left_out_by is null as is_counted
@@ -63,6 +69,7 @@ class Workflow:
     categories: dict[str, str | None] = field(default_factory=dict)  # By status, in the project's order.
     routes: Counter[tuple[str, ...]] = field(default_factory=Counter)
     reopening: set[str] = field(default_factory=set)  # Statuses that are mostly entered from a done one.
+    resolved_in: Counter[str] = field(default_factory=Counter)  # Resolved issues, by the status that they are in.
     issue_types: Counter[str] = field(default_factory=Counter)
     resolutions: Counter[str] = field(default_factory=Counter)
     worked_on: Counter[str] = field(default_factory=Counter)  # By resolution.
@@ -71,6 +78,11 @@ class Workflow:
 
     def visitors(self, status: str) -> int:
         return sum(issues for route, issues in self.routes.items() if status in route)
+
+    def holds_resolved_work(self, status: str) -> bool:
+        """Whether it is an end, though its category is not Done."""
+        is_done = self.categories[status] == "done"
+        return not is_done and self.resolved_in[status] > max(self.visitors(status) / 2, 2)
 
 
 class Survey:
@@ -94,6 +106,8 @@ class Survey:
             found[row["project_key"]].routes[tuple(row["route"])] = row["issues"]
         for row in rows(_REOPENING):
             found[row["project_key"]].reopening.add(row["status"])
+        for row in rows(_RESOLVED):
+            found[row["project_key"]].resolved_in[row["status"]] = row["issues"]
         for row in rows(_KINDS):
             _count_kind(found[row["project_key"]], row)
         for row in rows(_BUSY_HOURS):

@@ -21,6 +21,8 @@ OWN_IMPORTS = {
     "collector": {*BASICS, "model", "jira", "sync", "kafka"},
     "warehouse": {*BASICS, "model"},
     "report": {*BASICS, "warehouse"},
+    "explain": {*BASICS, "warehouse"},
+    "export": {*BASICS, "warehouse"},
     "job": {*BASICS, "tap", "sync", "warehouse", "report"},
     "onboarding": {*BASICS, "model", "jira", "sync", "warehouse"},
     "verify": {*BASICS, "jira", "warehouse"},  # Not the model or the sync, whose mistakes it must catch.
@@ -28,7 +30,7 @@ OWN_IMPORTS = {
 USERS_OF = {
     "singer_sdk": {"tap", "streams", "plugin", "loaders"},
     "requests": {"jira", "collector"},
-    "duckdb": {"warehouse", "report"},
+    "duckdb": {"warehouse", "report", "export"},
     "confluent_kafka": {"kafka"},
     "redis": {"collector"},
     "tap_jira_flow.simulator": {"simulator", "demo"},

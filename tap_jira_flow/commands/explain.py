@@ -1,0 +1,23 @@
+"""`jira-flow explain`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from tap_jira_flow.commands._flags import definition_flags, read_definitions
+
+
+@click.command()
+@click.argument("key")
+@definition_flags("database")
+def command(key: str, **flags: Any) -> None:
+    """Show one issue's timeline, its definitions and each of its clocks. KEY may be an id or a page's address."""
+    from tap_jira_flow.explain.case import read_case
+    from tap_jira_flow.explain.words import Explanation
+
+    case = read_case(read_definitions(flags).database, key)
+    for line in Explanation(case).lines():
+        # Text from Jira must not steer the terminal.
+        click.echo("".join(each if each.isprintable() else " " for each in line))

@@ -1,0 +1,103 @@
+"""All that the database holds on one issue. Instants are epoch milliseconds."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from tap_jira_flow.errors import SettingError
+from tap_jira_flow.warehouse.database import opened
+from tap_jira_flow.warehouse.text import literal
+from tap_jira_flow.warehouse.verdict import rows
+
+Row = dict[str, Any]
+
+_KEY_IN_URL = re.compile(r"(?:/browse/|/issues/|selectedIssue=)(\w+-\d+)", re.IGNORECASE)
+_ISSUE = """
+    select
+        epoch_ms(columns('^(created|started_at|resolved_at|done_at|closed_at|ended_at)$')),
+        columns('^(lead|cycle|age|blocked|waiting)_business_days$'),
+        issue_id, issue_key, summary, project_key, team, issue_type, issue_level, status, resolution,
+        override, calendar_id, finished_by, left_out_by, has_excluded_resolution, doubt, is_parked
+    from fct_issues
+    where {column} = {name}
+"""
+_QUERIES = {
+    "visits": """
+        select
+            visits.status,
+            logged.status as logged_status,
+            epoch_ms(visits.entered_at) as entered_at,
+            epoch_ms(visits.exited_at) as exited_at,
+            visits.is_inferred,
+            visits.progress,
+            statuses.is_started,
+            statuses.is_upstream,
+            statuses.is_waiting,
+            statuses.is_blocked
+        from (from fct_visits where issue_id = {issue_id}) as visits
+        left join (from jira_status_segments where issue_id = {issue_id}) as logged
+            on logged.segment_index = visits.segment_index
+        left join int_statuses as statuses
+            on statuses.override = {override}
+            and statuses.status_id = coalesce(logged.status_id, '')
+            and statuses.status = coalesce(logged.status, '')
+        order by visits.segment_index
+    """,
+    "spells": """
+        select epoch_ms(began_at) as began_at, epoch_ms(ended_at) as ended_at, * exclude (began_at, ended_at)
+        from fct_blocked_spells
+        where issue_id = {issue_id}
+        order by spell_index
+    """,
+    "findings": """
+        select findings.finding, quality.advice
+        from (from fct_findings where issue_id = {issue_id}) as findings
+        left join (from flow_data_quality where issue_id = {issue_id}) as quality on quality.finding = findings.finding
+        order by all
+    """,
+    "lists": """
+        select setting, value from param_statuses where override = {override}
+        union all
+        select setting, value from param_exclusions where override = {override}
+    """,
+    "selectors": "from param_selectors where override = {override}",
+    "calendar": "from param_calendars where calendar_id = {calendar_id}",
+    "working_days": "from param_working_days where calendar_id = {calendar_id} order by iso_day",
+    "days_off": "select day from int_working_days where calendar_id = {calendar_id} and working = 0 order by day",
+    "cohort": "select issue_id from flow_cohort where issue_id = {issue_id}",
+    "sync": "select epoch_ms(columns('synced_at|window_start|window_end')) from flow_sync",
+}
+
+
+@dataclass(frozen=True)
+class Case:
+    issue: Row
+    visits: list[Row]
+    spells: list[Row]
+    findings: list[Row]
+    lists: list[Row]
+    selectors: list[Row]
+    calendar: Row
+    working_days: list[Row]
+    days_off: list[Row]
+    cohort: list[Row]  # Its row, if it is in the cohort.
+    sync: Row
+
+
+def read_case(database: str, typed: str) -> Case:
+    """Takes a key in any letter case, an id, or the address of the issue's page."""
+    in_url = _KEY_IN_URL.search(typed)
+    name = (in_url[1] if in_url else typed).strip().upper()
+    with opened(database) as connection:
+        column = "issue_id" if name.isdecimal() else "upper(issue_key)"
+        found = rows(connection, _ISSUE.format(column=column, name=literal(name)))
+        if not found:
+            raise SettingError(
+                f"{database} has no issue {name}. It may be out of scope, have ended before start_date, be newer than"
+                " the last sync, or have been deleted or moved to another key."
+            )
+        keys = {key: literal(found[0][key]) for key in ("issue_id", "override", "calendar_id")}
+        parts: dict[str, Any] = {part: rows(connection, query.format(**keys)) for part, query in _QUERIES.items()}
+    return Case(found[0], **parts | {"calendar": parts["calendar"][0], "sync": parts["sync"][0]})

@@ -1,0 +1,1 @@
+"""`jira-flow export`: a relation as a CSV, XLSX or Parquet file."""

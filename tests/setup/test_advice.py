@@ -1,0 +1,145 @@
+"""What init makes of workflows that differ from the company's, through the tap's reading and the transform's SQL."""
+
+from collections import Counter
+
+import pytest
+from harness import frozen_site
+
+from tap_jira_flow.jira.site import Site as Connection
+from tap_jira_flow.onboarding.advice import advise, beyond_settings
+from tap_jira_flow.onboarding.roles import roles_in
+from tap_jira_flow.onboarding.survey import Survey, Workflow
+from tap_jira_flow.settings.tap import Settings
+from tap_jira_flow.simulator.records import DAY, Status
+from tap_jira_flow.simulator.site import Site
+from tap_jira_flow.sync.sample import read_sample
+
+CATEGORIES = {"-": "new", "*": "indeterminate", "+": "done", "?": None}
+
+
+def workflow(routes):
+    """The first route gives the order. A sign in front of a status gives its category."""
+    found = Workflow()
+    for route, issues in routes.items():
+        steps = route.split(" > ")
+        found.categories |= {step[1:]: CATEGORIES[step[0]] for step in steps}
+        found.routes[tuple(step[1:] for step in steps)] = issues
+    return found
+
+
+@pytest.mark.parametrize(
+    ("routes", "expected"),
+    [
+        (  # Most contributors skip In Progress.
+            {"-Open > *In Progress > *Patch Available > +Resolved": 30, "-Open > *Patch Available > +Resolved": 60},
+            {"started": ["In Progress", "Patch Available"], "waiting": ["Patch Available"]},
+        ),
+        (  # A few skip it.
+            {"-To Do > *Doing > *Review > +Done": 97, "-To Do > *Review > +Done": 3},
+            {"started": ["Doing"]},
+        ),
+        (
+            {"*Waiting for support > *In Progress > *Waiting for customer > +Resolved": 50},
+            {"started": ["In Progress"], "upstream": ["Waiting for support"], "waiting": ["Waiting for customer"]},
+        ),
+        (
+            {"*Eingang > *Konzept > -Zu erledigen > *In Arbeit > *Blockiert > -Prüfbereit? > +Fertig": 50},
+            {
+                "started": ["In Arbeit"],
+                "upstream": ["Eingang", "Konzept"],
+                "waiting": ["Prüfbereit?"],
+                "blocked": ["Blockiert"],
+            },
+        ),
+        (
+            {"-未着手 > *進行中 > -確認待ち > *確認中 > +完了": 50},
+            {"started": ["進行中"], "waiting": ["確認待ち"]},
+        ),
+        (  # Nobody set the categories, and one status has been deleted.
+            {"-Backlog > -In Progress > -Testing > +Done": 40, "-Backlog > ?Coding > -Testing > +Done": 10},
+            {"started": ["In Progress", "Coding"]},
+        ),
+        (  # Bugs have a workflow of their own.
+            {"-New > *Building > *QA > +Done": 95, "-New > *Investigating > +Done": 4},
+            {"started": ["Building", "Investigating"]},
+        ),
+        (
+            {"-Open > *Ready for Development > *Development > *Dev Done > *Closed": 20, "-Open > *Closed": 20},
+            {"started": ["Development"], "upstream": ["Ready for Development"], "waiting": ["Dev Done", "Closed"]},
+        ),
+        ({"-Open > *Accepted > +Done": 20}, {"started": ["Accepted"]}),
+        ({"-To Do > +Done": 20}, {}),
+    ],
+)
+def test_each_status_gets_its_role(routes, expected):
+    roles = roles_in(workflow(routes))
+    assert {setting: list(reasons) for setting, reasons in roles.items() if reasons} == expected
+
+
+def test_what_no_setting_can_mend_is_named():
+    found = workflow({"-Open > *Doing > *Closed": 20, "-Open > +Cancelled": 5})
+    assert [warning.split(" ")[1] for warning in beyond_settings({"WEB": found})] == ["Closed", "Cancelled"]
+
+
+OPEN = Status("1", "Open", "new")
+DOING = Status("2", "In Progress", "indeterminate")
+ANALYSIS = Status("3", "Analysis", "indeterminate")
+SELECTED = Status("4", "Selected", "new")
+DONE = Status("5", "Done", "done")
+AT_CUSTOMER = Status("6", "At the customer", "indeterminate")
+FORMER = Status("7", "In Progress", "indeterminate")
+
+
+def add(site, project, count, *route, resolution="Done", resolved_in=DONE):
+    for _ in range(count):
+        issue = site.create(project, OPEN)
+        for status in route:
+            site.clock_offset += DAY // 7
+            if status == resolved_in:
+                site.edit(issue.id, status=status, resolution=resolution)
+            else:
+                kept = site.issues[issue.id]
+                site.edit(issue.id, status=status, resolution=kept.resolution, resolved=kept.resolved)
+
+
+def test_projects_that_disagree_get_overrides_that_the_transform_accepts(serve):
+    site = Site(["A", "B", "C", "D", "E", "NONE"], [OPEN, DOING, ANALYSIS, SELECTED, DONE, AT_CUSTOMER, FORMER])
+    site.clock_offset = -200 * DAY
+    add(site, "A", 25, ANALYSIS, DOING, DONE)
+    add(site, "A", 12, DONE, resolution="却下")
+    add(site, "B", 25, ANALYSIS, DOING, DONE)
+    add(site, "C", 25, ANALYSIS, SELECTED, DOING, DONE)
+    add(site, "D", 25, FORMER, DOING, DONE, AT_CUSTOMER)
+    add(site, "E", 4, DOING, DONE, resolution=None)
+    site.rename_status(FORMER, "Triage")
+    site.clock_offset = 0
+    pipeline = serve(site=site)
+    with Connection(Settings.load(pipeline.settings)) as connection:
+        survey = Survey(read_sample(connection, [(key,) for key in site.projects], 100))
+    config = advise(survey, survey.workflows(survey.plain_definitions())).config()
+    assert config["exclude_resolutions"] == ["却下"]
+
+    pipeline.sync()
+    pipeline.transform(**config)
+    starts = pipeline.rows(
+        "select project_key, status, count(*) from flow_cohort"
+        " join fct_visits using (issue_id) where entered_at = started_at group by all order by 1"
+    )
+    assert starts == [
+        ("A", "Analysis", 25),
+        ("B", "Analysis", 25),
+        ("C", "In Progress", 25),
+        ("D", "In Progress", 25),
+        ("E", "In Progress", 4),
+    ]
+
+
+def test_the_sample_is_spread_over_the_whole_period(serve, is_cloud):
+    pipeline = serve(site=frozen_site(400), is_cloud=is_cloud)
+    keys = tuple(pipeline.site.projects)
+    with Connection(Settings.load(pipeline.settings)) as connection:
+        sample = read_sample(connection, [keys], 40)
+    in_order = sorted(pipeline.site.issues.values(), key=lambda issue: issue.created)
+    quarter_of = {str(issue.id): place // 100 for place, issue in enumerate(in_order)}
+    assert Counter(quarter_of[row["id"]] for row in sample.streams["issues"]) == dict.fromkeys(range(4), 10)
+    assert sample.total == 400

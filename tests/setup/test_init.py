@@ -1,0 +1,147 @@
+"""From an empty folder to a report, and the files that init writes."""
+
+import os
+import stat
+from pathlib import Path
+
+import yaml
+from click.testing import CliRunner
+from harness import ROOT, assert_refused, query, run
+from hypothesis import example, given
+from hypothesis import strategies as st
+from ruamel.yaml import YAML
+
+from tap_jira_flow.commands import check, init
+from tap_jira_flow.jira.wire import Project
+from tap_jira_flow.onboarding import contract, folder, prompts, start
+from tap_jira_flow.onboarding.advice import Advice
+from tap_jira_flow.settings import project
+from tap_jira_flow.settings.definitions import Definitions
+from tap_jira_flow.simulator import company, server
+
+TEMPLATE = (ROOT / "meltano.yml").read_text("utf-8")
+
+
+def sign_in(jira):
+    os.environ |= {"JIRA_BASE_URL": jira.url, "JIRA_EMAIL": server.EMAIL, "JIRA_API_TOKEN": server.TOKEN}
+
+
+def invoke(command, *arguments):
+    return CliRunner().invoke(command.command, arguments, catch_exceptions=False).output
+
+
+def test_two_commands_lead_from_three_variables_to_the_right_report(serve, tmp_path):
+    pipeline = serve(site=company.generate(1200))
+    sign_in(pipeline.jira)
+    assert "Warning" not in run("jira-flow", "init", "--timezone", "europe/berlin").stderr
+    for name in "JIRA_BASE_URL", "JIRA_EMAIL", "JIRA_API_TOKEN":
+        del os.environ[name]
+    assert "Warning" not in run("jira-flow", "sync").stderr
+    assert "Plotly" in (tmp_path / "output/report.html").read_text("utf-8")
+
+    # Histories show a team's week, but not its zone.
+    overrides = [{k: v for k, v in each.items() if k != "timezone"} for each in company.DEFINITIONS["overrides"]]
+    pipeline.data = str(tmp_path / "output/data")
+    pipeline.transform(**company.DEFINITIONS | {"overrides": overrides})
+    facts = "select cast(columns(* exclude (override, calendar_id)) as text) from fct_issues order by issue_id"
+    assert query(tmp_path / "output/flow.duckdb", facts) == pipeline.rows(facts)
+
+    assert stat.S_IMODE((tmp_path / ".env").stat().st_mode) == 0o600
+    for path in tmp_path.rglob("*"):
+        assert path.name == ".env" or not path.is_file() or server.TOKEN.encode() not in path.read_bytes(), path
+
+
+def test_with_no_site_it_writes_the_template_and_fills_that_in_later(serve, tmp_path):
+    (tmp_path / ".gitignore").write_text("mine")
+    assert "Kept your .gitignore" in invoke(init, ".")
+    assert (tmp_path / ".gitignore").read_text() == "mine"
+    assert (tmp_path / "meltano.yml").read_text() == TEMPLATE
+
+    url = serve(40, is_cloud=False).jira.url
+    (tmp_path / ".env").write_text(f"# Mine\nJIRA_BASE_URL={url}\nJIRA_API_TOKEN=\n")
+    os.environ["JIRA_API_TOKEN"] = server.TOKEN
+    invoke(init, ".", "--project", "web")
+    filled = (tmp_path / "meltano.yml").read_text()
+    assert "project_keys: [WEB]" in filled
+    assert (tmp_path / ".env").read_text() == f"# Mine\nJIRA_BASE_URL={url}\nJIRA_API_TOKEN='{server.TOKEN}'\n"
+    assert (tmp_path / ".gitignore").read_text().split() == ["mine", ".env"]
+
+    assert "project_keys: [PAY]" in invoke(init, ".", "--project", "PAY")
+    assert (tmp_path / "meltano.yml").read_text() == filled
+
+
+def test_a_wrong_project_writes_nothing(serve, tmp_path):
+    sign_in(serve(5).jira)
+    assert_refused(run("jira-flow", "init", ".", "--project", "nope", check=False), "NOPE")
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_token_is_not_stored_beside_another_site(tmp_path):
+    (tmp_path / ".env").write_text("JIRA_BASE_URL=one\n")
+    assert not folder.write_dotenv(tmp_path, {"JIRA_BASE_URL": "two", "JIRA_API_TOKEN": "secret"})
+    assert (tmp_path / ".env").read_text() == "JIRA_BASE_URL=one\n"
+
+
+def test_the_prompts_ask_again_after_a_wrong_answer(serve, monkeypatch):
+    jira = serve(40).jira
+    monkeypatch.setattr(start, "_has_terminal", lambda: True)
+    answers = ["no site", jira.url, server.EMAIL, "wrong", "", "", server.TOKEN, "zzz", "web, 1", "Mars", "asia/tokyo"]
+    shown = CliRunner().invoke(init.command, input="\n".join(answers) + "\n", catch_exceptions=False).output
+    for complaint in "expected a host", "rejected the credentials", "No project matches", "not a zone":
+        assert complaint in shown
+    assert server.TOKEN not in shown
+    assert "project_keys: [WEB, APP]" in Path("meltano.yml").read_text()
+    assert "timezone: Asia/Tokyo" in Path("meltano.yml").read_text()
+    assert project.read_dotenv(Path(".env"))["JIRA_API_TOKEN"] == server.TOKEN
+
+
+def test_many_projects_are_searched_by_name():
+    projects = [Project(str(number), f"P{number}", f"Team {number:03}") for number in range(1, 301)]
+    with CliRunner().isolation("team 25\n250 p7\n") as (output, *_):
+        assert prompts.pick_projects(projects) == ["P250", "P7"]
+        assert b"260 more" in output.getvalue()
+        assert b"Team 259" in output.getvalue()
+
+
+AWKWARD = st.lists(st.sampled_from([*"'\"\\#$:{}[],- \n\x85é😀a1", "HOME", "${HOME}", "NO"]), min_size=1).map("".join)
+
+
+@given(AWKWARD.filter(lambda text: text == text.strip()))
+@example("NO")
+@example("010")
+@example("null")
+@example("\\$HOME")
+def test_a_name_comes_back_from_meltano_yml_as_it_was(name):
+    own = Advice({"waiting": {name: name}})
+    lines = contract.lines_of(Advice({"started": {name: name}}, overrides={("NO",): own}))
+    text = "\n".join(f"    {line}" for each in lines.values() for line in each)
+    Path("meltano.yml").write_text(f"plugins:\n utilities:\n - name: jira-flow\n   config:\n{text}\n", "utf-8")
+    config = project.read_plugin("jira-flow", Definitions.options()).config
+    assert config == {"started": [name], "overrides": [{"projects": ["NO"], "waiting": [name]}]}
+    assert YAML(typ="safe", pure=True).load(text) == yaml.safe_load(text)
+
+
+@given(AWKWARD.filter(str.isprintable))
+def test_a_token_comes_back_from_dotenv_as_it_was(token):
+    Path(".env").unlink(missing_ok=True)
+    Path(".gitignore").touch()
+    variables = {"JIRA_API_TOKEN": token, "JIRA_BASE_URL": "site"}
+    folder.write_dotenv(Path(), variables)
+    assert project.read_dotenv(Path(".env")) == variables
+
+
+def test_check_shows_workflows_and_what_the_definitions_would_miss(serve):
+    pipeline = serve(site=company.generate(600))
+    sign_in(pipeline.jira)
+    shown = invoke(check, "--project", "PAY", "--project", "DATA", "--started", "In Progress")
+    assert "In Refinement > Selected > In Progress" in shown
+    for words in "Sub-task (", "Done (", "Started misses work: DATA", "would refuse", '"finished_by": "status"':
+        assert words in shown
+    assert sorted(yaml.safe_load(shown.splitlines()[-1])["started"]) == ["Building", "In Progress"]
+
+
+def test_check_asks_less_than_once_for_each_project(serve):
+    pipeline = serve(site=company.generate(1500, projects=30))
+    shown = invoke(check, "--config", pipeline.save("tap", pipeline.settings))
+    assert shown.count("Workflow") == 31
+    assert len(pipeline.jira.requests) < 25

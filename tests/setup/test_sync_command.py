@@ -1,0 +1,139 @@
+"""`jira-flow sync`: the whole job without Meltano."""
+
+import io
+import json
+import os
+import subprocess
+import threading
+from pathlib import Path
+
+import pytest
+from harness import ROOT, assert_refused, catalog_of, on_calls, query, run
+
+from tap_jira_flow.errors import SettingError
+from tap_jira_flow.job import plan, state, tap_process
+from tap_jira_flow.job.progress import Progress
+from tap_jira_flow.settings.definitions import Definitions
+from tap_jira_flow.simulator import dataset, server
+from tap_jira_flow.simulator.api import refusal
+from tap_jira_flow.storage import Folder
+
+STATE = Path("output/data/_state/sync.json")
+
+
+@pytest.fixture
+def project(serve, tmp_path):
+    pipeline = serve(60)
+    Path(".env").write_text(f"JIRA_BASE_URL={pipeline.jira.url}\nJIRA_API_TOKEN={server.TOKEN}\n")
+    os.environ["TAP_JIRA_FLOW_PROJECT_KEYS"] = ", ".join(pipeline.site.projects)
+    os.environ["JIRA_FLOW_STARTED"] = json.dumps(dataset.STARTED)
+    pipeline.data = str(tmp_path / "output/data")
+    return pipeline
+
+
+def sync(*flags, **options):
+    return run("jira-flow", "sync", *flags, **options)
+
+
+def test_failures_lose_nothing_and_a_full_refresh_mends_lost_files(project):
+    assert "Read 60 new" in sync().stderr
+    saved = STATE.read_bytes()
+    project.site.edit(20_001, summary="Changed")
+
+    project.jira.interfere = on_calls({"issue/bulkfetch"}, range(99), lambda *_: refusal(401, "Expired."))
+    assert_refused(sync(check=False), "credentials")
+    project.jira.interfere = None
+    assert STATE.read_bytes() == saved
+
+    Path("output/data/issues").rename("output/lost")
+    Path("output/data/issues").touch()
+    assert_refused(sync(check=False), "Cannot write", "destination_path")
+    assert STATE.read_bytes() == saved
+
+    Path("output/data/issues").unlink()
+    assert_refused(sync(check=False), "--full-refresh")
+    assert "Read 60 new" in sync("--full-refresh").stderr
+    project.assert_exact()
+
+
+def test_a_second_sync_waits_for_the_first(project):
+    is_reading = threading.Event()
+    may_go_on = threading.Event()
+
+    def hold(request, answer):
+        is_reading.set()
+        may_go_on.wait(120)
+        return answer
+
+    def start():
+        return subprocess.Popen(["jira-flow", "sync"], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+
+    project.jira.interfere = on_calls({"issue/bulkfetch"}, {0}, hold)
+    with start() as first:
+        assert is_reading.wait(120)
+        with start() as second:
+            waiting = second.stderr.readline()
+            may_go_on.set()
+            assert "Another sync" in waiting
+            assert "Read 60 new" in first.stderr.read()
+            assert "Read 0 new" in second.stderr.read()
+    assert (first.returncode, second.returncode) == (0, 0)
+
+
+def test_the_project_file_of_0_1_0_works_from_a_folder_below(project):
+    text = (ROOT / "tests/setup/meltano-0.1.0.yml").read_text()
+    Path("meltano.yml").write_text(text.replace("select: [issues.*,", 'select: ["!issues.assignee", issues.*,'))
+    Path("below").mkdir()
+    assert "Sprints, flags, links and versions are not extracted" in sync("--output", "here.html", cwd="below").stderr
+    assert [path.name for path in Path("below").iterdir()] == ["here.html"]
+    assert query("output/flow.duckdb", "select count(*), count(assignee) from jira_issues") == [(60, 0)]
+
+
+def test_select_patterns_give_the_catalog_that_meltano_gives():
+    from meltano.core.plugin.singer.catalog import MetadataExecutor, select_metadata_rules
+
+    def selection(catalog):
+        entries = [(each["stream"], entry) for each in catalog["streams"] for entry in each["metadata"]]
+        return {(name, *entry["breadcrumb"]) for name, entry in entries if entry["metadata"]["selected"]}
+
+    for patterns in ["!issues.assignee*", "*.*", "!raw_events.*"], ["issues.key", "status_*", "runs.*", "!sprints"]:
+        theirs = catalog_of()
+        MetadataExecutor(select_metadata_rules(patterns)).visit(theirs)
+        assert selection(tap_process.selected(catalog_of(), patterns)) == selection(theirs)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("destination_path: output/data", "destination_path: elsewhere", "Make the two the same"),
+        ("    namespace: tap_jira_flow", "    select_filter: [issues]\n    namespace: tap_jira_flow", "select_filter"),
+        ("      # jql:", "    jql:", "indent jql"),
+        ("      # working_days: [Sun-Thu]", "      timezone: Asia/Tokyo", "timezone is there twice"),
+    ],
+)
+def test_what_would_differ_from_meltanos_job_is_refused(old, new, cause):
+    text = (ROOT / "meltano.yml").read_text().replace("      # jql: issuetype != Epic", "      # jql: a = 1")
+    Path("meltano.yml").write_text(text.replace(old, new))
+    with pytest.raises(SettingError, match=cause):
+        plan.make_plan(Definitions.load({"started": "Doing"}), None, ["WEB"], is_data_given=False)
+
+
+def test_half_a_state_is_not_kept_and_a_broken_one_is_named():
+    data = Folder("output/data", "--data")
+    state.save(data, b'{"a": 1}\n')
+    state.save(data, b'{"a": 2')
+    assert state.load(data) == {"a": 1}
+    STATE.write_text("{")
+    with pytest.raises(SettingError, match="--full-refresh"):
+        state.load(data)
+
+
+def test_a_terminal_gets_a_bar_the_warnings_and_no_other_log(monkeypatch, capsys):
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    log = ["INFO | METRIC", "INFO | 50 of about 100 issues done, 9 issues/s", "WARNING | Slow"]
+    text = "".join(f"2026-01-01 10:00:00,000 | {line}\n" for line in log) + "Error: One\ntwo\n"
+    assert Progress().follow(io.BytesIO(text.encode())) == "One\ntwo"
+    shown = capsys.readouterr().err
+    assert f"[{'#' * 12}{'-' * 12}] 50 of about 100" in shown
+    assert "Warning: Slow\n" in shown
+    assert "METRIC" not in shown
