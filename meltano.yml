@@ -5,7 +5,7 @@ plugins:
   - name: jira-flow
     namespace: jira_flow
     executable: jira-flow
-    commands: {check: check, transform: transform, report: report}
+    commands: {check: check, transform: transform, report: report, compact: compact}
     config:
       # Cycle time starts when an issue first enters one of these statuses.
       started: [In Progress]
@@ -134,6 +134,10 @@ jobs:
   - tap-jira-flow-backfill target-parquet
   - jira-flow:transform
   - jira-flow:report
+  - jira-flow:compact
+- name: compact
+  tasks:
+  - jira-flow:compact
 - name: events
   tasks:
   - tap-jira-flow-events target-kafka
@@ -141,6 +145,7 @@ jobs:
 # Meltano only lists schedules. An orchestrator runs them, or cron does: meltano schedule run flow-hourly
 schedules:
 - {name: flow-hourly, job: flow, interval: "0 * * * *"}
+- {name: compact-daily, job: compact, interval: "40 3 * * *"}
 - {name: backfill-monthly, job: backfill, interval: "30 2 1 * *"}
 
 default_environment: prod

@@ -19,7 +19,10 @@ commands:
     description: Draw the flow report.
   check:
     args: check
-    description: Test the connection to Jira.
+    description: Test the connection, and say what the definitions would miss.
+  compact:
+    args: compact
+    description: Merge the Parquet files, so that the transform stays fast.
 settings:
 - name: data
   label: Data

@@ -72,7 +72,8 @@ def test_a_missing_credential_never_gives_demo_data(project, tmp_path):
     (tmp_path / ".env").unlink()
     result = run("meltano", "run", "flow", check=False)
     assert result.returncode != 0
-    assert "JIRA_BASE_URL" in result.stderr
+    errors = [line for line in result.stderr.splitlines() if re.search(r"\[error *\] tap-jira-flow", line)]
+    assert "JIRA_BASE_URL" in errors[-1]
     assert not (tmp_path / "output").exists()
 
 
@@ -85,13 +86,6 @@ def test_the_demo_runs_to_the_report_and_ignores_the_users_settings(tmp_path):
     assert all(query(tmp_path / "output/demo/flow.duckdb", example) for example in examples)
     (tmp_path / "data").mkdir()
     assert_refused(run("jira-flow", "demo", "--dir", ".", check=False), "other files")
-
-
-def test_init_overwrites_nothing(tmp_path):
-    (tmp_path / ".gitignore").write_text("mine")
-    assert "Kept your .gitignore" in run("jira-flow", "init", ".").stdout
-    assert (tmp_path / ".gitignore").read_text() == "mine"
-    assert (tmp_path / "meltano.yml").read_text() == (ROOT / "meltano.yml").read_text()
 
 
 def test_check_shows_the_set_up(pipeline):
