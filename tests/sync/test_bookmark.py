@@ -234,3 +234,66 @@ def test_a_repeated_backfill_refreshes_what_leaves_updated_alone(pipeline):
     pipeline.site.put(replace(pipeline.site.issues[20_000], assignee="A New Name"))
     pipeline.sync(end_date="now")
     pipeline.assert_exact()
+
+
+def test_the_lookback_never_reaches_before_the_first_start(serve):
+    pipeline = serve(5)
+    pipeline.site.edit(20_001, status=dataset.DONE)
+    pipeline.site.clock_offset += 2 * HOUR
+    pipeline.settings["start_date"] = "1 hour ago"
+    assert 20_001 not in ids(pipeline.sync()) | ids(pipeline.sync())
+
+
+def test_runs_keep_their_order_and_miss_nothing_when_jiras_clock_is_set_back(serve):
+    pipeline = serve(5)
+    pipeline.site.clock_offset += 3 * DAY
+    first = pipeline.sync().records("runs")[0]["run_id"]
+    pipeline.site.clock_offset -= 3 * DAY
+    pipeline.site.edit(20_001, status=dataset.QA)
+    output = pipeline.sync(reconcile_interval_hours=1000)
+    assert ids(output) == {20_001}
+    assert output.records("runs")[0]["run_id"] > first
+
+
+def test_a_daily_schedule_that_comes_a_minute_early_still_reconciles(serve):
+    pipeline = serve(5)
+    pipeline.sync()
+    pipeline.site.delete(20_001)
+    pipeline.site.clock_offset += DAY - 60_000
+    assert pipeline.sync().records("listings")
+
+
+def test_a_young_issue_that_one_listing_lacks_is_back_after_the_next_run(serve):
+    pipeline = serve(5)
+    young = pipeline.site.create("WEB")
+    pipeline.site.clock_offset += HOUR
+    pipeline.sync()
+    pipeline.site.delete(young.id)
+    pipeline.sync(reconcile_interval_hours=0)
+    pipeline.site.put(young)
+    assert ids(pipeline.sync()) == {young.id}
+
+
+def test_an_issue_that_is_listed_and_then_cannot_be_read_is_tried_again(serve):
+    pipeline = serve(5)
+    pipeline.settings["reconcile_interval_hours"] = 0
+    hidden = pipeline.site.delete(20_001)
+    pipeline.sync()
+    pipeline.site.put(hidden)
+    del pipeline.site.issues[20_001]  # It stays in the index.
+    pipeline.jira.interfere = lambda request, answer: (
+        replace(answer, body='{"issues":[{"id":"20001"},' + answer.body.partition('"issues":[')[2])
+        if request.route == "search/jql" and "statusCategory != 3" in request.args["jql"]
+        else answer
+    )
+    assert ids(pipeline.sync()) == set()
+    pipeline.jira.interfere = None
+    pipeline.site.put(hidden)
+    assert ids(pipeline.sync()) == {20_001}
+
+
+def test_the_state_of_another_site_is_not_continued(serve):
+    pipeline = serve(5)
+    pipeline.sync()
+    pipeline.state["bookmarks"]["issues"]["progress"]["site"] = "https://other.example"
+    assert len(pipeline.extract().records()) == 5

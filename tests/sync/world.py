@@ -3,6 +3,7 @@
 import itertools
 import shutil
 import threading
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from unittest import mock
@@ -11,7 +12,7 @@ from harness import DATA_ROUTES, catalog_of, iso, typed_state
 from stores import Staged, UpsertingLoader
 
 from tap_jira_flow import compact
-from tap_jira_flow.errors import FlowError
+from tap_jira_flow.errors import FlowError, SettingError
 from tap_jira_flow.loaders import base
 from tap_jira_flow.loaders.parquet import TargetParquet
 from tap_jira_flow.model.schemas import EXTRA_STREAMS, LOOKUP_STREAMS, PART_COUNTS, SCHEMAS
@@ -261,10 +262,8 @@ class World:
         except FlowError:
             return
         if not self.upserter and before.ids():
-            try:
+            with suppress(SettingError):  # Erasure waits for a finished sync, and for whole backfills.
                 how(Folder(self.pipeline.data, "--data"))
-            except FlowError as error:
-                print(f"NOT COMPACTED: {error}")
             after = self.staged()
             assert after.coverage() == before.coverage()
             assert all(set(after.table(name)) == set(before.table(name)) for name in TABLES)
