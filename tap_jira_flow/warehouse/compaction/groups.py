@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import itertools
-import os
 import uuid
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
+from tap_jira_flow.errors import FlowError
 from tap_jira_flow.model.schemas import key_of
 from tap_jira_flow.storage import Folder
 from tap_jira_flow.warehouse.compaction.layouts import LAYOUTS, Layout
@@ -54,35 +54,48 @@ def version_of(data: Folder, name: str) -> str:
     return str(data.filesystem.ukey(f"{data.root}/{name}"))
 
 
-def _group(database: DuckDBPyConnection, data: Folder, group: Group, names: list[str], workspace: Path) -> Group:
-    candidates = list(filter(group.layout.has, names))
-    if group.layout.is_rewritten_in_place:
-        group.versions = {name: version_of(data, name) for name in candidates}
-    for start in range(0, len(candidates), _FILES_AT_ONCE):
-        batch = _written_by_the_tap(database, data, group.stream, candidates[start : start + _FILES_AT_ONCE])
-        group.names += batch
-        paths = [f"{data.root}/{name}" for name in batch]
-        # Each file is read many times, which from a store would mean as many downloads.
-        if paths and (len(candidates) > _FILES_AT_ONCE or not data.is_local):
-            copy = scratch_path(workspace)
-            database.execute(f"copy (from {read_parquet(paths)}) to {literal(copy)} (format parquet)")
-            paths = [str(copy)]
-        group.paths += paths
-    return group
-
-
 def scratch_path(workspace: Path) -> Path:
     """Without `.parquet`, so that nothing that reads the data folder takes it for data."""
     return workspace / uuid.uuid4().hex
 
 
-def _written_by_the_tap(database: DuckDBPyConnection, data: Folder, stream: str, names: list[str]) -> list[str]:
+def _group(database: DuckDBPyConnection, data: Folder, group: Group, names: list[str], workspace: Path) -> Group:
+    candidates = list(filter(group.layout.has, names))
+    if group.layout.is_rewritten_in_place:
+        group.versions = {name: version_of(data, name) for name in candidates}
+    for start in range(0, len(candidates), _FILES_AT_ONCE):
+        batch = _local_paths(data, candidates[start : start + _FILES_AT_ONCE], workspace)
+        own = _written_by_the_tap(database, group.stream, batch)
+        group.names += own.keys()
+        paths = list(own.values())
+        if paths and len(candidates) > _FILES_AT_ONCE:
+            merged = scratch_path(workspace)
+            database.execute(f"copy (from {read_parquet(paths)}) to {literal(merged)} (format parquet)")
+            paths = [str(merged)]
+        group.paths += paths
+    return group
+
+
+def _local_paths(data: Folder, names: list[str], workspace: Path) -> dict[str, str]:
+    """Each file is read many times, so those of a store are downloaded."""
+    if data.is_local:
+        return {name: str(Path(data.root, name)) for name in names}
+    folder = scratch_path(workspace)
+    folder.mkdir()
+    paths = {name: str(folder / f"{name.replace('/', '_')}.copy") for name in names}
+    try:
+        data.filesystem.get([f"{data.root}/{name}" for name in names], list(paths.values()))
+    except Exception as error:  # Each store's client has its own exception types.
+        raise FlowError(f"Cannot read {data.root} (--data): {error}") from error
+    return paths
+
+
+def _written_by_the_tap(database: DuckDBPyConnection, stream: str, paths: dict[str, str]) -> dict[str, str]:
     """Another tap may share the loader, and have a stream named `users` too."""
-    paths = [f"{data.root}/{name}" for name in names]
-    query = f"select file_name, list(name) from parquet_schema({path_list(paths)}) group by file_name"
+    query = f"select file_name, list(name) from parquet_schema({path_list(list(paths.values()))}) group by file_name"
     own_paths = {
-        path.replace(os.sep, "/")
+        Path(path)
         for path, columns in database.execute(query).fetchall()
         if set(key_of(stream)) <= set(columns) and ("extraction_id" in columns or "run_id" in columns)
     }
-    return [name for name, path in zip(names, paths, strict=True) if path.replace(os.sep, "/") in own_paths]
+    return {name: path for name, path in paths.items() if Path(path) in own_paths}

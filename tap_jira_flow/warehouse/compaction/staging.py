@@ -14,8 +14,8 @@ from tap_jira_flow.warehouse.text import identifier
 # The rows of each relation, as their count and the sum of their hashes.
 Digests = dict[str, object]
 
-# What is stored besides the live rows shows in these, so a compaction does change them.
-_ACCOUNTS_OF_STORAGE = {"stg_receipt_entries", "stg_extractions", "stg_lookups", "stg_losses"}
+# The one scratch table that the measures may read. The others are steps on the way, and show superseded rows too.
+_ALSO_COMPARED = "stg_last_sync"
 
 
 def stage(database: DuckDBPyConnection, paths: Mapping[str, list[str]]) -> None:
@@ -33,8 +33,11 @@ def stage(database: DuckDBPyConnection, paths: Mapping[str, list[str]]) -> None:
 
 
 def digests(database: DuckDBPyConnection) -> Digests:
-    compared = [model for model in staging_models() if model.name not in _ACCOUNTS_OF_STORAGE]
-    return {model.name: _digest(database, model) for model in compared}
+    return {model.name: _digest(database, model) for model in staging_models() if _is_compared(model)}
+
+
+def _is_compared(model: Model) -> bool:
+    return model.materialized != "scratch" or model.severity is not None or model.name == _ALSO_COMPARED
 
 
 def _digest(database: DuckDBPyConnection, model: Model) -> object:
