@@ -1,0 +1,83 @@
+"""A compaction changes no table later either, whatever follows it. SEQUENCES sets how many seeded sequences run.
+
+Every file of a site's life goes into three folders: one is left alone, one is compacted and one is erased from.
+"""
+
+import importlib
+import os
+import random
+import shutil
+from contextlib import suppress
+
+import pytest
+from aging import erase, merge, replayed, tables
+from harness import ROOT, frozen_site
+
+from tap_jira_flow.errors import SettingError
+
+
+@pytest.fixture
+def life(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "tests/sync")
+    monkeypatch.setattr(os, "fsync", lambda _: None)
+    return importlib.import_module("world")
+
+
+def deliver(home, copies, delivered):
+    for path in sorted({*home.rglob("*.parquet"), *home.rglob("*.gz")} - delivered):
+        delivered.add(path)
+        for copy in copies:
+            target = copy / path.relative_to(home)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(path, target)
+
+
+def is_refused(found):
+    return bool(found["check_chain"] or found["check_alternating_scopes"])
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SEQUENCES", "1"))))
+def test_compacted_files_give_what_untouched_ones_do(serve, life, seed, tmp_path):
+    rng = random.Random(seed)
+    pipeline = serve(site=frozen_site(60, seed=seed), is_cloud=seed % 2 == 0, home="untouched")
+    load = pipeline.load
+    world = life.World(pipeline, rng)
+    world.upserter = None
+    pipeline.load = load
+    pipeline.settings["archive_responses"] = True
+    merged, erased, delivered = tmp_path / "merged", tmp_path / "erased", set()
+    rare = [action for action in life.RARE if not action.__name__.startswith(("lose", "replay", "compact", "erase"))]
+    world.sync()
+    for _ in range(int(os.environ.get("ROUNDS", "2"))):
+        for action in rng.choices(life.IN_JIRA + life.USUAL * 2 + rare * 2, k=6):
+            print(action.__name__)
+            action(world.users if action in life.IN_JIRA else world)
+        deliver(pipeline.home, [merged, erased], delivered)
+        print("Compacting.")
+        with suppress(SettingError):
+            merge(merged)
+        expected = tables(pipeline.data)
+        found = tables(merged / "data")
+        assert found == expected or (is_refused(found) and is_refused(expected))
+        before = tables(erased / "data")
+        if not is_refused(before):
+            with suppress(SettingError):
+                erase(erased)
+            assert tables(erased / "data") == before
+    world.reconcile()
+    deliver(pipeline.home, [merged, erased], delivered)
+    expected = tables(pipeline.data)
+    found = tables(merged / "data")
+    assert found == expected or (is_refused(found) and is_refused(expected))
+    for found in tables(erased / "data"), replayed(pipeline, erased):
+        if is_refused(found):
+            assert world.has_other_scope
+        else:
+            assert_has_all_that_it_covers(found, expected)
+
+
+def assert_has_all_that_it_covers(found, expected):
+    covered_from = max(row["covered_from"] for row in found["stg_coverage"])
+    versions = {(issue["id"], issue["updated"]) for issue in found["jira_issues"]}
+    assert versions <= {(issue["id"], issue["updated"]) for issue in expected["jira_issues"]}
+    assert versions >= {(i["id"], i["updated"]) for i in expected["jira_issues"] if i["updated"] >= covered_from}
