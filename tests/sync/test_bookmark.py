@@ -27,6 +27,7 @@ def test_a_changed_issue_comes_whole_and_then_not_again(pipeline):
 
 
 def test_a_change_that_search_shows_eleven_hours_late_is_picked_up(pipeline):
+    pipeline.settings["reconcile_interval_hours"] = 1000  # A reconciliation would find it too.
     pipeline.sync()
     pipeline.site.edit(20_001, status=dataset.QA, indexed=False)
     pipeline.site.clock_offset += 11 * HOUR
@@ -86,8 +87,10 @@ def test_a_failed_run_resumes_near_where_it_stopped(serve, is_cloud):
     pipeline.assert_exact()
 
 
-def test_every_state_is_a_safe_place_to_resume(serve, is_cloud):
+@pytest.mark.parametrize("end_date", [None, "now"], ids=["sync", "backfill, which no reconciliation would mend"])
+def test_every_state_is_a_safe_place_to_resume(serve, is_cloud, end_date):
     pipeline = serve(40, is_cloud=is_cloud)
+    pipeline.settings["end_date"] = end_date
     pipeline.jira.api.ids_per_page = pipeline.jira.api.issues_per_page = 15
     written = set()
     for message in map(json.loads, pipeline.extract().text.splitlines()):
@@ -133,7 +136,9 @@ def test_a_state_that_cannot_be_trusted_is_an_error(serve, change, cause):
 
 def test_a_new_project_is_extracted_alone(pipeline):
     pipeline.sync(project_keys=["PAY", "WEB", "APP"])
-    assert ids(pipeline.sync()) == {issue.id for issue in pipeline.site.issues.values() if issue.project == "OPS"}
+    output = pipeline.sync()
+    assert ids(output) == {issue.id for issue in pipeline.site.issues.values() if issue.project == "OPS"}
+    assert [row["project_ids"] for row in output.records("periods")] == [pipeline.site.projects["OPS"]]
     pipeline.assert_exact()
 
 
