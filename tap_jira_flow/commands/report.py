@@ -11,9 +11,11 @@ from tap_jira_flow.commands._flags import definition_flags, read_definitions
 
 @click.command()
 @definition_flags("database", "output")
-def command(**flags: Any) -> None:
+@click.option("--project", "projects", multiple=True, metavar="KEY", help="Hold only this project's data. Repeatable.")
+@click.option("--team", "teams", multiple=True, metavar="NAME", help="Hold only this team's data. Repeatable.")
+def command(projects: tuple[str, ...], teams: tuple[str, ...], **flags: Any) -> None:
     """Draw the flow report as one offline HTML file."""
     from tap_jira_flow.report.render import write_report
 
     definitions = read_definitions(flags)
-    click.echo(f"Wrote {write_report(definitions.database, definitions.output)}")
+    click.echo(f"Wrote {write_report(definitions.database, definitions.output, projects, teams)}")

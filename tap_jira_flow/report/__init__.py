@@ -1,1 +1,1 @@
-"""Draws the flow views as one HTML page."""
+"""Packs the facts, with the page that questions them, into one HTML file."""

@@ -1,0 +1,57 @@
+-- One row per set of definitions that the page's issues follow. It names only their own projects, teams and statuses.
+with followed as (
+    select override, list(distinct project order by project) as projects, list(distinct team order by team) as teams
+    from page_issues
+    group by override
+),
+
+roles as (
+    select
+        override,
+        list(distinct current_name order by current_name) filter (is_started) as started,
+        list(distinct current_name order by current_name) filter (is_waiting) as waiting,
+        list(distinct current_name order by current_name) filter (is_blocked) as blocked
+    from int_statuses
+    where current_name in (select distinct cast(status as text) from page_visits)
+    group by override
+),
+
+exclusions as (
+    select
+        override,
+        list(value order by value) filter (setting = 'exclude_resolutions') as excluded_resolutions,
+        list(value order by value) filter (setting = 'exclude_issue_types') as excluded_types
+    from param_exclusions
+    group by override
+),
+
+weeks as (
+    select calendar_id, list(iso_day order by iso_day) as working_days
+    from param_working_days
+    group by calendar_id
+),
+
+holidays as (
+    select calendar_id, list(day - date '1970-01-01' order by day) as holidays
+    from param_holidays
+    inner join int_window on day between first_day and last_day
+    group by calendar_id
+)
+
+select
+    followed.*,
+    roles.* exclude (override),
+    exclusions.* exclude (override),
+    definitions.finished_by,
+    definitions.calendar_id as calendar,
+    calendars.timezone,
+    weeks.working_days,
+    holidays.holidays
+from followed
+inner join param_definitions as definitions using (override)
+inner join param_calendars as calendars using (calendar_id)
+left join roles using (override)
+left join exclusions using (override)
+left join weeks using (calendar_id)
+left join holidays using (calendar_id)
+order by override

@@ -1,0 +1,15 @@
+-- One row per page of a split report: what the index compares.
+select
+    cells.page,
+    issues.project_key as project,
+    count(*) filter (issues.is_in_cohort) as finished,
+    count(issues.cycle_business_days) filter (issues.is_in_cohort) as timed,
+    quantile_disc(issues.cycle_business_days, 0.50) filter (issues.is_in_cohort) as p50,
+    quantile_disc(issues.cycle_business_days, 0.85) filter (issues.is_in_cohort) as p85,
+    quantile_disc(issues.lead_business_days, 0.85) filter (issues.is_in_cohort) as lead_p85,
+    count(issues.age_business_days) filter (not issues.is_parked) as wip
+from int_counted_issues as issues
+inner join report_cells as cells using (project_key, team, issue_type)
+where cells.page is not null
+group by all
+order by cells.page

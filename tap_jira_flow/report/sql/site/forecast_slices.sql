@@ -1,0 +1,27 @@
+-- One row per slice for which SQL forecasts, with the page that holds all its issues, if one does.
+with owners as (
+    select
+        project_key,
+        team,
+        issue_type,
+        count(*) as issues,
+        case when count(page) = count(*) and min(page) = max(page) then min(page) end as owner
+    from int_counted_issues
+    inner join report_cells using (project_key, team, issue_type)
+    group by cube (project_key, team, issue_type)
+)
+
+select
+    cast(row_number() over (order by owner, owners.project_key, owners.team, owners.issue_type) as int) as slice,
+    owners.*,
+    cast(basis.history_from - date '1970-01-01' as double) as history_from,
+    basis.history_weeks,
+    basis.finished,
+    basis.issues_per_week,
+    case when basis.finished is null then 'Nothing has been finished yet.' else basis.reason end as reason
+from owners
+left join flow_forecast_basis as basis
+    on basis.project_key is not distinct from owners.project_key
+    and basis.team is not distinct from owners.team
+    and basis.issue_type is not distinct from owners.issue_type
+where owners.owner is not null and owners.issues > 0

@@ -1,0 +1,12 @@
+-- One row per epic or version with work remaining, and confidence.
+select
+    kind || ':' || scope_id as scope,
+    confidence,
+    remaining,
+    issues_per_week,
+    added_per_week,
+    assumption,
+    cast(finish_day - date '1970-01-01' as double) as finish_day,
+    cast(fixed_scope_finish_day - date '1970-01-01' as double) as fixed_scope_finish_day,
+    reason
+from flow_scope_forecast

@@ -1,0 +1,13 @@
+-- One row per issue and started sprint that it was in.
+select
+    numbers.issue,
+    members.sprint_id as sprint,
+    members.is_committed,
+    members.is_added,
+    members.outcome,
+    members.points_at_start,
+    members.points_at_end,
+    cast(members.times_carried_over as int) as times_carried_over
+from fct_sprint_issues as members
+inner join report_numbering as numbers using (issue_id)
+order by numbers.issue, members.joined_at, members.sprint_id

@@ -1,0 +1,10 @@
+-- One row per visit, in order. It lasts until the issue's next, and its progress until then or until the issue closes.
+select
+    numbers.issue,
+    cast(visits.status as report_status) as status,
+    epoch_ms(visits.entered_at) as entered_at,
+    coalesce(visits.progress = 'wip', false) as is_wip,
+    coalesce(visits.progress = 'parked', false) as is_parked
+from fct_visits as visits
+inner join report_numbering as numbers using (issue_id)
+order by numbers.issue, visits.segment_index

@@ -1,0 +1,58 @@
+// Scope and finished work, day by day, for a sprint, an epic or a version.
+
+import { Chart } from "#charts/chart";
+import { steps } from "#charts/daily";
+import { baseline, countScale, dayScale } from "#charts/scales";
+import { isoDay } from "#facts/calendar";
+import { isKnown } from "#facts/tables";
+import { counted, fullDay } from "#text/format";
+import { html } from "#ui/html";
+import { Legend } from "#ui/parts";
+
+/** `deadline` is a title and a day. `fan` has a day and the scope by then for each confidence. */
+export function Burnup({ burnup: { days, scope, done }, noun, toDay, deadline, fan = [] }) {
+  const marked = isKnown(deadline?.day ?? Number.NaN) && deadline.day >= days[0] ? [deadline] : [];
+  const lastDay = Math.max(days.at(-1), ...[...marked, ...fan].map(({ day }) => day));
+  const now = { x1: days.at(-1) + 1, y1: done.at(-1), x2: ({ day }) => day + 1, y2: "scope" };
+  const likely = fan.filter(({ confidence }) => confidence === 85);
+  const draw = (width) => ({
+    x: dayScale(days[0], lastDay, width),
+    y: countScale(d3.max([...scope, ...fan.map((ray) => ray.scope)]), noun === "point" ? "Points" : "Issues"),
+    marks: [
+      Plot.areaY(steps(days, done), { x: "0", y: "1", curve: "step-after", fill: "var(--done)", fillOpacity: 0.16 }),
+      Plot.line(steps(days, scope), { curve: "step-after", stroke: "var(--mark)", strokeWidth: 2 }),
+      Plot.line(steps(days, done), { curve: "step-after", stroke: "var(--done)", strokeWidth: 2 }),
+      baseline(),
+      Plot.link(fan, { ...now, stroke: "var(--axis)", strokeDasharray: "4 3" }),
+      Plot.link(fan.slice(-1), { ...now, y1: scope.at(-1), stroke: "var(--mark)", strokeDasharray: "4 3" }),
+      Plot.link(likely, { ...now, stroke: "var(--signal)", strokeWidth: 2 }),
+      Plot.dot(fan, {
+        x: now.x2,
+        y: "scope",
+        r: 3,
+        fill: (ray) => (ray.confidence === 85 ? "var(--signal)" : "var(--axis)"),
+      }),
+      Plot.ruleX(marked, { x: now.x2, stroke: "var(--ink)", strokeDasharray: "2 3" }),
+      Plot.text(marked, { x: now.x2, text: "title", frameAnchor: "top", textAnchor: "end", dy: -14 }),
+    ],
+    targets: [
+      ...days.map((day, at) => ({
+        x: [day, day + 1],
+        tip: () => [fullDay(day), `${counted(scope[at], noun)} in scope`, `${counted(done[at], noun)} done`],
+        to: () => toDay(isoDay(day)),
+      })),
+      ...fan.map((ray) => ({
+        x: ray.day + 1,
+        y: ray.scope,
+        tip: () => [`${ray.confidence}% likely by ${fullDay(ray.day)}`],
+      })),
+    ],
+  });
+  const legend = {
+    Scope: "var(--mark)",
+    Done: "var(--done)",
+    ...(likely.length > 0 && { "85% likely": "var(--signal)" }),
+    ...(fan.length > likely.length && { "50%, 70% and 95% likely": "var(--axis)" }),
+  };
+  return html`<${Chart} title="Burn-up" draw=${draw} /><${Legend} entries=${legend} />`;
+}

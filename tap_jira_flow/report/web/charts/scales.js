@@ -1,0 +1,114 @@
+// Axes that make sense at any size of data: whole issues, whole days, and hours where work takes hours.
+// Dates are plotted as day numbers, so that day N runs from N to N + 1.
+
+import { dateOf, daysFrom, firstOfMonth, mondayOf } from "#facts/calendar";
+import { amount, duration, monthOf, shortDay, whole, yearOf } from "#text/format";
+
+const PIXELS_PER_DATE = 64;
+const PLAIN_AXIS = { tickSize: 0, tickPadding: 8, labelArrow: "none" };
+const UNITS = [
+  { perDay: 1, name: "Business days" },
+  { perDay: 24, name: "Hours" },
+  { perDay: 24 * 60, name: "Minutes" },
+];
+const TICK_RULES = [
+  () => true,
+  (day) => day === mondayOf(day),
+  (day) => day === mondayOf(day) && Math.floor(day / 7) % 2 === 0,
+  ...[1, 2, 3, 6, 12, 24, 60, 240].map(
+    (months) => (day) => day === firstOfMonth(day) && monthNumber(day) % months === 0,
+  ),
+];
+const RULES_BY_DAY = 3;
+
+const monthNumber = (day) => yearOf(day) * 12 + dateOf(day).getUTCMonth();
+
+export function dayScale(firstDay, lastDay, width) {
+  const days = daysFrom(firstDay, lastDay);
+  const most = Math.max((width - 60) / PIXELS_PER_DATE, 2);
+  const rule = TICK_RULES.findIndex((isTick) => days.filter(isTick).length <= most);
+  const ticks = days.filter(TICK_RULES.at(rule));
+  const isNewYear = (day, at) => at === 0 || yearOf(day) !== yearOf(ticks[at - 1]);
+  const asMonth = (day, at) => (isNewYear(day, at) ? `${monthOf(day)} ${yearOf(day)}` : monthOf(day));
+  const tickFormat = rule >= 0 && rule < RULES_BY_DAY ? shortDay : asMonth;
+  return { type: "linear", domain: [firstDay, lastDay + 1], ticks, tickFormat, label: null, tickSize: 4 };
+}
+
+export function countScale(most, label, least = 0) {
+  const domain = d3.nice(least, Math.max(most, least + 1), 5);
+  const ticks = d3.ticks(...domain, 5).filter(Number.isInteger);
+  const tickFormat = (count) => (domain[1] >= 1e5 ? `${amount(count / 1000)}k` : whole(count));
+  return {
+    ...PLAIN_AXIS,
+    type: "linear",
+    domain: [domain[0], Math.ceil(domain[1])],
+    ticks,
+    tickFormat,
+    label,
+    grid: true,
+  };
+}
+
+/** The largest unit of which the time, in days, holds two. */
+export const unitFor = (days) => UNITS.find((unit) => days * unit.perDay >= 2) ?? UNITS.at(-1);
+
+/** Whether a few long times would flatten the rest on an even scale. */
+export const isLongTailed = ({ p85, p100 }) => p85 > 0 && p100 > 4 * p85;
+
+/** From nothing to `longest`. With `typical`, the scale is even up to about that time and squeezed above it. */
+export function timeScale(longest, typical) {
+  const { perDay, name } = unitFor(typical ? typical * 4 : longest);
+  const top = Math.max(longest * perDay * 1.04, 1);
+  const shared = { ...PLAIN_AXIS, label: name, grid: true, tickFormat: (days) => amount(days * perDay) };
+  if (!typical) {
+    const [, end] = d3.nice(0, top, 5);
+    const ticks = d3.ticks(0, end, 5).filter(Number.isInteger);
+    return { ...shared, type: "linear", domain: [0, end / perDay], ticks: ticks.map((tick) => tick / perDay) };
+  }
+  const scale = { type: "symlog", constant: typical / 2, domain: [0, top / perDay] };
+  return { ...shared, ...scale, ticks: roundTicks(scale, perDay) };
+}
+
+/** 1, 2, 5, 10 and so on, as far as they stand apart. */
+function roundTicks({ constant, domain }, perDay) {
+  const place = d3.scaleSymlog(domain, [0, 1]).constant(constant);
+  const ticks = [0];
+  for (const days of d3.range(8).flatMap((power) => [1, 2, 5].map((digit) => (digit * 10 ** power) / perDay))) {
+    if (days <= domain[1] && place(days) - place(ticks.at(-1)) > 0.08) ticks.push(days);
+  }
+  return ticks;
+}
+
+export const placeOn = (scale, pixels) =>
+  scale.type === "symlog"
+    ? d3.scaleSymlog(scale.domain, pixels).constant(scale.constant)
+    : d3.scaleLinear(scale.domain, pixels);
+
+/** The percentiles whose labels have room, the 85th before all others. */
+export function levelsThatFit(spread, place, gap) {
+  const kept = [];
+  if (spread.count === 0) return kept;
+  for (const level of [85, 50, 95, 70]) {
+    const days = spread[`p${level}`];
+    if (kept.every((other) => Math.abs(place(other.days) - place(days)) >= gap)) {
+      kept.push({
+        level,
+        days,
+
+        colour: level === 85 ? "var(--signal)" : "var(--muted)",
+      });
+    }
+  }
+  return kept;
+}
+
+/** Lines across the plot, labelled in its right margin. */
+export function levelLines(levels, isWide) {
+  const text = ({ level, days }) => (isWide ? `${level}%: ${duration(days)}` : `${level}%`);
+  return [
+    Plot.ruleY(levels, { y: "days", stroke: "colour", strokeDasharray: "4 3" }),
+    Plot.text(levels, { y: "days", text, fill: "colour", frameAnchor: "right", textAnchor: "start", dx: 6 }),
+  ];
+}
+
+export const baseline = () => Plot.ruleY([0], { stroke: "var(--axis)" });

@@ -1,0 +1,44 @@
+// All that the page holds, arranged for reading.
+
+import { Calendar } from "#facts/calendar";
+import { dimensionsOf } from "#facts/dimensions";
+import { allRows } from "#facts/tables";
+
+export function siteOf(context, tables) {
+  const { issues } = tables;
+  const calendar = new Calendar(tables.days);
+  const scopes = new Map(allRows(tables.scopes).map((scope) => [scope.id, titled(scope)]));
+  const stages = allRows(tables.stages);
+  const siteStages = stages.filter((stage) => stage.project === null);
+  return {
+    context,
+    tables,
+    issues,
+    calendar,
+    scopes,
+    stages,
+    categories: new Map(siteStages.map((stage) => [stage.status, stage.category])),
+    sprints: allRows(tables.sprints),
+    dimensions: dimensionsOf(issues, context.extraFields, scopes),
+    firstDay: calendar.dayOf(earliest(issues, context.synced_at)),
+    today: calendar.dayOf(context.synced_at - 1),
+  };
+}
+
+const titled = (scope) => ({ ...scope, title: [scope.name, scope.summary].filter(Boolean).join(" ") });
+
+/** An imported issue can be resolved before it was created. */
+function earliest(issues, syncedAt) {
+  let instant = syncedAt;
+  for (const column of [issues.created_at, issues.closed_at]) {
+    for (const time of column) if (time < instant) instant = time;
+  }
+  return instant;
+}
+
+/** The issue's number, or -1. */
+export function issueWithKey({ issues }, key) {
+  return issues.key.codes.indexOf(issues.key.words.indexOf(key));
+}
+
+export const jiraLink = ({ context }, key) => context.site && `${context.site}/browse/${encodeURIComponent(key)}`;

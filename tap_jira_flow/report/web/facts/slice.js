@@ -1,0 +1,78 @@
+// The issues that the address chooses. An issue is its row number in `site.issues`.
+
+import { byValue, EXTRA_PREFIX, groupsOf, matching } from "#facts/dimensions";
+import { rangeOf } from "#facts/range";
+import { isKnown, rowsWhere, textAt } from "#facts/tables";
+import { span } from "#text/format";
+
+const MOST_VALUES_IN_A_NAME = 3;
+
+export function sliceOf(site, address) {
+  const { issues } = site;
+  const filters = site.dimensions
+    .map((dimension) => ({ dimension, chosen: address.getAll(dimension.name) }))
+    .filter(({ chosen }) => chosen.length > 0);
+  const range = rangeOf(site, address.get("from"), address.get("to"));
+  const matches = matching(issues.length, filters);
+  const counted = matches.map((match, issue) => match & issues.counts[issue]);
+  const all = rowsWhere(issues, (issue) => counted[issue]);
+  const started = all.filter((issue) => isKnown(issues.age[issue]));
+  const isFinished = (issue) =>
+    issues.closed_at[issue] >= range.start && issues.closed_at[issue] < range.end && !issues.is_dropped[issue];
+  return {
+    site,
+    filters,
+    range,
+    matches, // Sprints hold issues that do not count, too.
+    counted,
+    all,
+    finished: all.filter(isFinished),
+    inProgress: started.filter((issue) => !issues.is_parked[issue]),
+    parked: started.filter((issue) => issues.is_parked[issue]),
+  };
+}
+
+/** Whether the issue was open at any time in the range. */
+export function isInRange({ site, range }, issue) {
+  return !(site.issues.ended_at[issue] < range.start) && site.issues.created_at[issue] < range.end;
+}
+
+/** A filter's choices: the values that the other filters leave, and those already chosen. */
+export function choicesOf(slice, dimension) {
+  const { issues } = slice.site;
+  const others = slice.filters.filter((filter) => filter.dimension !== dimension);
+  const matches = matching(issues.length, others);
+  const left = rowsWhere(issues, (issue) => matches[issue] && issues.counts[issue] && isInRange(slice, issue));
+  const groups = groupsOf(dimension, left);
+  const values = new Set([...groups.keys(), ...chosenIn(slice, dimension)]);
+  return [...values].sort(byValue).map((value) => ({ value, count: groups.get(value)?.length ?? 0 }));
+}
+
+export const chosenIn = (slice, dimension) =>
+  slice.filters.find((filter) => filter.dimension === dimension)?.chosen ?? [];
+
+/** Filters of the address on extra fields that this report lacks. */
+export function unknownFilters(site, address) {
+  const known = new Set(site.dimensions.map((dimension) => dimension.name));
+  return [...new Set(address.keys())].filter((name) => name.startsWith(EXTRA_PREFIX) && !known.has(name));
+}
+
+export function nameOf({ site, filters, range }) {
+  const parts = filters.map(({ dimension, chosen }) => {
+    const labels = chosen.slice(0, MOST_VALUES_IN_A_NAME).map(dimension.label).join(", ");
+    const more = chosen.length - MOST_VALUES_IN_A_NAME;
+    return more > 0 ? `${labels} and ${more} more` : labels;
+  });
+  const who = [site.context.audience.join(", "), ...parts].filter(Boolean).join(" · ") || "All issues";
+  return range.firstDay <= range.lastDay ? `${who} · ${span(range.firstDay, range.lastDay)}` : who;
+}
+
+/** Sorts statuses in the project's own order if the slice has one project, and else in the site's. */
+export function inStageOrder({ site, all }, statuses) {
+  const projects = site.issues.project;
+  const isOneProject = all.length > 0 && all.every((issue) => projects.codes[issue] === projects.codes[all[0]]);
+  const project = isOneProject ? textAt(projects, all[0]) : null;
+  const stages = site.stages.filter((stage) => stage.project === project);
+  const places = new Map(stages.map((stage) => [stage.status, stage.place]));
+  return [...statuses].sort((one, other) => (places.get(one) ?? 0) - (places.get(other) ?? 0));
+}

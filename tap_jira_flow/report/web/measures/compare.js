@@ -1,0 +1,30 @@
+// The same figures for each value of a dimension.
+
+import { byValue, groupsOf } from "#facts/dimensions";
+import { shareOfCycle, spread } from "#measures/statistics";
+import { lastTwoPeriods, meanCount, p85Of, throughput, wholeOnly } from "#measures/trend";
+
+export function compare(slice, dimension) {
+  const { issues } = slice.site;
+  const finishedBy = groupsOf(dimension, slice.finished);
+  const inProgressBy = groupsOf(dimension, slice.inProgress);
+  const values = [...new Set([...finishedBy.keys(), ...inProgressBy.keys()])].sort(byValue);
+  return values.map((value) => {
+    const finished = finishedBy.get(value) ?? [];
+    const weeks = throughput(slice, "week", finished);
+    const periods = lastTwoPeriods(weeks);
+    return {
+      value,
+      label: dimension.label(value),
+      finished: finished.length,
+      weeks,
+      perWeek: meanCount(wholeOnly(weeks)),
+      cycle: spread(issues.cycle, finished),
+      lead: spread(issues.lead, finished),
+      recent: periods && p85Of(issues.cycle, periods.recent),
+      previous: periods && p85Of(issues.cycle, periods.previous),
+      blockedShare: shareOfCycle(slice.site, issues.blocked, finished),
+      wip: inProgressBy.get(value)?.length ?? 0,
+    };
+  });
+}

@@ -1,0 +1,123 @@
+// The issues behind each mark. The address names a list and its terms, so that a list can be sent like any view.
+
+import { parseDay } from "#facts/calendar";
+import { valuesOf } from "#facts/dimensions";
+import { isKnown, rowAt, rowsWhere, textAt } from "#facts/tables";
+import { blockedOn, finishedAfterBlocks } from "#measures/blocked";
+import { DONE, inBandOn, inProgressOn } from "#measures/flow";
+import { inScopeOn, scopesOf } from "#measures/scopes";
+import { inSprintOn, membersBySprint, PARTS } from "#measures/sprints";
+import { staysByStatus } from "#measures/statuses";
+import { duration, fullDay, span } from "#text/format";
+
+export const CLOCKS = { cycle: "Cycle time", lead: "Lead time" };
+const SCOPE_PARTS = { done: "Done", inProgress: "In progress", remaining: "Remaining" };
+
+const between = (least, most) =>
+  duration(+least) === duration(+most) ? duration(+least) : `${duration(+least)} to ${duration(+most)}`;
+
+function closedBetween({ site }, issues, from, to) {
+  const start = site.calendar.startOf(parseDay(from));
+  const end = site.calendar.startOf(parseDay(to) + 1);
+  return issues.filter((issue) => site.issues.closed_at[issue] >= start && site.issues.closed_at[issue] < end);
+}
+
+/** `kind` chooses the table's columns, and `details` has what a column needs to know of each issue. */
+const LISTS = {
+  finished: (slice, from, to) => ({
+    title: from ? `Finished ${span(parseDay(from), parseDay(to))}` : "Finished",
+    kind: "finished",
+    issues: from ? closedBetween(slice, slice.finished, from, to) : slice.finished,
+  }),
+  took(slice, clock, least, most, from, to) {
+    if (!Object.hasOwn(CLOCKS, clock)) return null;
+    const times = slice.site.issues[clock];
+    const issues = LISTS.finished(slice, from, to).issues.filter(
+      (issue) => times[issue] >= least && times[issue] <= most,
+    );
+    return { title: `${CLOCKS[clock]} of ${between(least, most)}`, kind: "finished", sort: `-${clock}`, issues };
+  },
+  open: (slice) => ({ title: "In progress", kind: "open", issues: slice.inProgress }),
+  parked: (slice) => ({ title: "Parked", kind: "open", issues: slice.parked }),
+  aged(slice, least, most, status) {
+    const { age, status: statuses } = slice.site.issues;
+    const issues = slice.inProgress
+      .filter((issue) => age[issue] >= least && age[issue] <= most)
+      .filter((issue) => !status || textAt(statuses, issue) === status);
+    return { title: `${status ?? "In progress"}, aged ${between(least, most)}`, kind: "open", issues };
+  },
+  wip: (slice, day) => ({
+    title: `In progress on ${fullDay(parseDay(day))}`,
+    issues: inProgressOn(slice, parseDay(day)),
+  }),
+  band: (slice, band, day) => ({
+    title: `${band === DONE ? "Done by" : `In ${band} on`} ${fullDay(parseDay(day))}`,
+    issues: inBandOn(slice, band, parseDay(day)),
+  }),
+  blocked: (slice, day) => ({
+    title: day ? `Blocked on ${fullDay(parseDay(day))}` : "Finished after being blocked",
+    kind: "blocked",
+    issues: day ? blockedOn(slice, parseDay(day)) : finishedAfterBlocks(slice),
+  }),
+  visited(slice, status) {
+    const { stays } = slice.site.tables;
+    const rows = staysByStatus(slice).get(status) ?? [];
+    const details = new Map(rows.map((row) => [stays.issue[row], stays.hours[row] / 24]));
+    return withDetails(`Finished issues that were in ${status}`, "visited", details);
+  },
+  group(slice, name, value, which, from, to) {
+    const dimension = slice.site.dimensions.find((each) => each.name === name);
+    if (!dimension) return null;
+    const list = which === "open" ? LISTS.open(slice) : LISTS.finished(slice, from, to);
+    const issues = list.issues.filter((issue) => valuesOf(dimension, issue).includes(value));
+    return { ...list, title: `${dimension.label(value)}: ${list.title}`, issues };
+  },
+  sprint(slice, id, partName) {
+    const members = slice.site.tables.sprint_issues;
+    const sprint = slice.site.sprints.find((each) => each.id === id);
+    const part = Object.hasOwn(PARTS, partName) ? PARTS[partName] : { title: "All", holds: () => true };
+    const rows = (membersBySprint(slice).get(id) ?? []).filter((row) => part.holds(members, row));
+    const details = new Map(rows.map((row) => [members.issue[row], rowAt(members, row)]));
+    return sprint && withDetails(`${sprint.name}: ${part.title}`, "sprint", details);
+  },
+  "sprint-day"(slice, id, day) {
+    const sprint = slice.site.sprints.find((each) => each.id === id);
+    if (!sprint) return null;
+    return withDetails(`${sprint.name} on ${fullDay(parseDay(day))}`, "day", inSprintOn(slice, sprint, parseDay(day)));
+  },
+  scope(slice, id, part) {
+    const scope = scopesOf(slice, id ?? "").find((each) => each.id === id);
+    if (!scope || !Object.hasOwn(SCOPE_PARTS, part)) return null;
+    return { title: `${scope.title}: ${SCOPE_PARTS[part]}`, issues: scope[part] };
+  },
+  "scope-day"(slice, id, day) {
+    const scope = slice.site.scopes.get(id);
+    return (
+      scope && withDetails(`${scope.title} on ${fullDay(parseDay(day))}`, "day", inScopeOn(slice, id, parseDay(day)))
+    );
+  },
+  finding({ site, counted }, finding) {
+    const { findings } = site.tables;
+    const rows = rowsWhere(
+      findings,
+      (row) => counted[findings.issue[row]] && textAt(findings.finding, row) === finding,
+    );
+    const details = new Map(rows.map((row) => [findings.issue[row], textAt(findings.advice, row)]));
+    return withDetails(`Finding: ${finding?.replaceAll("_", " ")}`, "finding", details);
+  },
+  reopened: ({ site, finished }) => ({
+    title: "Finished after being reopened",
+    kind: "finished",
+    issues: finished.filter((issue) => site.issues.was_reopened[issue]),
+  }),
+  untimed: ({ site, finished }) => ({
+    title: "Finished without starting",
+    kind: "finished",
+    issues: finished.filter((issue) => !isKnown(site.issues.cycle[issue])),
+  }),
+};
+
+const withDetails = (title, kind, details) => ({ title, kind, details, issues: [...details.keys()] });
+
+/** Nothing, if the address names a list that this report does not have. */
+export const listOf = (slice, name, terms) => (Object.hasOwn(LISTS, name) ? LISTS[name](slice, ...terms) : null);

@@ -1,0 +1,78 @@
+// Epics and versions. Each is a "scope", with an id such as "epic:PAY-12".
+
+import { isInRange } from "#facts/slice";
+import { groupBy, isKnown, rowsWhere, textAt } from "#facts/tables";
+import { Levels, openOn } from "#measures/levels";
+
+/** A test of whether a row of `scope_issues` puts one of the slice's issues in a scope of that kind now. */
+function isMemberNow({ site, counted }, kind) {
+  const members = site.tables.scope_issues;
+  const isOfKind = members.scope.words.map((id) => id.startsWith(kind) && site.scopes.has(id));
+  return (row) =>
+    isOfKind[members.scope.codes[row]] && counted[members.issue[row]] && !isKnown(members.removed_at[row]);
+}
+
+export function hasScopes(slice, kind) {
+  const isMember = isMemberNow(slice, kind);
+  return slice.site.tables.scope_issues.issue.some((issue, row) => isMember(row) && isInRange(slice, issue));
+}
+
+/** Those that have issues open in the range, with their issues now. */
+export function scopesOf(slice, kind) {
+  const { site } = slice;
+  const members = site.tables.scope_issues;
+  const rows = rowsWhere(members, isMemberNow(slice, kind));
+  return [...groupBy(rows, (row) => textAt(members.scope, row))]
+    .map(([id, own]) => ({ id, issues: own.map((row) => members.issue[row]) }))
+    .filter(({ issues }) => issues.some((issue) => isInRange(slice, issue)))
+    .map(({ id, issues }) => ({ ...site.scopes.get(id), ...progress(site.issues, issues) }));
+}
+
+function progress(issues, own) {
+  const remaining = own.filter((issue) => !isKnown(issues.ended_at[issue]));
+  return {
+    remaining,
+    inProgress: remaining.filter((issue) => isKnown(issues.age[issue]) && !issues.is_parked[issue]),
+    done: own.filter((issue) => isKnown(issues.ended_at[issue]) && !issues.is_dropped[issue]),
+  };
+}
+
+/** As in flow_scope, an issue with an excluded resolution leaves when it ends. */
+function stretchesOf({ site, counted }, id) {
+  const members = site.tables.scope_issues;
+  const code = members.scope.words.indexOf(id);
+  const orNever = (instant) => (isKnown(instant) ? instant : Number.POSITIVE_INFINITY);
+  return rowsWhere(members, (row) => members.scope.codes[row] === code && counted[members.issue[row]])
+    .map((row) => {
+      const issue = members.issue[row];
+      const endedAt = orNever(site.issues.ended_at[issue]);
+      const removedAt = orNever(members.removed_at[row]);
+      const leftAt = site.issues.is_dropped[issue] ? Math.min(removedAt, endedAt) : removedAt;
+      return { issue, addedAt: members.added_at[row], doneAt: Math.max(members.added_at[row], endedAt), leftAt };
+    })
+    .filter((stretch) => stretch.addedAt < stretch.leftAt);
+}
+
+/** From its first issue to the last sync or, if nothing remains, to its last change. */
+export function scopeBurnup(slice, id) {
+  const { calendar, today } = slice.site;
+  const stretches = stretchesOf(slice, id);
+  const firstDay = stretches.reduce((day, { addedAt }) => Math.min(day, calendar.dayOf(addedAt)), today);
+  const settledAt = stretches.reduce((latest, { doneAt, leftAt }) => Math.max(latest, Math.min(doneAt, leftAt)), 0);
+  const lastDay = Number.isFinite(settledAt) ? Math.max(calendar.dayOf(settledAt), firstDay) : today;
+  const extent = { firstDay, lastDay, knownEnd: Number.POSITIVE_INFINITY };
+  const scope = new Levels(calendar, extent);
+  const done = new Levels(calendar, extent);
+  for (const { addedAt, doneAt, leftAt } of stretches) {
+    scope.add(addedAt, leftAt);
+    if (doneAt < leftAt) done.add(doneAt, leftAt);
+  }
+  return { days: scope.days, scope: scope.totals(), done: done.totals() };
+}
+
+/** Whether each issue that was in the scope at that day's end was done. */
+export function inScopeOn(slice, id, day) {
+  const isOpen = openOn(slice.site.calendar, day, Number.POSITIVE_INFINITY);
+  const held = stretchesOf(slice, id).filter(({ addedAt, leftAt }) => isOpen(addedAt, leftAt));
+  return new Map(held.map(({ issue, doneAt, leftAt }) => [issue, isOpen(doneAt, leftAt)]));
+}

@@ -1,0 +1,62 @@
+// Finished work over time, and whether it has changed.
+
+import { periodsOf } from "#facts/range";
+import { firstAtLeast } from "#facts/tables";
+import { spread, sum } from "#measures/statistics";
+
+export const WEEKS_COMPARED = 4;
+export const FEWEST_TO_JUDGE = 20;
+export const FEWEST_TO_PLOT = 5;
+const SMALLEST_CHANGE = 0.1;
+
+/** Each period of the range, with those of `finished` that closed in it. */
+export function throughput(slice, unit, finished = slice.finished) {
+  const { calendar, issues } = slice.site;
+  const periods = periodsOf(slice, unit).map((period) => ({ ...period, issues: [] }));
+  const lastDays = periods.map((period) => period.lastDay);
+  for (const issue of finished) {
+    periods[firstAtLeast(lastDays, calendar.dayOf(issues.closed_at[issue]))]?.issues.push(issue);
+  }
+  return periods;
+}
+
+export const wholeOnly = (periods) => periods.filter((period) => !period.isPartial);
+
+export const meanCount = (periods) => sum(periods, (period) => period.issues.length) / periods.length;
+
+function joined(weeks) {
+  const issues = [].concat(...weeks.map((week) => week.issues));
+  return { firstDay: weeks[0].firstDay, lastDay: weeks.at(-1).lastDay, weeks: weeks.length, issues };
+}
+
+/** For each whole week, the percentiles of what finished in it and the three before. */
+export function rolling(weeks, column) {
+  const whole = wholeOnly(weeks);
+  return whole.map((_, at) => {
+    const period = joined(whole.slice(Math.max(at + 1 - WEEKS_COMPARED, 0), at + 1));
+    return { firstDay: period.firstDay, lastDay: period.lastDay, ...spread(column, period.issues) };
+  });
+}
+
+/** The last four whole weeks and the four before: fewer if the range is short, and null under two weeks. */
+export function lastTwoPeriods(weeks) {
+  const whole = wholeOnly(weeks);
+  const each = Math.min(WEEKS_COMPARED, Math.floor(whole.length / 2));
+  if (each === 0) return null;
+  return { recent: joined(whole.slice(-each)), previous: joined(whole.slice(-2 * each, -each)) };
+}
+
+/** Each side is `{ value, count }`. A change is better or worse only if it is sizeable and rests on enough issues. */
+export function change(recent, previous, { moreIsBetter = false } = {}) {
+  const direction = Math.sign(recent.value - previous.value);
+  if (Math.min(recent.count, previous.count) < FEWEST_TO_JUDGE) return { direction, verdict: "too-few" };
+  if (Math.abs(recent.value - previous.value) <= SMALLEST_CHANGE * previous.value) {
+    return { direction, verdict: "steady" };
+  }
+  return { direction, verdict: direction > 0 === moreIsBetter ? "better" : "worse" };
+}
+
+export function p85Of(column, period) {
+  const { p85, count } = spread(column, period.issues);
+  return { value: p85, count };
+}

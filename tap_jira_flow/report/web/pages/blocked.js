@@ -1,0 +1,71 @@
+// What is blocked now, and what being blocked has cost.
+
+import { DailyCount } from "#charts/daily";
+import { blockedNow, dailyBlocked, finishedAfterBlocks } from "#measures/blocked";
+import { shareOfCycle, spread } from "#measures/statistics";
+import { counted, duration, durationParts, fullDay, percent, whole } from "#text/format";
+import { toList } from "#ui/address";
+import { dayColumn } from "#ui/columns";
+import { html } from "#ui/html";
+import { IssueTable } from "#ui/issue-table";
+import { Card, Tile, Tiles } from "#ui/parts";
+
+export function Blocked({ slice }) {
+  const { site } = slice;
+  const now = blockedNow(slice);
+  const past = finishedAfterBlocks(slice);
+  const daily = dailyBlocked(slice);
+  return html`
+    <${Tiles}>
+      <${Tile} title="Blocked now" figure=${[whole(now.issues.length), now.issues.length === 1 ? "issue" : "issues"]}>
+        <p>At the last sync, ${fullDay(site.today)}</p>
+        <p>${whole(now.spellOf.size)} by a flag or status, ${whole(now.blockersOf.size)} by a link</p>
+      <//>
+      ${past.length > 0 && html`<${Cost} slice=${slice} past=${past} />`}
+    <//>
+    ${
+      now.issues.length > 0 &&
+      html`<${Card} title="Blocked now" reading="Flagged, in a blocked status, or linked to an unfinished issue that blocks it. Links add no blocked time.">
+      <${IssueTable} id="blocked-now" site=${site} issues=${now.issues} columns=${["status", "assignee", ...causeColumns(site, now), "blocked"]} sort="since" limit=${8} />
+    <//>`
+    }
+    <${Card} title="Blocked on each day" reading="Issues that were flagged or in a blocked status at the day's end.">
+      <${DailyCount} title="Blocked" days=${daily.days} counts=${daily.counts} list="blocked" colour="var(--signal)" />
+    <//>
+    ${
+      past.length > 0 &&
+      html`<${Card} title="Finished issues that lost the most">
+      <${IssueTable} id="most-blocked" site=${site} issues=${past} columns=${["type", "assignee", "closed", "cycle", "blocked"]} sort="-blocked" limit=${8} isExcerpt />
+    <//>`
+    }`;
+}
+
+function Cost({ slice: { site, finished }, past }) {
+  const timed = spread(site.issues.cycle, finished).count;
+  const lost = spread(site.issues.blocked, past);
+  return html`
+    <${Tile} title="Were blocked on the way" figure=${[percent(past.length / timed), "of issues"]} to=${toList("blocked")}>
+      <p>${whole(past.length)} of ${counted(timed, "issue")} with a cycle time</p>
+    <//>
+    <${Tile} title="Time lost" figure=${[percent(shareOfCycle(site, site.issues.blocked, finished)), "of cycle time"]}>
+      <p>Over ${counted(timed, "issue")}</p>
+    <//>
+    <${Tile} title="A blocked issue typically lost" figure=${durationParts(lost.p50, "business days")}>
+      <p>The median of ${counted(lost.count, "issue")}</p>
+      <p>85% lost ${duration(lost.p85)} or less</p>
+    <//>`;
+}
+
+function causeColumns(site, { spellOf, blockersOf }) {
+  function causes(issue) {
+    const spell = spellOf.get(issue);
+    const blockers = (blockersOf.get(issue) ?? []).map((key) => key ?? "an issue outside this report");
+    return [spell?.was_flagged && "Flag", spell?.was_in_blocked_status && "Status", ...new Set(blockers)].filter(
+      Boolean,
+    );
+  }
+  return [
+    { name: "cause", title: "Blocked by", value: (issue) => causes(issue).join(", ") },
+    dayColumn("since", "Since", (issue) => site.calendar.dayOf(spellOf.get(issue)?.began_at ?? Number.NaN)),
+  ];
+}

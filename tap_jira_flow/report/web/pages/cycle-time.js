@@ -1,0 +1,54 @@
+// How long finished work took.
+
+import { Histogram } from "#charts/histogram";
+import { isLongTailed } from "#charts/scales";
+import { Scatter } from "#charts/scatter";
+import { TimeTrend, TREND_COLOURS } from "#charts/trend";
+import { isKnown } from "#facts/tables";
+import { CLOCKS } from "#measures/lists";
+import { LEVELS, spread } from "#measures/statistics";
+import { rolling, throughput } from "#measures/trend";
+import { counted, duration, durationParts } from "#text/format";
+import { option, toList } from "#ui/address";
+import { html } from "#ui/html";
+import { FINISHED_COLUMNS, IssueTable } from "#ui/issue-table";
+import { Card, Count, Empty, Legend, Switch, Tile, Tiles } from "#ui/parts";
+
+const MEANINGS = { cycle: "From the first Started status to the finish", lead: "From creation to the finish" };
+
+export function CycleTime({ slice }) {
+  const clock = option("clock", Object.keys(CLOCKS));
+  const column = slice.site.issues[clock];
+  const times = spread(column, slice.finished);
+  const choice = html`<div class="toolbar">
+    <${Switch} name="clock" title="Clock" choices=${CLOCKS} value=${clock} />
+    <p class="hint">${MEANINGS[clock]}, in business days of 24 hours.</p>
+  </div>`;
+  if (times.count === 0) return html`${choice}<${Empty}>No issue with a ${clock} time was finished in these dates.<//>`;
+  const timed = slice.finished.filter((issue) => isKnown(column[issue]));
+  const squeezed = isLongTailed(times) ? " The scale is squeezed towards the top, so that the slowest fit." : "";
+  return html`${choice}
+    <${Tiles}>${LEVELS.map((level) => html`<${LevelTile} level=${level} times=${times} clock=${clock} column=${column} timed=${timed} />`)}<//>
+    <${Card} title="${CLOCKS[clock]} of each finished issue"
+      reading="Every issue is here; a darker dot holds several. The slowest took ${duration(times.p100)}.${squeezed}">
+      <${Scatter} slice=${slice} clock=${clock} spread=${times} />
+    <//>
+    <${Card} half title="How predictable is it?" reading="The longer the tail, the less. A pale bar holds all the slower issues.">
+      <${Histogram} slice=${slice} clock=${clock} spread=${times} />
+    <//>
+    <${Card} half title="Is it changing?" reading="The issues finished in the four weeks up to each point.">
+      <${TimeTrend} slice=${slice} points=${rolling(throughput(slice, "week"), column)} /><${Legend} entries=${TREND_COLOURS} />
+    <//>
+    
+    <${Card} title="The slowest">
+      <${IssueTable} id="slowest" site=${slice.site} issues=${timed} columns=${FINISHED_COLUMNS} sort="-${clock}" limit=${5} isExcerpt />
+    <//>`;
+}
+
+function LevelTile({ level, times, clock, column, timed }) {
+  const days = times[`p${level}`];
+  const within = timed.filter((issue) => column[issue] <= days).length;
+  return html`<${Tile} title="${level}% within" figure=${durationParts(days, "business days")}>
+    <p><${Count} count=${within} to=${toList("took", clock, 0, days)} /> of ${counted(times.count, "issue")}</p>
+  <//>`;
+}

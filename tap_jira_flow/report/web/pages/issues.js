@@ -1,0 +1,54 @@
+// Every issue of the slice, to search, sort and download.
+
+import { isInRange } from "#facts/slice";
+import { isKnown } from "#facts/tables";
+import { address, adjust, option } from "#ui/address";
+import { html } from "#ui/html";
+import { FINISHED_COLUMNS, IssueTable, OPEN_COLUMNS } from "#ui/issue-table";
+import { Card, Empty, Switch } from "#ui/parts";
+
+const SETS = {
+  all: {
+    title: "All",
+    sort: "-created",
+    columns: ["type", "status", "assignee", "created", "closed", "cycle"],
+    issues: (slice) => slice.all.filter((issue) => isInRange(slice, issue)),
+  },
+  finished: { title: "Finished", sort: "-closed", columns: FINISHED_COLUMNS, issues: (slice) => slice.finished },
+  started: { title: "In progress", sort: "-age", columns: OPEN_COLUMNS, issues: (slice) => slice.inProgress },
+  waiting: {
+    title: "Not started",
+    sort: "created",
+    columns: ["type", "status", "assignee", "priority", "created"],
+    issues: ({ site: { issues }, all }) =>
+      all.filter((issue) => !isKnown(issues.started_at[issue]) && !isKnown(issues.ended_at[issue])),
+  },
+};
+const SEARCHED = ["key", "summary", "assignee", "status"];
+
+export function Issues({ slice }) {
+  const name = option("show", Object.keys(SETS));
+  const typed = address().get("search") ?? "";
+  const issues = found(slice.site, SETS[name].issues(slice), typed.trim().toLowerCase());
+  const choices = Object.fromEntries(Object.entries(SETS).map(([each, { title }]) => [each, title]));
+  const controls = html`
+    <input type="search" aria-label="Search the issues" placeholder="Key, summary or assignee" value=${typed}
+      onInput=${(event) => adjust({ search: event.target.value || null })} />
+    <${Switch} name="show" title="Which issues" choices=${choices} value=${name} />`;
+  return html`<${Card} title="Issues" reading="Choose a key to see its timeline. The CSV has every field." controls=${controls}>
+    ${
+      issues.length > 0
+        ? html`<${IssueTable} id="issues" site=${slice.site} issues=${issues} columns=${SETS[name].columns} sort=${SETS[name].sort} limit=${25} />`
+        : html`<${Empty}>No issue matches.<//>`
+    }
+  <//>`;
+}
+
+function found(site, issues, wanted) {
+  if (!wanted) return issues;
+  const columns = SEARCHED.map((name) => site.issues[name]).map(({ codes, words }) => ({
+    codes,
+    matches: words.map((word) => word?.toLowerCase().includes(wanted)),
+  }));
+  return issues.filter((issue) => columns.some(({ codes, matches }) => matches[codes[issue]]));
+}

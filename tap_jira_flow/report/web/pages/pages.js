@@ -1,0 +1,37 @@
+// The report's pages, in order. One with no data for the slice is left out.
+
+import { blockedNow, finishedAfterBlocks } from "#measures/blocked";
+import { hasScopes } from "#measures/scopes";
+import { boardsOf } from "#measures/sprints";
+import { About } from "#pages/about";
+import { Blocked } from "#pages/blocked";
+import { Compare, comparable } from "#pages/compare";
+import { CycleTime } from "#pages/cycle-time";
+import { Flow } from "#pages/flow";
+import { Forecast } from "#pages/forecast";
+import { InProgress } from "#pages/in-progress";
+import { Issues } from "#pages/issues";
+import { Overview } from "#pages/overview";
+import { Epics, Versions } from "#pages/scopes";
+import { Sprints } from "#pages/sprints";
+
+const always = () => true;
+const hasIssues = (slice) => slice.all.length > 0;
+const hasFinished = (slice) => slice.finished.length > 0;
+const hasStarted = (slice) => slice.inProgress.length + slice.parked.length > 0;
+const hasBlocked = (slice) => finishedAfterBlocks(slice).length > 0 || blockedNow(slice).issues.length > 0;
+
+export const PAGES = {
+  overview: { title: "Overview", Page: Overview, hasData: always },
+  cycle: { title: "Cycle time", Page: CycleTime, hasData: hasFinished },
+  progress: { title: "In progress", Page: InProgress, hasData: hasStarted },
+  flow: { title: "Flow", Page: Flow, hasData: hasIssues },
+  blocked: { title: "Blocked", Page: Blocked, hasData: hasBlocked },
+  compare: { title: "Compare", Page: Compare, hasData: (slice) => comparable(slice).length > 0 },
+  sprints: { title: "Sprints", Page: Sprints, hasData: (slice) => boardsOf(slice).length > 0 },
+  epics: { title: "Epics", Page: Epics, hasData: (slice) => hasScopes(slice, "epic") },
+  versions: { title: "Versions", Page: Versions, hasData: (slice) => hasScopes(slice, "version") },
+  forecast: { title: "Forecast", Page: Forecast, hasData: hasFinished },
+  issues: { title: "Issues", Page: Issues, hasData: hasIssues, printsOnlyIfOpen: true },
+  about: { title: "About the data", Page: About, hasData: always },
+};

@@ -1,0 +1,67 @@
+// One epic or version: its burn-up, and its likely dates with what they assume.
+
+import { Burnup } from "#charts/burnup";
+import { isKnown } from "#facts/tables";
+import { scopeBurnup } from "#measures/scopes";
+import { counted, fullDay, rate, whole } from "#text/format";
+import { option, toList } from "#ui/address";
+import { html } from "#ui/html";
+import { Answers, Card, Empty, Switch } from "#ui/parts";
+
+const ASSUMPTIONS = { growing: "If it keeps growing", fixed: "If nothing is added" };
+
+export function whyNoDate(scope) {
+  if (scope.remaining.length === 0) return "Nothing remains.";
+  if (!scope.forecast && scope.is_shared) return "Some of its issues are outside this report, and so is its forecast.";
+  return scope.forecast?.[85].reason ?? "There is no forecast.";
+}
+
+export function ScopeOutlook({ slice, scope }) {
+  const burnup = scopeBurnup(slice, scope.id);
+  const outlook = outlookOf(scope);
+  const title = scope.kind === "version" && scope.project ? `${scope.title} (${scope.project})` : scope.title;
+  const size = scope.done.length + scope.remaining.length;
+  const choice = html`<${Switch} name="assume" title="Assumption" choices=${ASSUMPTIONS} value=${outlook?.assumed} />`;
+  return html`
+    <${Card} half title=${title} reading="${whole(scope.done.length)} of ${counted(size, "issue")} done.">
+      <${Burnup} burnup=${burnup} noun="issue" toDay=${(day) => toList("scope-day", scope.id, day)}
+        deadline=${{ title: "Release date", day: scope.release_day }}
+        fan=${fanOf(slice.site, scope, outlook, burnup.scope.at(-1))} />
+    <//>
+    <${Card} half title="When will it be done?" controls=${outlook?.mayGrow && choice}>
+      ${outlook ? html`<${Dates} scope=${scope} outlook=${outlook} />` : html`<${Empty}>${whyNoDate(scope)}<//>`}
+    <//>`;
+}
+
+/** Null where SQL found too little to go on. */
+function outlookOf(scope) {
+  const usual = scope.forecast?.[85];
+  if (!usual?.assumption) return null;
+  const mayGrow = usual.assumption === "growing_scope";
+  const fallback = isKnown(usual.finish_day) ? "growing" : "fixed";
+  const assumed = mayGrow ? option("assume", Object.keys(ASSUMPTIONS), fallback) : "fixed";
+  const column = assumed === "growing" ? "finish_day" : "fixed_scope_finish_day";
+  const dates = Object.values(scope.forecast).map((row) => ({ confidence: row.confidence, day: row[column] }));
+  return { ...usual, mayGrow, assumed, dates, growth: assumed === "growing" ? usual.added_per_week : 0 };
+}
+
+function Dates({ scope, outlook }) {
+  const added = outlook.mayGrow ? ` and ${rate(outlook.added_per_week)} added` : "";
+  const sentences = [
+    `For all of this ${scope.kind}: ${counted(outlook.remaining, "issue")} left.`,
+    `Each week, ${rate(outlook.issues_per_week)} are finished${added}.`,
+    outlook.reason,
+    `The dates hold if work on it goes on at this pace${outlook.growth ? "" : " and nothing is added"}.`,
+    "The last issues often linger.",
+  ];
+  const answer = ({ day }) => (isKnown(day) ? `by ${fullDay(day)}` : "not within a year");
+  return html`<${Answers} rows=${outlook.dates} answer=${answer} /><p class="hint">${sentences.filter(Boolean).join(" ")}</p>`;
+}
+
+/** The fan is drawn only where the chart holds all that the forecast is for. */
+function fanOf(site, scope, outlook, size) {
+  if (outlook?.remaining !== scope.remaining.length) return [];
+  return outlook.dates
+    .filter(({ day }) => isKnown(day))
+    .map((ray) => ({ ...ray, scope: size + (outlook.growth * (ray.day - site.today)) / 7 }));
+}

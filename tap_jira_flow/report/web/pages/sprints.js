@@ -1,0 +1,111 @@
+// One board's sprints: what each took on and completed, and one of them day by day.
+
+import { Burnup } from "#charts/burnup";
+import { Velocity } from "#charts/velocity";
+import { listOf } from "#measures/lists";
+import { boardsOf, PARTS, sprintBurnup, velocity } from "#measures/sprints";
+import { sum } from "#measures/statistics";
+import { amount, counted, naturally, percent, span, tenths } from "#text/format";
+import { option, toList } from "#ui/address";
+import { dayColumn } from "#ui/columns";
+import { ListTable } from "#ui/dialogs";
+import { html } from "#ui/html";
+import { Card, Count, Empty, Link, Menu, Switch, Tile, Tiles } from "#ui/parts";
+import { Table } from "#ui/table";
+
+const UNITS = { points: "Points", issues: "Issues" };
+const SPRINTS_DRAWN = 13;
+const SPRINTS_AVERAGED = 6;
+
+export function Sprints({ slice }) {
+  const boards = boardsOf(slice);
+  if (boards.length === 0) return html`<${Empty}>None of these issues was in a sprint in these dates.<//>`;
+  const boardId = option(
+    "board",
+    boards.map((board) => board.id),
+  );
+  const sprints = boards.find((board) => board.id === boardId).sprints.map((sprint) => measured(slice.site, sprint));
+  const hasPoints = sprints.some(({ parts }) => parts.committed.points + parts.completed.points > 0);
+  const unit = option("unit", Object.keys(UNITS), hasPoints ? "points" : "issues");
+  const sprintId = option(
+    "sprint",
+    sprints.map((sprint) => sprint.id),
+    sprints.at(-1).id,
+  );
+  const choices = boards.map((board) => [board.id, board.name]).sort((one, other) => naturally(one[1], other[1]));
+  return html`
+    <div class="toolbar">
+      <${Menu} name="board" title="Board" choices=${choices} value=${boardId} />
+      <${Switch} name="unit" title="Unit" choices=${UNITS} value=${unit} />
+    </div>
+    <${Averages} sprints=${sprints.filter((sprint) => sprint.isWhole).slice(-SPRINTS_AVERAGED)} unit=${unit} />
+    <${Card} half title="Velocity" reading="The latest sprints, by their first day. A faded one is active or partial.">
+      <${Velocity} site=${slice.site} sprints=${sprints.slice(-SPRINTS_DRAWN)} unit=${unit} />
+    <//>
+    <${OneSprint} slice=${slice} sprints=${sprints} sprint=${sprints.find((sprint) => sprint.id === sprintId)} unit=${unit} />`;
+}
+
+function measured(site, sprint) {
+  let caveat = sprint.is_partial ? "Partial: the extracts lack some of its history" : null;
+  if (sprint.state === "active") caveat = "Active";
+  return { ...sprint, caveat, isWhole: !caveat, parts: velocity(site, sprint.rows) };
+}
+
+function Averages({ sprints, unit }) {
+  if (sprints.length === 0) return null;
+  const total = (part) => sum(sprints, (sprint) => sprint.parts[part][unit]);
+  const mean = (part) => [tenths(total(part) / sprints.length), `${unit} a sprint`];
+  const shareOf = (part, base) => percent(total(part) / sum(base, total));
+  const last =
+    sprints.length === 1
+      ? "The last closed sprint"
+      : `The mean of the last ${counted(sprints.length, "closed sprint")}`;
+  return html`<${Tiles}>
+    <${Tile} title="Completed" figure=${mean("completed")}><p>${last}</p><//>
+    <${Tile} title="Committed" figure=${mean("committed")}><p>In the sprint when it started</p><//>
+    <${Tile} title="Added after the start" figure=${mean("added")}><p>${shareOf("added", ["committed", "added"])} of all that was taken on</p><//>
+    <${Tile} title="Carried over" figure=${mean("not_completed")}><p>${shareOf("not_completed", ["completed", "not_completed"])} of what it held at the close</p><//>
+  <//>`;
+}
+
+function OneSprint({ slice, sprints, sprint, unit }) {
+  const { calendar } = slice.site;
+  const burnup = sprintBurnup(slice, sprint, unit);
+  const deadline = { title: "Planned end", day: calendar.dayOf(sprint.planned_end_at) };
+  const choices = sprints.map((each) => [each.id, each.name]).reverse();
+  return html`
+    <${Card} half title="Burn-up" reading="${span(burnup.days[0], burnup.days.at(-1))}. ${sprint.caveat ?? "Closed"}."
+      controls=${html`<${Menu} name="sprint" title="Sprint" choices=${choices} value=${sprint.id} />`}>
+      <${Burnup} burnup=${burnup} noun=${unit.slice(0, -1)} deadline=${deadline} toDay=${(day) => toList("sprint-day", sprint.id, day)} />
+    <//>
+    <${Card} title="Sprint by sprint" reading="In ${unit}. Carried in is work that an earlier sprint closed without completing.">
+      <${Table} id="sprints" noun="sprint" columns=${columnsFor(calendar, unit)} rows=${sprints} sort="-start" limit=${6} isChosen=${(row) => row === sprint} />
+    <//>
+    <${Card} title="The issues of ${sprint.name}">
+      <${ListTable} id="sprint-issues" slice=${slice} list=${listOf(slice, "sprint", [sprint.id])} limit=${6} />
+    <//>`;
+}
+
+function columnsFor(calendar, unit) {
+  const partColumn = ([name, { title }]) => ({
+    name,
+    title,
+    unit,
+    look: "number",
+    value: (sprint) => sprint.parts[name][unit],
+    show: ({ id, parts }) =>
+      html`<${Count} count=${parts[name].issues} text=${amount(parts[name][unit])} to=${toList("sprint", id, name)} />`,
+  });
+  return [
+    {
+      name: "sprint",
+      title: "Sprint",
+      look: "wide",
+      value: (sprint) => sprint.name,
+      show: (sprint) => html`<${Link} to=${{ sprint: sprint.id }}>${sprint.name}<//> <small>${sprint.caveat}</small>`,
+    },
+    { name: "caveat", title: "Note", only: "csv", value: (sprint) => sprint.caveat },
+    dayColumn("start", "Started", (sprint) => calendar.dayOf(sprint.started_at)),
+    ...Object.entries(PARTS).map(partColumn),
+  ];
+}

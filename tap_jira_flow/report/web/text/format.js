@@ -1,0 +1,70 @@
+// Numbers and dates in words. Figures arrive unrounded, and are rounded here, once.
+
+import { dateOf } from "#facts/calendar";
+
+export const MISSING = "–";
+const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+const NO_BREAK = "\u00a0";
+const WHOLE = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
+const TENTHS = new Intl.NumberFormat("en", { minimumFractionDigits: 1, maximumFractionDigits: 1 });
+const UP_TO_HUNDREDTHS = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
+
+export const naturally = new Intl.Collator("en", { numeric: true }).compare;
+
+const orMissing = (format) => (value) => (Number.isFinite(value) ? format(value) : MISSING);
+export const whole = orMissing(WHOLE.format);
+export const tenths = orMissing(TENTHS.format);
+export const amount = orMissing(UP_TO_HUNDREDTHS.format);
+
+/** A rate that is not nothing never reads as 0.0. */
+export const rate = orMissing((value) => (value > 0 && value < 0.05 ? "<0.1" : tenths(value)));
+
+export const counted = (number, noun) => `${amount(number)} ${noun}${amount(number) === "1" ? "" : "s"}`;
+
+/** Only none reads as 0%, and only all as 100%. */
+export const percent = orMissing((share) => {
+  if (share > 0 && share < 0.005) return "<1%";
+  if (share >= 0.995 && share < 1) return ">99%";
+  return `${whole(share * 100)}%`;
+});
+
+/** A time given in days of 24 hours, as a number and the unit that suits it. */
+export function durationParts(days, dayWord = "days") {
+  if (!Number.isFinite(days)) return [MISSING, ""];
+  if (days >= 1) return [tenths(days), dayWord];
+  if (days * 24 >= 1) return [tenths(days * 24), "hours"];
+  const minutes = whole(days * 24 * 60);
+  if (minutes === "0") return ["<1", "minute"];
+  return [minutes, minutes === "1" ? "minute" : "minutes"];
+}
+
+export const duration = (days) => durationParts(days).join(NO_BREAK).trim();
+
+export const businessTime = (days) => durationParts(days, "business days").join(NO_BREAK).replace("<1", "a");
+
+export const shortDay = (day) => `${dateOf(day).getUTCDate()}${NO_BREAK}${monthOf(day)}`;
+
+export const monthOf = (day) => MONTHS[dateOf(day).getUTCMonth()];
+
+export const yearOf = (day) => dateOf(day).getUTCFullYear();
+
+export const fullDay = orMissing((day) => `${shortDay(day)}${NO_BREAK}${yearOf(day)}`);
+
+export function span(firstDay, lastDay) {
+  if (firstDay === lastDay) return fullDay(firstDay);
+  const first = yearOf(firstDay) === yearOf(lastDay) ? shortDay(firstDay) : fullDay(firstDay);
+  return `${first} – ${fullDay(lastDay)}`;
+}
+
+const clocks = new Map();
+
+/** Such as "2 Mar 2026, 14:05", on the clock of that zone. */
+export function moment(instant, timeZone) {
+  if (!Number.isFinite(instant)) return MISSING;
+  if (!clocks.has(timeZone)) {
+    clocks.set(timeZone, new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short", timeZone }));
+  }
+  return clocks.get(timeZone).format(instant).replace("Sept", "Sep");
+}
+
+export const listOf = (words, type = "conjunction") => new Intl.ListFormat("en-GB", { type }).format(words);

@@ -1,0 +1,37 @@
+// Fits names into a chart's margin, and keeps them apart.
+
+/** Cuts the middle out of long names. Any that would then read alike keep the part where they differ. */
+export function shortened(names, longest) {
+  const cut = names.map((name) => withoutMiddle([...name], longest));
+  const apart = cut.map((label, at) => {
+    const twins = names.filter((_, other) => cut[other] === label);
+    return twins.length > 1 ? fromDifference(names[at], twins, longest) : label;
+  });
+  const isRepeated = (label) => apart.indexOf(label) !== apart.lastIndexOf(label);
+  return apart.map((label, at) => (isRepeated(label) ? `${label} (${at + 1})` : label));
+}
+
+function withoutMiddle(letters, longest) {
+  if (letters.length <= longest) return letters.join("");
+  const head = Math.floor((longest - 1) / 2);
+  const tail = longest - 1 - head;
+  return `${letters.slice(0, head).join("").trimEnd()}…${letters.slice(-tail).join("").trimStart()}`;
+}
+
+function fromDifference(name, twins, longest) {
+  const letters = [...name];
+  const differsAt = letters.findIndex((letter, at) => twins.some((twin) => [...twin][at] !== letter));
+  const from = Math.max(differsAt - 2, 0);
+  return `…${letters.slice(from, from + longest - 2).join("")}…`;
+}
+
+/** Breaks long names at a space where both parts then fit, and else shortens them. */
+export function onTwoLines(names, longest) {
+  return shortened(names, 2 * longest - 2).map((name) => {
+    const letters = [...name];
+    if (letters.length <= longest) return name;
+    const space = letters.lastIndexOf(" ", longest);
+    const at = space > 0 && letters.length - space - 1 <= longest ? space : Math.ceil(letters.length / 2);
+    return `${letters.slice(0, at).join("")}\n${letters.slice(at).join("").trimStart()}`;
+  });
+}

@@ -1,0 +1,80 @@
+// The frame of the report: its pages, the filters and the dialogs.
+
+import { EXTRA_PREFIX } from "#facts/dimensions";
+import { nameOf, sliceOf, unknownFilters } from "#facts/slice";
+import { PAGES } from "#pages/pages";
+import { fullDay } from "#text/format";
+import { address, linkTo, option, partOfAddress } from "#ui/address";
+import { ListDialog } from "#ui/dialogs";
+import { Filters } from "#ui/filters";
+import { Source, ThemeButton } from "#ui/frame";
+import { html, Printing } from "#ui/html";
+import { IssueDialog } from "#ui/issue";
+import { Notice } from "#ui/parts";
+import { useLayoutEffect, useMemo } from "#vendor/hooks";
+
+const OVER_THE_PAGE = ["list", "of", "sort.list", "issue", "sort.visits", "theme"];
+
+export function App({ site, isPrinting }) {
+  const slicing = ["from", "to", ...site.dimensions.map(({ name }) => name)];
+  const slice = useMemo(() => sliceOf(site, address()), [partOfAddress((name) => slicing.includes(name))]);
+  const pageName = option("page", Object.keys(PAGES));
+  const page = PAGES[pageName];
+  const withData = useMemo(() => Object.keys(PAGES).filter((name) => PAGES[name].hasData(slice)), [slice]);
+  const offered = Object.keys(PAGES).filter((name) => name === pageName || withData.includes(name));
+  const underDialogs = partOfAddress((name) => !OVER_THE_PAGE.includes(name));
+  const content = useMemo(() => html`<${page.Page} slice=${slice} />`, [slice, underDialogs]);
+  const title = useMemo(() => nameOf(slice), [slice]);
+  const issueKey = address().get("issue");
+  useLayoutEffect(() => {
+    document.title = `${title} · ${page.title} · Flow report`;
+  });
+  useLayoutEffect(() => {
+    scrollTo(0, 0);
+    document.querySelector("[aria-current]").scrollIntoView({ block: "nearest", inline: "center" });
+  }, [pageName]);
+  const printed = offered.filter((name) => name === pageName || !PAGES[name].printsOnlyIfOpen);
+  return html`
+    <div class="screen">
+      <button class="skip" onClick=${() => document.querySelector("main").focus()}>Skip to the content</button>
+      <${Sidebar} context=${site.context} offered=${offered} current=${pageName} />
+      <div class="column">
+        <header class="top"><h1>${page.title}<small>${title}</small></h1><${Filters} slice=${slice} /></header>
+        <main tabindex="-1"><${Caveats} slice=${slice} />${content}</main>
+      </div>
+      ${address().has("list") && html`<${ListDialog} key="list" slice=${slice} />`}
+      ${issueKey !== null && html`<${IssueDialog} key="issue" site=${site} issueKey=${issueKey} />`}
+    </div>
+    ${isPrinting && html`<${Paper} slice=${slice} title=${title} names=${printed} />`}`;
+}
+
+function Sidebar({ context, offered, current }) {
+  const link = (name) =>
+    html`<a key=${name} href=${linkTo({ page: name })} aria-current=${name === current ? "page" : null}>${PAGES[name].title}</a>`;
+  return html`<aside>
+    <p class="brand">Flow report</p>
+    <nav aria-label="Pages">${context.index && html`<a href=${context.index}>← All projects</a>`}${offered.map(link)}</nav>
+    <div class="tools"><${ThemeButton} /><button class="plain" onClick=${() => print()}>Print</button></div>
+    <${Source} context=${context} />
+  </aside>`;
+}
+
+function Caveats({ slice: { site, range } }) {
+  const { covered_from, warnings } = site.context;
+  const isIncomplete = covered_from !== null && !range.isCovered;
+  const unknown = unknownFilters(site, address()).map((name) => name.slice(EXTRA_PREFIX.length));
+  return html`
+    ${warnings.map((warning) => html`<${Notice}>${warning}<//>`)}
+    ${isIncomplete && html`<${Notice}>Issues that were last changed before ${fullDay(site.calendar.dayOf(covered_from))} may be missing, so figures for earlier dates are incomplete.<//>`}
+    ${unknown.map((name) => html`<${Notice}>The address filters by "${name}", which this report lacks. That filter is not applied.<//>`)}`;
+}
+
+/** Every page, one after another. */
+function Paper({ slice, title, names }) {
+  return html`<div class="paper"><${Printing.Provider} value=${true}>
+    <h1>Flow report<small>${title}</small></h1>
+    <${Source} context=${slice.site.context} />
+    <${Caveats} slice=${slice} />
+    ${names.map((name) => html`<article><h2>${PAGES[name].title}</h2><${PAGES[name].Page} slice=${slice} /></article>`)}
+  <//></div>`;
+}

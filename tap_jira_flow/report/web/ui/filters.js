@@ -1,0 +1,97 @@
+// The bar that chooses the slice.
+
+import { firstOfMonth, isoDay, mondayOf } from "#facts/calendar";
+import { choicesOf, chosenIn } from "#facts/slice";
+import { span, whole } from "#text/format";
+import { go } from "#ui/address";
+import { html } from "#ui/html";
+import { Popover } from "#ui/popover";
+import { useMemo, useState } from "#vendor/hooks";
+
+const ALWAYS_SHOWN = ["project", "team", "type"];
+const FEWEST_TO_SEARCH = 9;
+const MOST_CHOICES_SHOWN = 200;
+
+export function Filters({ slice }) {
+  const [showsAll, setShowsAll] = useState(false);
+  const { dimensions } = slice.site;
+  const isSet = (dimension) => chosenIn(slice, dimension).length > 0;
+  const offered = dimensions.filter((dimension) => dimension.offersChoice || isSet(dimension));
+  const first = offered.filter((dimension) => ALWAYS_SHOWN.includes(dimension.name) || isSet(dimension));
+  const cleared = Object.fromEntries(["from", "to", ...dimensions.map(({ name }) => name)].map((name) => [name, null]));
+  return html`<div class="filters" role="group" aria-label="Filters">
+    <${Dates} slice=${slice} />
+    ${(showsAll ? offered : first).map((each) => html`<${Filter} key=${each.name} slice=${slice} dimension=${each} />`)}
+    ${offered.length > first.length && html`<button key="more" class="plain" onClick=${() => setShowsAll(!showsAll)}>${showsAll ? "Fewer" : "More"} filters</button>`}
+    ${(slice.filters.length > 0 || slice.range.isChosen) && html`<button key="reset" class="plain" onClick=${() => go(cleared)}>Reset</button>`}
+  </div>`;
+}
+
+function Filter({ slice, dimension }) {
+  const chosen = chosenIn(slice, dimension);
+  const what = chosen.length === 1 ? dimension.label(chosen[0]) : `${chosen.length} chosen`;
+  return html`<${Popover}
+    title=${dimension.title}
+    summary=${chosen.length ? `${dimension.title}: ${what}` : null}
+    isSet=${chosen.length > 0}
+    content=${() => html`<${Choices} slice=${slice} dimension=${dimension} />`}
+  />`;
+}
+
+function Choices({ slice, dimension }) {
+  const [search, setSearch] = useState("");
+  // The other filters cannot change while this one is open, and a choice must not vanish when it is unticked.
+  const choices = useMemo(() => choicesOf(slice, dimension), [dimension]);
+  const chosen = chosenIn(slice, dimension);
+  const wanted = search.trim().toLowerCase();
+  const found = choices.filter(({ value }) => dimension.label(value).toLowerCase().includes(wanted));
+  const shown = found.filter(({ value }, at) => at < MOST_CHOICES_SHOWN || chosen.includes(value));
+  const toggled = (value) => (chosen.includes(value) ? chosen.filter((each) => each !== value) : [...chosen, value]);
+  const choice = ({ value, count }) => html`<label key=${value}>
+    <input type="checkbox" checked=${chosen.includes(value)} onChange=${() => go({ [dimension.name]: toggled(value) })} />
+    <span>${dimension.label(value)}</span><small>${whole(count)}</small>
+  </label>`;
+  return html`
+    ${choices.length >= FEWEST_TO_SEARCH && html`<input type="search" aria-label="Search" placeholder="Search" onInput=${(event) => setSearch(event.target.value)} />`}
+    <div class="choices">${shown.map(choice)}</div>
+    ${found.length === 0 && html`<p class="hint">Nothing matches.</p>`}
+    ${found.length > shown.length && html`<p class="hint">Search to find the other ${whole(found.length - shown.length)}.</p>`}
+    <button class="plain" onClick=${() => go({ [dimension.name]: null })}>Clear</button>`;
+}
+
+function presets({ today }) {
+  const weeksBack = (weeks) => ({ from: isoDay(mondayOf(today + 1) - 7 * weeks), to: null });
+  const lastMonthEnd = firstOfMonth(today) - 1;
+  return {
+    "The whole window": { from: null, to: null },
+    "Last 4 weeks": weeksBack(4),
+    "Last 12 weeks": weeksBack(12),
+    "Last 26 weeks": weeksBack(26),
+    "Last month": { from: isoDay(firstOfMonth(lastMonthEnd)), to: isoDay(lastMonthEnd) },
+  };
+}
+
+function Dates({ slice: { site, range } }) {
+  function content(close) {
+    function choose(dates) {
+      go(dates);
+      close();
+    }
+    function submit(event) {
+      event.preventDefault();
+      const typed = new FormData(event.target);
+      choose({ from: typed.get("from") || null, to: typed.get("to") || null });
+    }
+    return html`
+      <div class="choices">
+        ${Object.entries(presets(site)).map(([title, dates]) => html`<button onClick=${() => choose(dates)}>${title}</button>`)}
+      </div>
+      <form onSubmit=${submit}>
+        <label class="field">From <input type="date" name="from" defaultValue=${isoDay(range.firstDay)} /></label>
+        <label class="field">To <input type="date" name="to" defaultValue=${isoDay(range.lastDay)} /></label>
+        <button class="primary">Apply</button>
+      </form>`;
+  }
+  const summary = range.firstDay <= range.lastDay ? span(range.firstDay, range.lastDay) : "No days";
+  return html`<${Popover} title="Dates" summary=${summary} isSet=${range.isChosen} content=${content} />`;
+}

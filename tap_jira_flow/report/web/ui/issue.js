@@ -1,0 +1,109 @@
+// One issue: its fields, and its timeline with where each clock started and ended.
+
+import { Timeline } from "#charts/timeline";
+import { valuesOf } from "#facts/dimensions";
+import { issueWithKey, jiraLink } from "#facts/site";
+import { isKnown, rowAt, rowsOfIssue } from "#facts/tables";
+import { amount, businessTime, moment } from "#text/format";
+import { Dialog, OUTCOMES } from "#ui/dialogs";
+import { html } from "#ui/html";
+import { Empty, Notice } from "#ui/parts";
+import { Table } from "#ui/table";
+
+export function IssueDialog({ site, issueKey }) {
+  const number = issueWithKey(site, issueKey);
+  const closing = { issue: null, "sort.visits": null };
+  if (number < 0) {
+    return html`<${Dialog} name="issue" title=${issueKey} closing=${closing}><${Empty}>This report has no such issue.<//><//>`;
+  }
+  const issue = { ...rowAt(site.issues, number), number };
+  const definitions = site.context.definitions.find(({ override }) => override === issue.override);
+  const visits = visitsOf(site, number);
+  const link = jiraLink(site, issue.key);
+  const subtitle = link && html`<a href=${link} target="_blank" rel="noopener noreferrer">Open in Jira ↗</a>`;
+  const clocks = clocksOf(site, issue);
+  return html`<${Dialog} name="issue" title=${`${issue.key} ${issue.summary ?? ""}`} subtitle=${subtitle} closing=${closing}>
+    <${Fields} site=${site} issue=${issue} />
+    ${rowsOfIssue(site.tables.findings, number).map(({ finding, advice }) => html`<${Notice}>Finding: ${finding.replaceAll("_", " ")}. ${advice}<//>`)}
+    <${Timeline} site=${site} issue=${issue} visits=${visits} clocks=${clocks} calendar=${definitions.calendar} />
+    <${Clocks} site=${site} issue=${issue} clocks=${clocks} />
+    <${Table} id="visits" noun="visit" rows=${visits} columns=${visitColumns(site)} limit=${20} />
+  <//>`;
+}
+
+function visitsOf(site, number) {
+  const visits = rowsOfIssue(site.tables.visits, number);
+  return visits.map((visit, at) => ({ ...visit, exited_at: visits[at + 1]?.entered_at ?? Number.NaN }));
+}
+
+function clocksOf({ context }, issue) {
+  return [
+    {
+      title: "Lead time",
+      days: issue.lead,
+      from: issue.created_at,
+      to: issue.closed_at,
+      ends: ["created", "finished"],
+    },
+    {
+      title: "Cycle time",
+      days: issue.cycle,
+      from: issue.started_at,
+      to: issue.closed_at,
+      ends: ["started", "finished"],
+    },
+    {
+      title: "Age",
+      days: issue.age,
+      from: issue.started_at,
+      to: context.synced_at,
+      ends: ["started", "the last sync"],
+    },
+  ].filter((clock) => isKnown(clock.days));
+}
+
+function Fields({ site, issue }) {
+  const sprintName = (id) => site.sprints.find((sprint) => sprint.id === id).name;
+  const sprints = rowsOfIssue(site.tables.sprint_issues, issue.number);
+  const fields = [
+    ["Status", issue.is_parked ? `${issue.status} (parked)` : issue.status],
+    ["Assignee", issue.assignee],
+    ...site.dimensions.map((each) => [
+      each.title,
+      valuesOf(each, issue.number).filter(Boolean).map(each.label).join(", "),
+    ]),
+    ["Points", isKnown(issue.points) && amount(issue.points)],
+    ["Sprints", sprints.map((row) => `${sprintName(row.sprint)} (${OUTCOMES[row.outcome].toLowerCase()})`).join(", ")],
+  ];
+  return html`<dl class="fields">
+    ${fields.filter(([, value]) => value).map(([title, value]) => html`<div><dt>${title}</dt><dd>${value}</dd></div>`)}
+  </dl>`;
+}
+
+function Clocks({ site, issue, clocks }) {
+  const at = (instant) => moment(instant, site.context.timezone);
+  const time = (days) => (days === 0 ? "no business time" : businessTime(days));
+  return html`<ul class="clocks">
+    ${clocks.map(
+      ({ title, days, from, to, ends }) =>
+        html`<li><b>${title}: ${time(days)}</b>, from ${at(from)} (${ends[0]}) to ${at(to)} (${ends[1]}).</li>`,
+    )}
+    ${issue.blocked > 0 && html`<li><b>Blocked: ${time(issue.blocked)}</b> of the time since it started.</li>`}
+    ${!isKnown(issue.started_at) && html`<li>It has not been in a Started status, so it has no cycle time or age.</li>`}
+    ${Boolean(issue.is_dropped) && html`<li>Its resolution is excluded, so it is not counted as finished.</li>`}
+  </ul>`;
+}
+
+function visitColumns({ context }) {
+  const instant = (name, title) => ({
+    name,
+    title: `${title} (${context.timezone})`,
+    value: (visit) => (isKnown(visit[name]) ? moment(visit[name], context.timezone) : null),
+    rank: (visit) => visit[name],
+  });
+  return [
+    { name: "status", title: "Status", look: "wide", value: (visit) => visit.status },
+    instant("entered_at", "Entered"),
+    instant("exited_at", "Left"),
+  ];
+}
