@@ -31,6 +31,8 @@ class _Listing(NamedTuple):
 
     recent: set[int]
     older: set[int]
+    # After a rewind: those of the recent that are finished and from before the typed instant, and so are not read.
+    passed_over: set[int]
 
 
 class Run:
@@ -116,22 +118,26 @@ class Run:
 
     def _list_ids(self) -> _Listing:
         scope = jql.scope(self._settings.project_keys, self._settings.jql)
-        floor = self._mark.progress.floor
+        progress = self._mark.progress
+        start = min(progress.start, progress.floor)
 
-        def ids(clause: str) -> set[int]:
-            return {int(id_) for page in self._source.ids(jql.all_of(scope, clause)) for id_ in page}
+        def ids(*clauses: str) -> set[int]:
+            return {int(id_) for page in self._source.ids(jql.all_of(scope, *clauses)) for id_ in page}
 
         # The older first, since an edit can only move an issue from those to the recent.
-        older = ids(jql.all_of(jql.before("updated", floor), jql.FINISHED))
+        older = ids(jql.before("updated", start), jql.FINISHED)
         if self._mark.reads_everything:
-            return _Listing(set(), older)  # The recent are just what this run writes.
-        return _Listing(ids(jql.any_of(jql.since("updated", floor), jql.UNFINISHED)), older)
+            return _Listing(set(), older, set())  # The recent are just what this run writes.
+        passed_over = set[int]()
+        if start < progress.floor and not progress.chain.reconciled_run_id:
+            passed_over = ids(jql.since("updated", start), jql.before("updated", progress.floor), jql.FINISHED)
+        return _Listing(ids(jql.any_of(jql.since("updated", start), jql.UNFINISHED)), older, passed_over)
 
     def _reconcile(self, listing: Future[_Listing]) -> Iterator[Step]:
         """Fetches what has appeared or returned with no change to `updated`, and lists all that exists."""
-        recent, older = listing.result()
+        recent, older, passed_over = listing.result()
         written = self._mark.written_ids
-        lacking = self._mark.inventory.may_lack(recent | written) - written if recent else set()
+        lacking = self._mark.inventory.may_lack((recent - passed_over) | written) - written if recent else set()
         for bundle in self._source.issues_by_id([str(id_) for id_ in sorted(lacking)]):
             issues = self._in_scope(bundle)
             if issues:

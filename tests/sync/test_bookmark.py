@@ -297,6 +297,17 @@ def test_an_issue_that_is_listed_and_then_cannot_be_read_is_tried_again(serve):
     assert ids(pipeline.sync()) == {20_001}
 
 
+def test_after_a_rewind_an_issue_from_before_it_that_returns_is_read(serve):
+    pipeline = serve(20)
+    hidden = pipeline.site.delete(20_000)
+    pipeline.sync()
+    pipeline.state = typed_state(pipeline.site.now() - DAY)
+    pipeline.sync()
+    pipeline.sync()
+    pipeline.site.put(hidden)
+    assert ids(pipeline.sync(reconcile_interval_hours=0)) == {20_000}
+
+
 def test_the_state_of_another_site_is_not_continued(serve):
     pipeline = serve(5)
     pipeline.sync()

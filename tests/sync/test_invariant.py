@@ -76,7 +76,8 @@ def assert_equal_to_a_fresh_extract(world, staged):
         everything = fresh_extract(world, "everything", start_date=iso(world.today - 400 * DAY))
     updated = {id_: world.site.issues[id_].updated for id_ in everything.ids()}
     covered = {id_ for id_ in updated if updated[id_] >= covered_from} - world.users.ever_hidden
-    assert fresh.ids() - staged.ids() <= {id_ for id_ in updated if updated[id_] < covered_from and world.was_rewound}
+    # A rewind takes it on trust that what was finished before the typed instant is stored.
+    assert all(updated[id_] < world.rewound_to for id_ in fresh.ids() - staged.ids())
     assert world.was_restored or covered <= staged.ids()
     ids = set(map(str, staged.ids()))
     for stream in "issues", *PART_COUNTS:
@@ -85,4 +86,4 @@ def assert_equal_to_a_fresh_extract(world, staged):
     for stream in "projects", "versions", "components":
         assert set(staged.table(stream)) == set(fresh.table(stream)), stream
     for stream in "boards", "board_columns", "sprints", "users":
-        assert world.was_rewound or set(fresh.table(stream)) <= set(staged.table(stream)), stream
+        assert world.rewound_to or set(fresh.table(stream)) <= set(staged.table(stream)), stream

@@ -140,7 +140,8 @@ class World:
         self.catalog = None
         self.other_state = {}
         self.backfill_state = {}
-        self.has_lost_rows = self.has_other_scope = self.was_restored = self.was_rewound = False
+        self.has_lost_rows = self.has_other_scope = self.was_restored = False
+        self.rewound_to = 0
         self.upserter = UpsertingLoader(pipeline) if rng.random() < 0.3 else None
         self.has_torn_rows = self.has_changed_settings = False
         if self.upserter:
@@ -227,9 +228,10 @@ class World:
 
     def rewind(self):
         self.sync()
-        self.pipeline.state = typed_state(self.site.now() // 1000 * 1000 - self.rng.randint(1, 200) * DAY)
+        since = self.site.now() // 1000 * 1000 - self.rng.randint(1, 200) * DAY
+        self.pipeline.state = typed_state(since)
         self.sync()
-        self.was_rewound = True
+        self.rewound_to = max(self.rewound_to, since)
         self.has_changed_settings = True
 
     def backfill_a_period(self):
