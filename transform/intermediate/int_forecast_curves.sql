@@ -9,8 +9,8 @@ with roots as (
         horizons.weeks,
         horizons.day,
         horizons.working_weeks,
-        sqrt(paces.issues_per_week * horizons.working_weeks) as middle,
-        sqrt(paces.weekly_variance * (1 + paces.pace_doubt * horizons.working_weeks) / paces.issues_per_week) / 2 as spread
+        sqrt(greatest(paces.issues_per_week * horizons.working_weeks - paces.skew, 0)) as middle,
+        sqrt(paces.root_variance * (1 + paces.pace_doubt * horizons.working_weeks)) as spread
     from int_forecast_subjects as subjects
     inner join int_forecast_paces as paces on paces.subject_id = subjects.subject_id
     inner join int_forecast_horizons as horizons on horizons.mix_id = subjects.mix_id and horizons.origin = paces.origin

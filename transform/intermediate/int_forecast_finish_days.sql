@@ -1,17 +1,12 @@
--- One row per epic or version with a forecast, and confidence: the first day by which it finishes what remains,
--- with and without what will have been added by then.
+-- One row per epic or version and confidence: the first day by which it finishes what remains, with and without what
+-- will have been added by then. There is no row if even what remains takes over a year.
 select
-    curves.subject_id,
-    curves.confidence,
-    min(curves.day) as fixed_scope_finish_day,
-    min(
-        case
-            when curves.at_least + 0.499999 > scopes.remaining + paces.added_per_week * curves.working_weeks
-                then curves.day
-        end
-    ) as finish_day
-from int_forecast_curves as curves
-inner join int_forecast_paces as paces on paces.subject_id = curves.subject_id and paces.origin = 0
-inner join int_forecast_open_scopes as scopes on scopes.kind = curves.kind and scopes.scope_id = curves.scope_id
-where curves.kind <> 'slice' and curves.day is not null and curves.at_least >= scopes.remaining
-group by curves.subject_id, curves.confidence
+    days.kind,
+    days.scope_id,
+    days.confidence,
+    min(case when days.at_least = days.to_finish then days.day end) as finish_day,
+    min(days.day) as fixed_scope_finish_day
+from flow_scope_forecast_days as days
+inner join int_forecast_open_scopes as scopes on scopes.kind = days.kind and scopes.scope_id = days.scope_id
+where days.at_least >= scopes.remaining
+group by days.kind, days.scope_id, days.confidence

@@ -44,7 +44,8 @@ extents as (
 weighted as (
     select
         past.*,
-        power(0.5, past.age / constants.half_life_weeks) as weight,
+        -- Weeks weigh in pairs, so that the pace is the same in both weeks of a sprint.
+        power(0.5, 2 * floor(past.age / 2) / constants.half_life_weeks) as weight,
         least(past.finished, constants.cap_in_busy_weeks * extents.busy_week) as capped,
         past.age < extents.last_finish_age as is_quiet
     from past
@@ -88,6 +89,7 @@ scatter as (
     select
         paces.subject_id,
         paces.origin,
+        paces.pace,
         sum(blocks.weighted_weeks / 4) as blocks_seen,
         sum(
             blocks.weighted_weeks / 4
@@ -95,7 +97,18 @@ scatter as (
         ) as variance_seen
     from paces
     inner join blocks on blocks.subject_id = paces.subject_id and blocks.origin = paces.origin
-    group by paces.subject_id, paces.origin
+    group by paces.subject_id, paces.origin, paces.pace
+),
+
+-- The assumed variance, of pure chance and of bursts, weighs as much as one recent block.
+variances as (
+    select
+        subject_id,
+        origin,
+        variance_seen / blocks_seen as own_variance,
+        (variance_seen + pace + constants.assumed_burstiness * pace * pace) / (blocks_seen + 1) as weekly_variance
+    from scatter
+    cross join int_forecast_constants as constants
 )
 
 select
@@ -107,19 +120,21 @@ select
     -- Rounded, so that the order in which an engine adds cannot show. A scope is not expected to shrink.
     cast(round(paces.pace, 6) as double) as issues_per_week,
     case when paces.growth > 0.05 then cast(round(paces.growth, 6) as double) else 0 end as added_per_week,
-    -- The assumed variance weighs as much as one block of the history. Its first term is that of pure chance.
-    (scatter.variance_seen + paces.pace + constants.assumed_burstiness * power(paces.pace, 2))
-    / (scatter.blocks_seen + 1) as weekly_variance,
+    -- A count's square root has a quarter of the count's variance over its mean, however long the time.
+    variances.weekly_variance / nullif(4 * paces.pace, 0) as root_variance,
+    -- A few good weeks lift the mean, so the middle outcome lies this many issues below it.
+    variances.own_variance / nullif(4 * paces.pace, 0) as skew,
     paces.pace_error + constants.drift as pace_doubt,
     case
         when subjects.kind <> 'slice' and paces.quiet_weeks > 3.999
-            then 'Work on it has stalled: nothing was finished in the last 4 whole weeks.'
-        when extents.finished = 0 or paces.quiet_weeks > 12.999 then 'Nothing was finished in the last 13 whole weeks.'
+            then 'Too little to go on: nothing was finished in the last 4 whole weeks.'
+        when extents.finished = 0 or paces.quiet_weeks > 12.999
+            then 'Too little to go on: nothing was finished in the last 13 whole weeks.'
         when extents.history_weeks < 3 then 'Too little to go on: a forecast needs 3 whole weeks since work began.'
         when extents.finished < 5 then 'Too little to go on: a forecast needs 5 issues finished in whole weeks.'
     end as reason
 from extents
 inner join int_forecast_subjects as subjects on subjects.subject_id = extents.subject_id
 left join paces on paces.subject_id = extents.subject_id and paces.origin = extents.origin
-left join scatter on scatter.subject_id = extents.subject_id and scatter.origin = extents.origin
+left join variances on variances.subject_id = extents.subject_id and variances.origin = extents.origin
 cross join int_forecast_constants as constants

@@ -23,4 +23,4 @@ from int_forecast_open_scopes as scopes
 inner join int_forecast_bases as bases on bases.kind = scopes.kind and bases.scope_id = scopes.scope_id
 cross join int_forecast_confidences as confidences
 left join int_forecast_finish_days as days
-    on days.subject_id = bases.subject_id and days.confidence = confidences.confidence
+    on days.kind = scopes.kind and days.scope_id = scopes.scope_id and days.confidence = confidences.confidence

@@ -1,0 +1,1 @@
+"""`jira-flow forecast`: looks up what the SQL has forecast, and puts it in words."""
