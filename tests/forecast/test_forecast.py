@@ -150,7 +150,7 @@ def test_the_back_test_counts_only_what_could_fail_and_judges_only_on_enough(of)
     assert of("STEADY", back_test)[2] == (85, 4, 4, None)
     assert of("FADING", back_test)[0] == (50, 11, 0, "overconfident")
     assert in_weeks(of, "RARE", 4)[3] == 0
-    assert [confidence for confidence, *_ in of("RARE", back_test)] == [50, 70]
+    assert [confidence for confidence, *_ in of("RARE", back_test)] == [50, 70, 85]
     assert of("YOUNG", back_test) == []
 
 
