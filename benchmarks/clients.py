@@ -16,7 +16,9 @@ from urllib.request import Request, urlopen
 
 NAME, URL, TOKEN = sys.argv[1:]
 FIELDS = ["summary", "issuetype", "project", "status", "priority", "assignee", "resolution", "created", "updated"]
-FIELDS += ["resolutiondate", "customfield_10100", "customfield_10200", "customfield_10300"]
+FIELDS += ["resolutiondate", "customfield_10100", "customfield_10200", "customfield_10300", "customfield_10600"]
+FIELDS += ["parent", "labels", "components", "fixVersions", "issuelinks"]
+TRACKED = ["status", "resolution", "assignee", "customfield_10200", "customfield_10300", "customfield_10600"]
 EVERYTHING = "updated >= 0 ORDER BY created ASC"
 
 
@@ -40,7 +42,7 @@ def bulk_download(connections: int) -> Counter[str]:
     """Lists ids, then uses the bulk routes: the best request plan that any peer has."""
 
     def histories(ids: list[str]) -> list[tuple[str, int]]:
-        found = pages("changelog/bulkfetch", {"issueIdsOrKeys": ids, "fieldIds": ["status"], "maxResults": 10_000})
+        found = pages("changelog/bulkfetch", {"issueIdsOrKeys": ids, "fieldIds": TRACKED, "maxResults": 10_000})
         return [(log["issueId"], changes(log["changeHistories"])) for page in found for log in page["issueChangeLogs"]]
 
     def issues(ids: list[str]) -> list[tuple[str, int]]:

@@ -20,12 +20,8 @@ capabilities:
 - stream-maps
 - schema-flattening
 select:
-- issues.*
-- status_segments.*
-- statuses.*
-- runs.*
-- periods.*
-- listings.*
+- '*.*'
+- '!raw_events.*'
 settings:
 - name: base_url
   label: Base URL

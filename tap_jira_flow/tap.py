@@ -100,14 +100,14 @@ class TapJiraFlow(FlowPlugin, Tap):
 
 
 def _complete(catalog: Catalog) -> None:
-    """Selecting `runs` asks for tables that the transform can check, so all the bookkeeping comes with it."""
+    """Selecting any of the bookkeeping asks for tables that the transform can check, and so selects all of it."""
     selected = {name for name, entry in catalog.items() if entry.metadata.resolve_selection()[()]}
     for name in catalog.keys() & schemas.SCHEMAS.keys():
         # A catalog that an earlier release discovered lacks the newer columns.
         saved = catalog[name].schema.to_dict()
         properties = schemas.SCHEMAS[name] | saved.get("properties", {})
         catalog[name].schema = Schema.from_dict(saved | {"properties": properties})
-    if "runs" not in selected:
+    if selected.isdisjoint(schemas.BOOKKEEPING_STREAMS):
         return
     for name in set(schemas.BOOKKEEPING_STREAMS) - selected:
         schema = Schema.from_dict({"type": "object", "properties": schemas.SCHEMAS[name]})

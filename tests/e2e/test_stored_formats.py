@@ -40,6 +40,19 @@ def test_the_state_carries_on_and_the_next_sync_fills_in_new_columns(pipeline):
     assert pipeline.rows("select count(issue_level) from jira_issues") == [(8,)]
 
 
+def test_a_replay_fills_in_what_it_can_and_both_formats_replay_together(pipeline):
+    levels = "select count(*), count(issue_level), count(field_change_count) from jira_issues"
+    pipeline.sync(replay=True)
+    pipeline.transform(min_started_coverage=0)
+    assert pipeline.rows(levels) == [(8, 8, 0)]
+    pipeline.state = json.loads((pipeline.home / "state.json").read_text())
+    pipeline.sync()
+    shutil.rmtree(pipeline.data)
+    pipeline.sync(replay=True)
+    pipeline.assert_exact()
+    assert pipeline.rows(levels) == [(8, 8, 8)]
+
+
 def test_the_cursor_carries_on_and_dead_letters_are_sent(pipeline, kafka):
     jira = {"base_url": pipeline.jira.url, "api_token": server.TOKEN, "cursor_path": "cursor.json"}
     sources = pipeline.save(

@@ -15,7 +15,7 @@ from tap_jira_flow.storage import Folder
 from tap_jira_flow.warehouse.models import models
 from tap_jira_flow.warehouse.sources import add_sources
 
-CHECKS = "chain", "alternating_scopes", "backfills", "dated_jql", "selection", "incomplete_issues"
+CHECKS = "chain", "alternating_scopes", "backfills", "dated_jql", "selection", "incomplete_issues", "unrecorded_runs"
 
 
 class Staged:

@@ -68,6 +68,19 @@ def test_a_lost_file_of_replaced_rows_or_of_an_idle_run_is_no_loss(serve):
     pipeline.assert_exact()
 
 
+def test_the_loss_of_the_last_run_is_noticed_before_the_next(serve):
+    pipeline = serve(5)
+    pipeline.sync()
+    (first,) = files(pipeline, "data/runs/**/*.parquet")
+    pipeline.site.edit(20_001, status=dataset.QA)
+    pipeline.sync()
+    (set(files(pipeline, "data/runs/**/*.parquet")) - {first}).pop().unlink()
+    assert "no row in runs" in Staged(pipeline.data).warnings[0]
+    first.unlink()
+    with pytest.raises(FlowError, match="--full-refresh"):
+        Staged(pipeline.data)
+
+
 def test_an_archive_without_its_oldest_run_is_refused(serve):
     pipeline = serve(20)
     pipeline.sync()
@@ -208,8 +221,8 @@ def test_issues_leave_when_a_filter_comes_to_reject_them_whatever_columns_are_dr
     pipeline = serve(20)
     pipeline.site.edit(20_001, priority="High")
     rules = {"issues": {"__filter__": "priority != 'Low'", "run_id": None, "segment_count": "0"}}
-    without = ["issues.extraction_id", "runs.listing_pages", "status_segments.extraction_id"]
-    catalog = catalog_of("issues", "status_segments", "runs", without=without)
+    without = ["issues.extraction_id", "listings.issue_ids", "status_segments.extraction_id"]
+    catalog = catalog_of("issues", "status_segments", "listings", without=without)
     pipeline.sync(catalog=catalog, stream_maps=rules)
     pipeline.site.edit(20_001, priority="Low")
     pipeline.site.delete(20_002)

@@ -87,11 +87,19 @@ lost_listing as (
     having count(distinct pages.page) < last_sync.listing_pages
 ),
 
+-- With no run at all, nothing is left to vouch for anything.
+lost_beginning as (
+    select '0' as chain_id, false as is_backfill, 'runs' as stream, run_id as id
+    from src_receipts
+    where (select count(*) from runs) = 0
+),
+
 lost as (
     select * from lost_runs
     union all select * from lost_issues
     union all select * from lost_lookups
     union all select * from lost_listing
+    union all select * from lost_beginning
 )
 
 select
