@@ -35,18 +35,20 @@ def write_project(folder: Path, contract: str) -> dict[str, bool]:
     return written
 
 
-def write_dotenv(folder: Path, variables: Mapping[str, str]) -> bool:
-    """Adds the variables that .env lacks. Gives whether it did."""
+def write_dotenv(folder: Path, variables: Mapping[str, str], *, are_answers: bool = False) -> bool:
+    """Adds the variables that .env lacks, and gives whether it did. Answers just typed also replace what it has."""
     path = (folder / ".env").resolve()
     kept = project.read_dotenv(path)
-    missing = {name: value for name, value in variables.items() if value and not kept.get(name)}
-    is_other_site = kept.get("JIRA_BASE_URL", "") not in {"", variables["JIRA_BASE_URL"]}
-    if not missing or is_other_site:
+    changes = {name: value for name, value in variables.items() if value != kept.get(name, "")}
+    if not are_answers:
+        is_other_site = kept.get("JIRA_BASE_URL") and "JIRA_BASE_URL" in changes
+        changes = {} if is_other_site else {name: value for name, value in changes.items() if not kept.get(name)}
+    if not changes:
         return False
     _ignore_dotenv(folder / ".gitignore")
     old_lines = path.read_text("utf-8-sig").splitlines() if path.exists() else []
-    lines = [line for line in old_lines if line.partition("=")[0].strip() not in missing]
-    lines += [f"{name}={_quoted(value)}" for name, value in missing.items()]
+    lines = [line for line in old_lines if line.partition("=")[0].strip() not in changes]
+    lines += [f"{name}={_quoted(value)}" for name, value in changes.items()]
     with replacing(path) as draft:
         draft.touch(0o600)
         draft.write_text("\n".join(lines) + "\n", "utf-8")

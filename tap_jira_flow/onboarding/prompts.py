@@ -11,6 +11,7 @@ from tap_jira_flow.jira.wire import Project
 from tap_jira_flow.settings import calendars, inputs, urls
 
 _MOST_LISTED = 40
+_NONE = "-"
 _TOKEN_PAGE = "https://id.atlassian.com/manage-profile/security/api-tokens"
 
 
@@ -21,8 +22,12 @@ def ask_connection(known: Mapping[str, str], *, again: bool = False) -> dict[str
         base_url = _ask("Jira site, such as acme.atlassian.net", urls.site_url, base_url or None)
     email = known["email"]
     if again or not email:
-        question = "Your email" if urls.is_cloud(base_url) else "Your user name, or nothing for a personal access token"
-        email = _ask(question, inputs.text, "")
+        is_cloud = urls.is_cloud(base_url)
+        question = (
+            "Your email, or - for a service account" if is_cloud else "User name, or - for a personal access token"
+        )
+        answer = _ask(question, inputs.text, email or (None if is_cloud else _NONE))
+        email = "" if answer == _NONE else answer
     token = known["api_token"]
     if again or not token:
         if urls.is_cloud(base_url):
@@ -77,4 +82,4 @@ def _ask(question: str, parse: Callable[[str], Any], default: str | None) -> Any
         except ValueError as error:
             raise click.UsageError(f"{error}.") from None
 
-    return click.prompt(question, default=default, value_proc=checked, show_default=bool(default))
+    return click.prompt(question, default=default, value_proc=checked)

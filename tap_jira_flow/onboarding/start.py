@@ -45,12 +45,13 @@ def start_project(folder: Path, project_keys: Sequence[str], timezone: str | Non
     if not (connection["base_url"].strip() or is_interactive):
         _write_template(folder, keys, zone)
         return
-    site, connection = _connect(typed, connection, is_interactive=is_interactive)
+    site, used = _connect(typed, connection, is_interactive=is_interactive)
     with site:
         click.echo("\n".join(greeting(site)))
         keys = keys or _choose_projects(site, is_interactive=is_interactive)
         lines = {"timezone": [_zone_line(site, zone, is_interactive=is_interactive)], **_read_site(site, keys)}
-    _write(folder, lines, {_VARIABLES[name]: value for name, value in connection.items()})
+    variables = {_VARIABLES[name]: value for name, value in used.items()}
+    _write(folder, lines, variables, are_answers=used != connection)
 
 
 def _has_terminal() -> bool:
@@ -121,15 +122,17 @@ def _write_template(folder: Path, keys: Sequence[str], zone: str | None) -> None
     click.echo("or with JIRA_BASE_URL, JIRA_EMAIL and JIRA_API_TOKEN set.")
 
 
-def _write(folder: Path, lines: Lines, variables: dict[str, str]) -> None:
+def _write(folder: Path, lines: Lines, variables: dict[str, str], *, are_answers: bool) -> None:
     click.echo()
     for setting_lines in lines.values():
         click.echo("\n".join(f"  {line}" for line in setting_lines))
     click.echo()
     is_written = _write_files(folder, lines)
     with writing_in(folder):
-        if write_dotenv(folder, variables):
+        if write_dotenv(folder, variables, are_answers=are_answers):
             click.echo(f"Wrote {folder / '.env'}, which only you can read")
+        elif (folder / ".env").exists():
+            click.echo(f"Kept your {folder / '.env'}")
     if not is_written:
         click.echo("The lines above are not in it. Copy those that you want.")
         return

@@ -80,6 +80,9 @@ def test_a_token_is_not_stored_beside_another_site(tmp_path):
     (tmp_path / ".env").write_text("JIRA_BASE_URL=one\n")
     assert not folder.write_dotenv(tmp_path, {"JIRA_BASE_URL": "two", "JIRA_API_TOKEN": "secret"})
     assert (tmp_path / ".env").read_text() == "JIRA_BASE_URL=one\n"
+    (tmp_path / ".gitignore").touch()
+    assert folder.write_dotenv(tmp_path, {"JIRA_BASE_URL": "two"}, are_answers=True)
+    assert (tmp_path / ".env").read_text() == "JIRA_BASE_URL='two'\n"
 
 
 def test_the_prompts_ask_again_after_a_wrong_answer(serve, monkeypatch):
@@ -92,7 +95,7 @@ def test_the_prompts_ask_again_after_a_wrong_answer(serve, monkeypatch):
     assert server.TOKEN not in shown
     assert "project_keys: [WEB, APP]" in Path("meltano.yml").read_text()
     assert "timezone: Asia/Tokyo" in Path("meltano.yml").read_text()
-    assert project.read_dotenv(Path(".env"))["JIRA_API_TOKEN"] == server.TOKEN
+    assert list(project.read_dotenv(Path(".env")).values()) == [jira.url, server.EMAIL, server.TOKEN]
 
 
 def test_many_projects_are_searched_by_name():
