@@ -15,7 +15,7 @@ from tap_jira_flow.settings.overrides import STATUS_LISTS
 
 # Half of what the transform refuses, since the whole extract may hold more than the sample.
 _MOST_DOUBTFUL = 0.1
-_LEAST_BUSY_HOURS = 100
+_LEAST_BUSY_HOURS = 40
 _LEAST_DISCARDED = 10
 _ENOUGH_TO_SEE_ALL = 50  # Fewer issues may miss a status that the project uses.
 
@@ -160,7 +160,7 @@ def _working_week(busy_hours: Counter[int]) -> tuple[list[str], str] | None:
         week = [(first_day - 1 + step) % 7 + 1 for step in range(7)]
         working = [busy_hours[day] for day in week[:5]]
         mean = sum(working) / 5
-        if min(working) > mean / 2 and all(busy_hours[day] < mean / 8 for day in week[5:]):
+        if min(working) > mean / 3 and all(busy_hours[day] < mean / 8 for day in week[5:]):
             days = [WEEKDAYS[day - 1].title() for day in week]
             return [f"{days[0][:3]}-{days[4][:3]}"], f"Issues hardly move on {days[5]}s and {days[6]}s"
     return None

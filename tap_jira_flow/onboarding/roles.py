@@ -13,8 +13,9 @@ Reasons = dict[str, str]  # By status.
 # Work begins in a status for this share of its visitors. Fewer have only skipped a column, and their start is unknown.
 _LEAST_BEGINNING = 0.2
 _LEAST_ISSUES = 3
-# Well above the transform's own minimum, which the whole extract must then meet.
-_WANTED_COVERAGE = 0.92
+# Above the transform's own minimum, and further above it where the whole extract may differ from the sample.
+_COVERAGE_OF_ALL = 0.85
+_COVERAGE_OF_SAMPLE = 0.92
 
 
 def roles_in(workflow: Workflow) -> dict[str, Reasons]:
@@ -66,7 +67,7 @@ def _before_work(workflow: Workflow, statuses: list[str]) -> Reasons:
     has_begun = False
     for position, status in enumerate(statuses):
         later_work = [each for each in statuses[position + 1 :] if _may_be_work(workflow, each)]
-        if names.is_before_work(status) and not (has_begun and names.is_late_step(status)):
+        if names.is_before_work(status) and not (has_begun and _mostly_follows_work(workflow, status)):
             before[status] = "Its name says that the work has not begun"
         elif has_begun:
             continue
@@ -122,8 +123,10 @@ def _waiting(workflow: Workflow, statuses: list[str]) -> Reasons:
 
 
 def _is_idle_after_work(workflow: Workflow, status: str) -> bool:
-    if _may_be_work(workflow, status):
-        return False
+    return not _may_be_work(workflow, status) and _mostly_follows_work(workflow, status)
+
+
+def _mostly_follows_work(workflow: Workflow, status: str) -> bool:
     after_work = 0
     for route, issues in workflow.routes.items():
         if status in route and any(_may_be_work(workflow, each) for each in route[: route.index(status)]):
@@ -134,12 +137,13 @@ def _is_idle_after_work(workflow: Workflow, status: str) -> bool:
 def _started(workflow: Workflow, candidates: list[str]) -> Reasons:
     beginnings = _beginnings(workflow, candidates)
     worked_on = sum(beginnings.values())
+    wanted = worked_on * (_COVERAGE_OF_ALL if workflow.is_whole else _COVERAGE_OF_SAMPLE)
     started = {}
     covered = 0
     for status, issues in beginnings.most_common():
         is_usual = issues >= _LEAST_BEGINNING * workflow.visitors(status)
         is_no_fluke = issues >= _LEAST_ISSUES or not names.is_late_step(status)
-        if (is_usual and is_no_fluke) or covered < _WANTED_COVERAGE * worked_on:
+        if (is_usual and is_no_fluke) or covered < wanted:
             started[status] = f"Work begins here for {issues:,} of {worked_on:,} sampled issues"
             covered += issues
     return {status: started[status] for status in candidates if status in started}

@@ -74,6 +74,7 @@ class Workflow:
     resolutions: Counter[str] = field(default_factory=Counter)
     worked_on: Counter[str] = field(default_factory=Counter)  # By resolution.
     busy_hours: Counter[int] = field(default_factory=Counter)  # By ISO day of the week.
+    is_whole: bool = False  # Whether the sample holds all of its issues.
     doubts: dict[str, Any] | None = None  # Its row of int_doubts.
 
     def visitors(self, status: str) -> int:
@@ -114,6 +115,8 @@ class Survey:
             found[row["project_key"]].busy_hours[row["iso_day"]] = row["hours"]
         for row in rows("from int_doubts"):
             found[row["project_key"]].doubts = row
+        for key, workflow in found.items():
+            workflow.is_whole = workflow.issue_types.total() == self.sample.totals.get((key,))
         return dict(sorted(found.items()))
 
     def ids_of_shared_names(self) -> dict[str, list[str]]:

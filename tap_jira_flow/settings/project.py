@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Collection
 from contextlib import closing, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -125,7 +126,7 @@ def _variable(match: re.Match[str]) -> str:
 def read_yaml(path: Path, loader: type[yaml.SafeLoader] | None = None) -> dict[str, Any]:
     """Nothing, if there is no such file."""
     try:
-        content = yaml.load(path.read_bytes(), loader or _TextLoader) or {}
+        content = _parsed(path.read_bytes(), loader or _TextLoader) or {}
     except FileNotFoundError:
         return {}
     except yaml.MarkedYAMLError as error:  # Its own text quotes the line, which may hold a secret.
@@ -136,6 +137,12 @@ def read_yaml(path: Path, loader: type[yaml.SafeLoader] | None = None) -> dict[s
     if not isinstance(content, dict):
         raise SettingError(f"{path} must hold a mapping of names to settings.")
     return content
+
+
+@lru_cache(maxsize=8)
+def _parsed(content: bytes, loader: type[yaml.SafeLoader]) -> Any:
+    """A command reads meltano.yml once for each plugin."""
+    return yaml.load(content, loader)
 
 
 class _TextLoader(yaml.SafeLoader):

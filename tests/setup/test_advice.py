@@ -67,6 +67,7 @@ def workflow(routes):
             {"-Open > *Ready for Development > *Development > *Dev Done > *Closed": 20, "-Open > *Closed": 20},
             {"started": ["Development"], "upstream": ["Ready for Development"], "waiting": ["Dev Done", "Closed"]},
         ),
+        ({"-New > *Doing > *PR Open > *Accepted > +Done": 20}, {"started": ["Doing"]}),
         ({"-Open > *Accepted > +Done": 20}, {"started": ["Accepted"]}),
         ({"-To Do > +Done": 20}, {}),
     ],
