@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from tap_jira_flow.commands._flags import DEFINITIONS, definition_flags, read_definitions
 from tap_jira_flow.commands.transform import print_verdict
 from tap_jira_flow.settings.options import read_json
+
+if TYPE_CHECKING:
+    from tap_jira_flow.warehouse.verdict import Verdict
 
 
 @click.command()
@@ -24,6 +28,9 @@ def command(full_refresh: bool, config: str | None, projects: tuple[str, ...], *
     definitions = read_definitions(flags)
     tap_config = read_json(config, "--config") if config else None
     plan = make_plan(definitions, tap_config, list(projects), is_data_given=bool(flags["data"]))
-    verdict, report = run_job(plan, full_refresh=full_refresh)
+    run_job(plan, _announce, full_refresh=full_refresh)
+
+
+def _announce(verdict: Verdict, report: Path) -> None:
     print_verdict(verdict)
     click.echo(f"\nReport: {report.absolute().as_uri()}")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import importlib
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -25,8 +25,8 @@ if TYPE_CHECKING:
 _MOST_MINUTES_WAITING = 15
 
 
-def run_job(plan: Plan, *, full_refresh: bool) -> tuple[Verdict, Path]:
-    """Gives what the transform found, and where the report is."""
+def run_job(plan: Plan, announce: Callable[[Verdict, Path], None], *, full_refresh: bool) -> None:
+    """`announce` gets what the transform found and where the report is, as soon as that is written."""
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # So that the processes are stopped too.
     progress = Progress()
     try:
@@ -34,7 +34,10 @@ def run_job(plan: Plan, *, full_refresh: bool) -> tuple[Verdict, Path]:
             progress.show("Reading Jira...")
             saved = {} if full_refresh else state.load(plan.data)
             extract_and_load(plan, saved, progress, meanwhile=_import_the_rest)
-            return _measure(plan, progress)
+            verdict, report = _measure(plan, progress)
+            progress.show("")
+            announce(verdict, report)
+            _compact_if_due(plan, progress)
     finally:
         progress.show("")
 
@@ -42,6 +45,7 @@ def run_job(plan: Plan, *, full_refresh: bool) -> tuple[Verdict, Path]:
 def _import_the_rest() -> None:
     """DuckDB is slow to import, and until the loader is done this process has nothing else to do."""
     importlib.import_module("tap_jira_flow.report.render")
+    importlib.import_module("tap_jira_flow.compact")
 
 
 def _measure(plan: Plan, progress: Progress) -> tuple[Verdict, Path]:
@@ -52,6 +56,14 @@ def _measure(plan: Plan, progress: Progress) -> tuple[Verdict, Path]:
     verdict = build(plan.definitions)
     progress.show("Drawing the report...")
     return verdict, write_report(plan.definitions.database, plan.definitions.output)
+
+
+def _compact_if_due(plan: Plan, progress: Progress) -> None:
+    from tap_jira_flow import compact
+
+    if compact.is_due(plan.data):
+        progress.show("Compacting...")
+        progress.say(compact.compact(plan.data).summary)
 
 
 @contextmanager

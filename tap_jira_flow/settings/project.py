@@ -9,7 +9,7 @@ from collections.abc import Collection
 from contextlib import closing, suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import dotenv
 import yaml
@@ -126,7 +126,7 @@ def _variable(match: re.Match[str]) -> str:
 def read_yaml(path: Path, loader: type[yaml.SafeLoader] | None = None) -> dict[str, Any]:
     """Nothing, if there is no such file."""
     try:
-        content = _parsed(path.read_bytes(), loader or _TextLoader) or {}
+        content = _parsed(path.read_bytes(), cast(Any, loader or _TextLoader)) or {}
     except FileNotFoundError:
         return {}
     except yaml.MarkedYAMLError as error:  # Its own text quotes the line, which may hold a secret.
@@ -140,7 +140,7 @@ def read_yaml(path: Path, loader: type[yaml.SafeLoader] | None = None) -> dict[s
 
 
 @lru_cache(maxsize=8)
-def _parsed(content: bytes, loader: type[yaml.SafeLoader]) -> Any:
+def _parsed(content: bytes, loader: Any) -> Any:
     """A command reads meltano.yml once for each plugin."""
     return yaml.load(content, loader)
 

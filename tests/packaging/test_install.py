@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 import pytest
 from harness import ROOT, assert_refused, run
 
-from tap_jira_flow.simulator import dataset, server
+from tap_jira_flow.simulator import server
 
 GIT_URL = f"git+{ROOT.as_uri()}"
 
@@ -34,7 +34,7 @@ def install(python, requirement):
 def test_the_demo_runs_to_the_report(python, source, wheel, tmp_path):
     install(python, f"tap-jira-flow[meltano] @ {wheel if source == 'wheel' else GIT_URL}")
     assert "Cycle time" in run("jira-flow", "demo").stdout
-    assert "Plotly" in (tmp_path / "output/demo/report.html").read_text("utf-8")
+    assert 'id="facts"' in (tmp_path / "output/demo/report.html").read_text("utf-8")
     run("jira-flow", "init", "project")
     assert (tmp_path / "project/meltano.yml").read_text() == (ROOT / "meltano.yml").read_text()
 
@@ -42,9 +42,10 @@ def test_the_demo_runs_to_the_report(python, source, wheel, tmp_path):
 def test_the_base_install_has_the_main_job_and_names_missing_extras(wheel, serve):
     pipeline = serve(200)
     install(sys.executable, f"tap-jira-flow @ {wheel}")
-    run(*pipeline.loader_command(), stdin=run(*pipeline.tap_command()).stdout)
-    run("jira-flow", "transform", "--data", "data", *(f"--started={name}" for name in dataset.STARTED))
-    run("jira-flow", "report")
+    run("jira-flow", "init", env=os.environ | {"JIRA_BASE_URL": pipeline.jira.url, "JIRA_API_TOKEN": server.TOKEN})
+    assert "Cycle time" in run("jira-flow", "sync").stdout
+    assert "Timeline" in run("jira-flow", "explain", "WEB-1").stdout
+    run("jira-flow", "export", "--output", "stages.xlsx")
     assert_refused(run("jira-flow", "demo", check=False), '"meltano" extra')
     assert_refused(run("jira-flow", "collect", check=False), '"kafka" extra')
     assert_refused(run("target-jira-flow-kafka", check=False), '"kafka" extra')

@@ -37,7 +37,7 @@ def test_two_commands_lead_from_three_variables_to_the_right_report(serve, tmp_p
     for name in "JIRA_BASE_URL", "JIRA_EMAIL", "JIRA_API_TOKEN":
         del os.environ[name]
     assert "Warning" not in run("jira-flow", "sync").stderr
-    assert "Plotly" in (tmp_path / "output/report.html").read_text("utf-8")
+    assert 'id="facts"' in (tmp_path / "output/report.html").read_text("utf-8")
 
     # Histories show a team's week, but not its zone.
     overrides = [{k: v for k, v in each.items() if k != "timezone"} for each in company.DEFINITIONS["overrides"]]
@@ -148,3 +148,13 @@ def test_check_asks_less_than_once_for_each_project(serve):
     shown = invoke(check, "--config", pipeline.save("tap", pipeline.settings))
     assert shown.count("Workflow") == 31
     assert len(pipeline.jira.requests) < 25
+
+
+def test_a_site_with_no_issues_gets_definitions_that_pass(serve):
+    pipeline = serve(0)
+    sign_in(pipeline.jira)
+    assert "A guess" in invoke(init)
+    assert "A first sync reads 0 issues" in invoke(check)
+    pipeline.sync()
+    config = project.read_plugin("jira-flow", Definitions.options()).config
+    assert pipeline.transform(started=config["started"]).summary.startswith("0 issues")

@@ -56,6 +56,17 @@ def test_failures_lose_nothing_and_a_full_refresh_mends_lost_files(project):
     project.assert_exact()
 
 
+def test_a_day_of_loads_is_compacted_and_the_state_lives_on(project):
+    for _ in range(24):
+        project.sync()
+    state.save(Folder(project.data, "--data"), json.dumps(project.state).encode() + b"\n")
+    log = sync().stderr
+    assert "Read 0 new" in log
+    assert "Merged" in log
+    assert len(list(Path("output/data/runs").rglob("*.parquet"))) < 5
+    assert state.load(Folder(project.data, "--data"))["bookmarks"]
+
+
 def test_a_second_sync_waits_for_the_first(project):
     is_reading = threading.Event()
     may_go_on = threading.Event()

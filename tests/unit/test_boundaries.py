@@ -23,7 +23,7 @@ OWN_IMPORTS = {
     "report": {*BASICS, "warehouse"},
     "explain": {*BASICS, "warehouse"},
     "export": {*BASICS, "warehouse"},
-    "job": {*BASICS, "tap", "sync", "warehouse", "report"},
+    "job": {*BASICS, "tap", "sync", "warehouse", "report", "compact"},
     "onboarding": {*BASICS, "model", "jira", "sync", "warehouse"},
     "verify": {*BASICS, "jira", "warehouse"},  # Not the model or the sync, whose mistakes it must catch.
 }
