@@ -1,10 +1,17 @@
 """Beyond one machine: S3, and other loaders and dialects."""
 
 import json
+import os
+import re
+import shutil
 import subprocess
 
+import pytest
 import requests
-from harness import assert_refused, free_port, require, run, wait_for
+import s3fs
+from harness import BIN, ROOT, assert_refused, free_port, require, run, wait_for
+
+from tap_jira_flow.simulator import dataset
 
 
 def test_other_dialects_are_marked_untested():
@@ -24,24 +31,63 @@ def test_the_output_loads_through_target_jsonl(serve):
         assert list(map(json.loads, lines)) == output.records(stream)
 
 
-def test_the_archive_the_files_and_the_transform_on_s3(serve, monkeypatch):
-    port, pipeline = free_port(), serve(200)
+@pytest.fixture(scope="module")
+def s3_endpoint():
+    port = free_port()
     endpoint = f"http://127.0.0.1:{port}"
-    variables = {"AWS_ENDPOINT_URL": endpoint, "AWS_ACCESS_KEY_ID": "x", "AWS_SECRET_ACCESS_KEY": "x"}
-    for name, value in (variables | {"AWS_DEFAULT_REGION": "us-east-1", "AWS_EC2_METADATA_DISABLED": "true"}).items():
-        monkeypatch.setenv(name, value)
-    with subprocess.Popen(["moto_server", "-H", "127.0.0.1", "-p", str(port)], stderr=subprocess.DEVNULL) as s3:
+    command = [BIN / "moto_server", "-H", "127.0.0.1", "-p", str(port)]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as server:
         try:
             wait_for(lambda: requests.put(f"{endpoint}/flow", timeout=5).ok, requests.ConnectionError)
-            pipeline.settings["raw_path"] = "s3://flow/raw/"
-            pipeline.data = "s3://flow/data"
-            pipeline.sync()
-            pipeline.assert_exact()
-            pipeline.data = "s3://flow/replayed"
-            pipeline.sync(replay=True)
-            pipeline.assert_exact()
-            pipeline.data = "s3://no-such-bucket/data"
-            assert "destination_path" in str(pipeline.load(pipeline.extract().text))
+            yield endpoint
         finally:
-            s3.kill()
+            server.kill()
+
+
+@pytest.fixture
+def s3(s3_endpoint, monkeypatch):
+    """A bucket named flow."""
+    variables = {"AWS_ENDPOINT_URL": s3_endpoint, "AWS_ACCESS_KEY_ID": "x", "AWS_SECRET_ACCESS_KEY": "x"}
+    for name, value in (variables | {"AWS_DEFAULT_REGION": "us-east-1", "AWS_EC2_METADATA_DISABLED": "true"}).items():
+        monkeypatch.setenv(name, value)
+    s3fs.S3FileSystem.clear_instance_cache()
+    return s3fs.S3FileSystem(use_listings_cache=False)
+
+
+def test_the_archive_the_files_and_the_transform_on_s3(serve, s3):
+    pipeline = serve(200)
+    pipeline.settings["raw_path"] = "s3://flow/raw/"
+    pipeline.data = "s3://flow/data"
+    pipeline.sync()
+    pipeline.assert_exact()
+    pipeline.data = "s3://flow/replayed"
+    pipeline.sync(replay=True)
+    pipeline.assert_exact()
+    pipeline.data = "s3://no-such-bucket/data"
+    assert "destination_path" in str(pipeline.load(pipeline.extract().text))
     assert [path.name for path in pipeline.home.iterdir()] == ["flow.duckdb"]
+
+
+def test_the_manuals_job_carries_on_from_s3_on_a_new_disk(serve, s3, tmp_path):
+    job = re.search(r"```sh\n(#!/bin/sh.*?)```", (ROOT / "docs/deploy.md").read_text("utf-8"), re.DOTALL)[1]
+    pipeline = serve(60)
+    variables = {f"JIRA_{name.upper()}": pipeline.settings[name] for name in ("base_url", "email", "api_token")}
+    variables |= {
+        "FLOW_HOME": "s3://flow/jira",
+        "TAP_JIRA_FLOW_PROJECT_KEYS": json.dumps(pipeline.settings["project_keys"]),
+        "JIRA_FLOW_STARTED": json.dumps(dataset.STARTED),
+    }
+
+    def run_on_new_disk(name):
+        (tmp_path / name).mkdir()
+        shutil.copy(ROOT / "meltano.yml", tmp_path / name)
+        run("sh", "-c", job, cwd=tmp_path / name, env=os.environ | variables)
+
+    run_on_new_disk("first")
+    pipeline.site.edit(20_030, summary="Edited between the runs")
+    run_on_new_disk("second")
+    s3.get("flow/jira/flow.duckdb", pipeline.database)
+    by_run = "select count(*), bool_or(summary like 'Edited %') from jira_issues group by run_id order by run_id"
+    assert pipeline.rows(by_run) == [(59, False), (1, True)]
+    assert s3.cat("flow/jira/report.html") == (tmp_path / "second/output/report.html").read_bytes()
+    assert s3.exists("flow/jira/raw")
