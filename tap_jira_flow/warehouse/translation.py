@@ -112,3 +112,6 @@ def _mend_for_postgres(tree: exp.Expr) -> None:
 def _mend_for_spark(tree: exp.Expr) -> None:
     for named_query in tree.find_all(exp.CTE):
         named_query.set("materialized", None)
+    for window in list(tree.find_all(exp.Window)):
+        if isinstance(window.parent, exp.Sub):  # It would read `over so_far - x` as a name with a hyphen.
+            window.replace(exp.paren(window))

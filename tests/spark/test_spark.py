@@ -48,6 +48,7 @@ def test_spark_matches_duckdb_in_rows_and_words(spark, tmp_path):
 
     later = spark.newSession()
     later.sql("use flow")
+    later.sql("set time zone 'Asia/Tokyo'")
     engines.assert_same_as_duckdb(pipeline, lambda sql: later.sql(sql).collect())
     assert printed == pipeline.rows(
         "select severity, message from flow_messages order by severity, check_name, message"
