@@ -76,6 +76,8 @@ def _what_is_left(remains: Remains, erased: Erased, data: Folder) -> Iterator[st
             " names that they had. Run this, and erase again:"
             f" TAP_JIRA_FLOW_BACKFILL_START_DATE={remains.older_from} meltano run backfill"
         )
+    if remains.is_held_back:
+        yield "A backfill may be under way, so issues written since it began were left. Let it finish, and erase again."
     if remains.other_names:
         yield f"Files that are not the tap's were left: {_some(remains.other_names)}."
     if data.find("raw_events", ".parquet"):

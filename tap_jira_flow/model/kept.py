@@ -16,7 +16,7 @@ class Kept:
     finished_run_ids: Collection[str]
     scopes: Collection[Scope]
     refresh_run_id: str  # The first run of the chain in force.
-    reconciled_run_id: str
+    settled_before_run_id: str
     # Ids joined by commas, by `extraction_id`. A set for each would take ten times the memory.
     ids: Mapping[str, str]
     receipt_ids: Collection[str]
@@ -25,7 +25,7 @@ class Kept:
 
     def is_settled(self, run_id: str) -> bool:
         """Whether all that the run will ever store is stored."""
-        return run_id in self.finished_run_ids or run_id < self.reconciled_run_id
+        return run_id in self.finished_run_ids or run_id < self.settled_before_run_id
 
     def ids_of(self, extraction_id: str) -> set[str]:
         return set(self.ids.get(extraction_id, "").split(","))

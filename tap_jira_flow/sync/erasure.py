@@ -66,12 +66,12 @@ class ArchiveErasure:
         runs = self._resting_runs()
         for run in runs:
             run.row = self._run_row(run)
-        last_reconciliation = max((run.folder for run in runs if run.id == kept.reconciled_run_id), default="")
+        settled_before = max((run.folder for run in runs if "" < run.id <= kept.settled_before_run_id), default="")
         going_on = {run.row.get("chain_id") for run in runs if run.id >= kept.refresh_run_id}
         for run in runs:
             is_before_refresh = run.id < kept.refresh_run_id
             if not run.pages:
-                if run.folder < last_reconciliation:
+                if run.folder < settled_before:
                     self._remove_run(run)
                 else:
                     self._erased.unsettled_runs.append(f"source=jira/{run.folder}")
@@ -177,13 +177,16 @@ def _trimmed(entry: Entry, kept: Kept) -> list[Entry]:
         return [entry]
     kept_ids = kept.ids_of(entry.extraction.id)
     ids = [id_ for id_ in entry.issue_ids if id_ in kept_ids]
-    if ids == entry.issue_ids:
-        return [entry]
-    parts = [part for part in entry.parts if (_issue_of(part) or ids[0]) in kept_ids] if ids else []
-    trimmed = [msgspec.structs.replace(entry, issue_ids=ids, parts=parts)] if ids else []
-    # A replay makes a batch's receipt from its issues. This one also names those whose loss would still matter.
+    trimmed = []
+    if ids:
+        wanted = {None, *ids}
+        parts = [part for part in entry.parts if _issue_of(part) in wanted]
+        trimmed.append(msgspec.structs.replace(entry, issue_ids=ids, parts=parts))
+    # A replay makes a batch's receipt from its issues. The stored one also names those whose loss would still matter.
     receipt = kept.issue_receipts.get(entry.extraction.id)
-    return [*trimmed, Entry(rows=Rows("receipts", [receipt]))] if receipt else trimmed
+    if receipt and ids != entry.issue_ids:
+        trimmed.append(Entry(rows=Rows("receipts", [receipt])))
+    return trimmed
 
 
 def _trimmed_rows(batch: Rows, kept: Kept) -> Rows:

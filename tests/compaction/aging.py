@@ -16,6 +16,7 @@ from tap_jira_flow.warehouse.models import staging_models
 from tap_jira_flow.warehouse.sources import add_sources
 
 EXTRA_STREAMS = ["worklogs", "comments", "users", "components"]
+MODELS = staging_models()
 DELETED_ID = 20_003
 
 
@@ -48,7 +49,7 @@ def tables(data):
         database.execute("set timezone = 'UTC'")
         add_sources(database, Folder(str(data), "--data"))
         found = {}
-        for model in staging_models():
+        for model in MODELS:
             database.execute(f"create table {model.name} as {model.query}")
             if model.severity or (model.materialized != "scratch" and model.name != "stg_runs"):
                 rows = database.sql(f"from {model.name}").to_arrow_table().to_pylist()

@@ -1,13 +1,18 @@
+import os
+
 import pytest
 from aging import age, copy_of, tables
 from harness import Pipeline, frozen_site
 
 from tap_jira_flow import compact
 from tap_jira_flow.simulator.server import DemoJira
+from tap_jira_flow.warehouse import database
 
 
 @pytest.fixture(autouse=True)
-def _no_wait_for_drafts(monkeypatch):
+def _quick(monkeypatch):
+    monkeypatch.setattr(os, "fsync", lambda _: None)  # No power is cut here.
+    monkeypatch.setitem(database._CONFIG, "threads", 1)
     monkeypatch.setattr(compact, "DRAFT_SECONDS", 0)
 
 
@@ -23,4 +28,4 @@ def aged(tmp_path_factory):
 
 @pytest.fixture
 def home(aged, tmp_path):
-    return copy_of(aged.home, tmp_path)
+    return copy_of(aged.home, tmp_path / "Dana's [copy]")

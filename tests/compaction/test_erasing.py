@@ -1,5 +1,6 @@
 """The procedure of the manual, after which a person is in no file."""
 
+import re
 import shutil
 
 import pytest
@@ -54,19 +55,11 @@ def test_an_anonymised_person_is_gone_from_every_file(serve, is_cloud):
     assert statuses == {id_: issue.status.id for id_, issue in site.issues.items()}
 
 
-def test_a_second_erasure_finds_nothing_to_do(aged, home):
-    erase(home)
-    assert files_with("A secret plan", home) == []
-    before = contents(home)
-    erase(home)
-    assert contents(home) == before
-
-
-def test_an_erased_issue_that_returns_unread_is_missed_aloud(serve):
+def test_an_erased_issue_that_returns_unread_takes_its_period_out_of_the_window(serve):
     pipeline = serve(12)
     site = pipeline.site
     pipeline.sync()
-    site.clock_offset += 400 * DAY
+    site.clock_offset += 200 * DAY
     pipeline.state = {}
     hidden = site.delete(next(issue.id for issue in site.issues.values() if issue.resolved))
     pipeline.sync()
@@ -75,7 +68,7 @@ def test_an_erased_issue_that_returns_unread_is_missed_aloud(serve):
     site.put(hidden)
     pipeline.sync(reconcile_interval_hours=0)
     assert tables(pipeline.data) == replayed(pipeline)
-    assert covered_from <= tables(pipeline.data)["stg_coverage"][0]["covered_from"]
+    assert covered_from < tables(pipeline.data)["stg_coverage"][0]["covered_from"]
 
 
 def test_issues_that_a_later_start_date_took_out_are_erased(serve):
@@ -128,4 +121,19 @@ def test_a_sync_whose_rows_are_on_their_way_loses_nothing(serve):
     (warning,) = erase(pipeline.home).warnings
     assert "Unfinished runs" in warning
     pipeline.load(on_its_way)
+    assert tables(pipeline.data) == replayed(pipeline)
+
+
+def test_a_backfill_that_a_reconciliation_has_overtaken_loses_nothing(serve):
+    pipeline = serve(12)
+    pipeline.sync(start_date="30 days ago")
+    state, pipeline.state = pipeline.state, {}
+    lines = pipeline.extract(end_date="now").text.splitlines(keepends=True)
+    is_late = re.compile(rb'"RECORD","stream":"(status_segments|receipts)"|"is_finished":true').search
+    pipeline.load(b"".join(line for line in lines if not is_late(line)))
+    pipeline.state = state
+    pipeline.sync(start_date="30 days ago", reconcile_interval_hours=0)
+    assert "under way" in erase(pipeline.home).warnings[0]
+    pipeline.load(b"".join(line for line in lines if is_late(line) or b'"SCHEMA"' in line))
+    assert len(tables(pipeline.data)["jira_issues"]) == 12
     assert tables(pipeline.data) == replayed(pipeline)

@@ -62,7 +62,12 @@ def test_a_transform_starts_again_if_its_files_go(aged, home, monkeypatch):
         attempts.append(attempts or merge(home))
 
     monkeypatch.setattr(database, "add_sources", add_sources_and_compact)
-    settings = {"data": "data", "database": "flow.duckdb", "started": dataset.STARTED, "min_started_coverage": 0}
+    settings = {
+        "data": str(home / "data"),
+        "database": "flow.duckdb",
+        "started": dataset.STARTED,
+        "min_started_coverage": 0,
+    }
     database.build(Definitions.load(settings))
     assert len(attempts) == 2
     assert query("flow.duckdb", "select count(*) from jira_issues") == [(len(aged.tables["jira_issues"]),)]
@@ -98,7 +103,7 @@ def test_the_command_waits_for_another_on_the_same_machine(home):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     lock = FileLock(home / "data/.compaction/lock")
     lock.acquire()
-    with subprocess.Popen(["jira-flow", "compact"], **pipes) as waiting:
+    with subprocess.Popen(["jira-flow", "compact"], cwd=home, **pipes) as waiting:
         try:
             assert "Waiting for another compaction" in waiting.stderr.readline()
             assert not list(home.glob("data/*/*/*/compacted-*"))

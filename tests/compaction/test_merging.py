@@ -126,7 +126,7 @@ def test_files_and_the_archive_of_format_1_carry_on(serve, tmp_path):
     for path in list(tmp_path.glob("data/*/*/*/*")):
         shutil.copy(path, path.with_name(path.name.replace("075846", "085846")))
     before = tables(tmp_path / "data")
-    erase(tmp_path)
+    merge(tmp_path)
     assert kinds(tmp_path, "statuses") == ["compacted"]
     assert tables(tmp_path / "data") == before
     site = dataset.generate(8, now=1_780_000_000_000)
@@ -139,6 +139,9 @@ def test_files_and_the_archive_of_format_1_carry_on(serve, tmp_path):
     assert erase(tmp_path).warnings == []
     assert len(stored_rows(tmp_path, "issues")) == 7
     assert tables(pipeline.data) == before == replayed(pipeline)
+    files = contents(tmp_path)
+    erase(tmp_path)
+    assert contents(tmp_path) == files
 
 
 def test_the_hub_loaders_folders_stay_flat_and_a_file_that_it_rewrites_meanwhile_stays(serve, monkeypatch):

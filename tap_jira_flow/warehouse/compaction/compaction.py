@@ -22,12 +22,12 @@ from tap_jira_flow.warehouse.streams import STREAMS
 from tap_jira_flow.warehouse.text import brief
 from tap_jira_flow.warehouse.verdict import rows
 
-_KEPT_IDS = Path(__file__).parent / "erased/kept_ids.sql"
 _FRESHNESS = """
     select
         strftime(min(runs.started_at), '%Y-%m-%d %H:%M') as first_read_at,
         count(*) filter (not best.is_since_refresh) as older_count,
-        strftime(min(best.updated) filter (not best.is_since_refresh) - interval 1 day, '%Y-%m-%d') as older_from
+        strftime(min(best.updated) filter (not best.is_since_refresh) - interval 1 day, '%Y-%m-%d') as older_from,
+        (select is_held_back from settled) as is_held_back
     from stg_extractions as best
     semi join stg_live_issues using (issue_id)
     left join stg_runs as runs on runs.run_id = best.run_id
@@ -42,6 +42,7 @@ class Remains:
     first_read_at: str | None  # When the oldest extraction was read from Jira, in UTC.
     older_count: int  # Live issues that the last full refresh did not read.
     older_from: str | None  # The `start_date` of a backfill that would read them.
+    is_held_back: bool  # By a backfill that may be under way.
     other_names: list[str]  # Files in the streams' folders that are not ours.
 
 
@@ -71,7 +72,8 @@ class Compaction:
 
     def _remains(self, files: Files) -> Remains:
         with rewriting.staged(self._data, self._workspace, files) as (database, stock):
-            plan.add_stored_views(database)
+            plan.add_groundwork(database)
+            plan.add_table(database, "erased/kept_ids")
             other_names = [name for names in stock.other_names.values() for name in names]
             return Remains(_kept(database), other_names=other_names, **rows(database, _FRESHNESS)[0])
 
@@ -91,7 +93,7 @@ def _kept(database: duckdb.DuckDBPyConnection) -> Kept:
     def column(query: str) -> set[str]:
         return {value for (value,) in database.execute(query).fetchall()}
 
-    (last_sync,) = rows(database, "select chain_id, reconciled_run_id from stg_last_sync")
+    (last_sync,) = rows(database, "select chain_id, before_run_id from stg_last_sync, settled")
     # A replay can store a shorter copy of a receipt. The longest comes last, and is the one taken.
     receipts = rows(
         database,
@@ -103,8 +105,8 @@ def _kept(database: duckdb.DuckDBPyConnection) -> Kept:
         finished_run_ids=column("select run_id from stg_runs where is_finished"),
         scopes=set(database.execute("select distinct site, project_ids, jql from stg_runs").fetchall()),
         refresh_run_id=last_sync["chain_id"],
-        reconciled_run_id=last_sync["reconciled_run_id"],
-        ids=dict(database.execute(_KEPT_IDS.read_text("utf-8")).fetchall()),
+        settled_before_run_id=last_sync["before_run_id"],
+        ids=dict(database.execute("from kept_ids").fetchall()),
         receipt_ids=column("select extraction_id from src_receipts"),
         listing_run_ids=column("select distinct run_id from src_listings"),
         issue_receipts={receipt["extraction_id"]: receipt for receipt in receipts},

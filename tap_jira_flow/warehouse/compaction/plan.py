@@ -32,12 +32,20 @@ class Rewrite:
 
 def decide(database: DuckDBPyConnection, rules: str) -> None:
     """Makes the `going_` tables from the staging models. `rules` is a folder here: `superseded` or `erased`."""
-    add_stored_views(database)
-    for path in *(_SQL / rules / f"{name}.sql" for name in _RULES), _SQL / "trimmed_receipts.sql":
-        database.execute(f"create temporary table {path.stem} as {path.read_text('utf-8')}")
+    add_groundwork(database)
+    for name in _RULES:
+        add_table(database, f"{rules}/{name}")
+    add_table(database, "trimmed_receipts")
 
 
-def add_stored_views(database: DuckDBPyConnection) -> None:
+def add_table(database: DuckDBPyConnection, name: str) -> None:
+    path = _SQL / f"{name}.sql"
+    database.execute(f"create temporary table {path.stem} as {path.read_text('utf-8')}")
+
+
+def add_groundwork(database: DuckDBPyConnection) -> None:
+    """What the rules read besides the staging models."""
+    add_table(database, "erased/settled")
     extractions = [
         f"select {_issue_column(s)} as issue_id, extraction_id from src_{s}" for s in ("issues", *PART_COUNTS)
     ]

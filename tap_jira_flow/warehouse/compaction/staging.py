@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import cache
 
 from duckdb import DuckDBPyConnection
 
@@ -16,13 +17,14 @@ Digests = dict[str, object]
 
 # The one scratch table that the measures may read. The others are steps on the way, and show superseded rows too.
 _ALSO_COMPARED = "stg_last_sync"
+_models = cache(staging_models)
 
 
 def stage(database: DuckDBPyConnection, paths: Mapping[str, list[str]]) -> None:
     """Raises what the transform would, if a check of the stored rows fails."""
     for stream, stream_paths in paths.items():
         add_source(database, stream, stream_paths)
-    for model in staging_models():
+    for model in _models():
         # The live rows are most of the data, and are read too seldom here to be worth their memory.
         kind = "view" if model.name.startswith("jira_") else "table"
         database.execute(f"create temporary {kind} {model.name} as {model.query}")
@@ -33,7 +35,7 @@ def stage(database: DuckDBPyConnection, paths: Mapping[str, list[str]]) -> None:
 
 
 def digests(database: DuckDBPyConnection) -> Digests:
-    return {model.name: _digest(database, model) for model in staging_models() if _is_compared(model)}
+    return {model.name: _digest(database, model) for model in _models() if _is_compared(model)}
 
 
 def _is_compared(model: Model) -> bool:

@@ -4,7 +4,7 @@ with entries as (
     select entries.*
     from stg_receipt_entries as entries
     inner join stg_runs as runs on runs.run_id = entries.run_id
-    inner join stg_last_sync as last_sync on last_sync.reconciled_run_id > runs.run_id
+    inner join settled on settled.before_run_id > runs.run_id
     -- A chain that lacks rows must go on showing it.
     where not entries.is_withheld and runs.chain_id not in (select chain_id from stg_losses)
 )

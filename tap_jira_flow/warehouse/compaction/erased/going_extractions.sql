@@ -1,6 +1,6 @@
--- One row per extraction, whole or not, from before the last reconciliation that no table shows.
+-- One row per extraction, whole or not, from a settled run that no table shows.
 -- Later ones may belong to a load under way, or to an issue that the next reconciliation will list.
 select distinct stored.issue_id, stored.extraction_id
 from stored_extractions as stored
 anti join stg_live_issues as live using (issue_id, extraction_id)
-where stored.extraction_id < (select reconciled_run_id from stg_last_sync)
+where stored.extraction_id < (select before_run_id from settled)

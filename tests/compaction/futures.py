@@ -1,6 +1,7 @@
-"""A compaction changes no table later either, whatever follows it. SEQUENCES sets how many seeded sequences run.
+"""A compaction changes no table later either, whatever follows it.
 
 Every file of a site's life goes into three folders: one is left alone, one is compacted and one is erased from.
+It takes minutes, so it runs only by name: `pytest tests/compaction/futures.py`. SEQUENCES sets how many.
 """
 
 import importlib
@@ -19,7 +20,6 @@ from tap_jira_flow.errors import SettingError
 @pytest.fixture
 def life(monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "tests/sync")
-    monkeypatch.setattr(os, "fsync", lambda _: None)
     return importlib.import_module("world")
 
 
@@ -36,7 +36,7 @@ def is_refused(found):
     return bool(found["check_chain"] or found["check_alternating_scopes"])
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SEQUENCES", "1"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SEQUENCES", "20"))))
 def test_compacted_files_give_what_untouched_ones_do(serve, life, seed, tmp_path):
     rng = random.Random(seed)
     pipeline = serve(site=frozen_site(60, seed=seed), is_cloud=seed % 2 == 0, home="untouched")
@@ -48,7 +48,7 @@ def test_compacted_files_give_what_untouched_ones_do(serve, life, seed, tmp_path
     merged, erased, delivered = tmp_path / "merged", tmp_path / "erased", set()
     rare = [action for action in life.RARE if not action.__name__.startswith(("lose", "replay", "compact", "erase"))]
     world.sync()
-    for _ in range(int(os.environ.get("ROUNDS", "2"))):
+    for _ in range(4):
         for action in rng.choices(life.IN_JIRA + life.USUAL * 2 + rare * 2, k=6):
             print(action.__name__)
             action(world.users if action in life.IN_JIRA else world)
