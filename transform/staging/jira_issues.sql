@@ -1,4 +1,5 @@
--- One row per live issue: its best whole extraction. Removing repeats is costly, so it is done only where there are any.
+-- One row per live issue: its best whole extraction.
+-- Removing repeats is costly, so it is done only where there are any.
 select issues.*
 from src_issues as issues
 where exists (

@@ -15,7 +15,9 @@ moves as (
     select chain_id, run_id, dropped_before from stg_runs where dropped_before is not null
     union all
     -- A new state cannot know what the setting was.
-    select chain_id, chain_id, scope_from from syncs where earlier_chain_id < chain_id and earlier_start_date <> start_date
+    select chain_id, chain_id, scope_from
+    from syncs
+    where earlier_chain_id < chain_id and earlier_start_date <> start_date
 )
 
 select
