@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from datetime import timedelta
 from functools import partial
+from typing import NamedTuple
 
 from tap_jira_flow.errors import FlowError
 from tap_jira_flow.jira import wire
 from tap_jira_flow.jira.batches import groups, in_order, shrinking
-from tap_jira_flow.jira.bulk_changelog import BulkChangelog, Tokens, with_token
+from tap_jira_flow.jira.bulk_changelog import BulkChangelog, Pages, Tokens, with_token
 from tap_jira_flow.jira.bundle import Bundle
 from tap_jira_flow.jira.fields import history_filter
 from tap_jira_flow.jira.http import RefusedError, Reply
@@ -28,6 +29,14 @@ _PLAIN_BATCH, _HEAVY_BATCH = 500, 100  # Jira allows more than 100 only without 
 _EMBEDDED_HISTORIES = 40
 _MOST_EMPTY_PAGES = 1000
 _COMMIT_DELAY = timedelta(seconds=10)  # How long after its `updated` a change may still be invisible.
+
+
+class _Batch(NamedTuple):
+    """Issue ids and, once it is asked for, their bulk changelog with the filter that it was asked by."""
+
+    ids: Sequence[str]
+    field_ids: list[str] | None = None
+    changelog: Future[Pages] | None = None
 
 
 class Cloud(Source):
@@ -100,23 +109,42 @@ class Cloud(Source):
                 previous = set(listed)
                 yield ids
 
-    def _bundles(self, batches: Iterable[Sequence[str]], written: WrittenVersions) -> Iterator[Bundle]:
-        return in_order(
-            self._site.tasks, partial(self._bundle, written=written), batches, 2 + self._site.concurrency // 4
-        )
+    def _bundles(self, listed: Iterable[Sequence[str]], written: WrittenVersions) -> Iterator[Bundle]:
+        batches = (_Batch(ids) for ids in listed) if written else self._with_early_changelogs(listed)
+        ahead = 2 + self._site.concurrency // 4
+        return in_order(self._site.tasks, partial(self._bundle, written=written), batches, ahead)
 
-    def _bundle(self, listed: Sequence[str], written: WrittenVersions) -> Bundle:
+    def _with_early_changelogs(self, listed: Iterable[Sequence[str]]) -> Iterator[_Batch]:
+        """A changelog takes longest. Each is asked for a batch early, or the last would keep the run waiting alone."""
+        previous = None
+        for ids in listed:
+            batch = self._start_changelog(ids)
+            if previous:
+                yield previous
+            previous = batch
+        if previous:
+            yield previous
+
+    def _start_changelog(self, ids: Sequence[str]) -> _Batch:
+        if not (ids and self._to_fetch().history and self._changelog.is_available):
+            return _Batch(ids)
+        field_ids = self._history_filter()
+        return _Batch(ids, field_ids, self._site.requests.submit(self._changelog.fetch, ids, field_ids))
+
+    def _bundle(self, batch: _Batch, written: WrittenVersions) -> Bundle:
         to_fetch = self._to_fetch()
         bundle = Bundle(to_fetch.tracking)
-        versions = self.peek([id_ for id_ in listed if id_ in written], ["updated"])
-        unchanged = {issue.id for issue in versions if is_written(issue, written)}
-        ids = [id_ for id_ in listed if id_ not in unchanged]
-        if not to_fetch.history:
-            self._fetch(bundle, ids, history=False)
-        elif ids and self._changelog.is_available:
-            self._fetch_in_bulk(bundle, ids)
+        if written:
+            versions = self.peek([id_ for id_ in batch.ids if id_ in written], ["updated"])
+            unchanged = {issue.id for issue in versions if is_written(issue, written)}
+            batch = self._start_changelog([id_ for id_ in batch.ids if id_ not in unchanged])
+        if batch.changelog:
+            self._fetch(bundle, batch.ids, history=False)
+            self._add_bulk_history(bundle, batch, batch.changelog.result())
+        elif to_fetch.history:
+            self._fetch_embedded(bundle, batch.ids)
         else:
-            self._fetch_embedded(bundle, ids)
+            self._fetch(bundle, batch.ids, history=False)
         self._fetch_cut_lists(bundle)
         return bundle
 
@@ -132,15 +160,11 @@ class Cloud(Source):
             logger.warning("On this site the changelog's filter misses old changes. Reading whole histories instead.")
             self.trusts_history_filter = False
 
-    def _fetch_in_bulk(self, bundle: Bundle, ids: Sequence[str]) -> None:
-        field_ids = self._history_filter()
-        changelogs = self._site.requests.submit(self._changelog.fetch, ids, field_ids)
-        self._fetch(bundle, ids, history=False)
-        pages = changelogs.result()
+    def _add_bulk_history(self, bundle: Bundle, batch: _Batch, pages: Pages) -> None:
         if self._filter_trial:
             self._filter_trial.result()
-        if field_ids != self._history_filter():
-            pages = self._changelog.fetch(ids, None)
+        if batch.field_ids != self._history_filter():
+            pages = self._changelog.fetch(batch.ids, None)
         for page in pages:
             bundle.add("bulk_changelog", page)
         if any(page.value.issue_change_logs for page in pages):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -21,8 +21,9 @@ from tap_jira_flow.sync.watermark import Watermark
 
 # These cost a request for each project or board. So they are read at a reconciliation, or when an issue names a
 # project, board, version or component that is new.
-_COSTLY = ("projects", "versions", "components", "boards", "board_columns", "sprints")
+_BY_PROJECT = ("projects", "versions", "components")
 _BY_BOARD = ("boards", "board_columns", "sprints")
+_COSTLY = (*_BY_PROJECT, *_BY_BOARD)
 _NAMING_FIELDS = {"versions": "fixVersions", "components": "components"}
 _MOST_NAMED = 500  # Projects, and boards, that the state remembers.
 
@@ -49,7 +50,7 @@ class LookupTables:
         if mark.is_reconciliation_due:
             self._mark_stale(_COSTLY)
         # Catalogs keeps the answers, so `closing` waits only for what the issues have named since.
-        self._head_start = site.tasks.submit(lambda: [self._read(stream) for stream in self._stale_streams()])
+        self._head_starts = [site.tasks.submit(self._read_stale, streams) for streams in (_BY_PROJECT, _BY_BOARD)]
 
     def opening(self) -> Iterator[Rows]:
         """The tables that every run reads anyway."""
@@ -90,7 +91,7 @@ class LookupTables:
         if "sprints" in self._tables:
             is_thorough = self._mark.is_reconciliation_due
             yield from self._noting_boards(self._sprints.check_open(field_ids, is_thorough=is_thorough))
-        self._head_start.result()
+        wait(self._head_starts)
         for stream in self._stale_streams():
             reading = self._read(stream)
             if stream == "sprints":
@@ -111,6 +112,11 @@ class LookupTables:
             if stream == "sprints":
                 rows = self._sprints.latest_of(rows)
             yield Rows(stream, rows, is_whole_table=reading.is_whole)
+
+    def _read_stale(self, streams: Collection[str]) -> None:
+        for stream in self._stale_streams():
+            if stream in streams:
+                self._read(stream)
 
     def _read(self, stream: str) -> _Reading:
         catalogs = self._catalogs
