@@ -133,6 +133,8 @@ def _write(folder: Path, lines: Lines, variables: dict[str, str], *, are_answers
             click.echo(f"Wrote {folder / '.env'}, which only you can read")
         elif (folder / ".env").exists():
             click.echo(f"Kept your {folder / '.env'}")
+            if os.name == "posix" and (folder / ".env").stat().st_mode & 0o077:
+                click.echo("Warning: other users can read .env. Run: chmod 600 .env", err=True)
     if not is_written:
         click.echo("The lines above are not in it. Copy those that you want.")
         return

@@ -66,7 +66,10 @@ def test_with_no_site_it_writes_the_template_and_fills_that_in_later(serve, tmp_
     assert (tmp_path / ".env").read_text() == f"# Mine\nJIRA_BASE_URL={url}\nJIRA_API_TOKEN='{server.TOKEN}'\n"
     assert (tmp_path / ".gitignore").read_text().split() == ["mine", ".env"]
 
-    assert "project_keys: [PAY]" in invoke(init, ".", "--project", "PAY")
+    (tmp_path / ".env").chmod(0o644)
+    shown = invoke(init, ".", "--project", "PAY")
+    assert "project_keys: [PAY]" in shown
+    assert "chmod 600" in shown
     assert (tmp_path / "meltano.yml").read_text() == filled
 
 
