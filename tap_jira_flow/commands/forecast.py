@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -11,7 +12,13 @@ from tap_jira_flow.commands._flags import Command, definition_flags, read_defini
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.settings import inputs
 
-_MOST_ISSUES = 10_000_000
+_MOST_ISSUES = 999_999
+
+
+def _issue_count(typed: str) -> int:
+    """Thousands may be set apart, as the answers do."""
+    digits = re.sub(r"(?<=\d)[,.'\s](?=\d{3}\b)", "", typed)
+    return inputs.integer(1, _MOST_ISSUES)(digits)
 
 
 def _option(
@@ -37,7 +44,7 @@ def _option(
 @_option("--epic", "KEY", "An epic's key, address or summary.")
 @_option("--version", "NAME", "A version's name or id.")
 @_option("--by", "DATE", "Ask how many issues will be finished by the end of this day.", inputs.day)
-@_option("--issues", "N", "Ask when this many issues will be finished.", inputs.integer(1, _MOST_ISSUES))
+@_option("--issues", "N", "Ask when this many issues will be finished.", _issue_count)
 @definition_flags("database")
 def command(database: str | None, **asked: Any) -> None:
     """Forecast how many issues by a date, when for a number of them, or when an epic or version finishes."""

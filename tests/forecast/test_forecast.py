@@ -210,7 +210,7 @@ def test_the_command_prints_what_the_relations_hold(ask):
     assert "Issues in 12 weeks, at least 120 106 93 79" in lines
     assert lines[-2:] == ["Past 4-week forecasts that held" + " 4 of 4" * 4, "Verdict on those" + " too few" * 4]
     assert ask("--project", "IDLE")[1] == "No forecast. It has finished nothing."
-    assert ask("--project", "RARE", "--issues", "500")[4] == "500 issues by" + " not within a year" * 4
+    assert ask("--project", "RARE", "--issues", "1,500")[4] == "1,500 issues by" + " not within a year" * 4
 
 
 @pytest.mark.parametrize("subject", [("--project", "XMAS"), ("--team", "Haifa"), ("--epic", "PLAN-3")])
