@@ -24,7 +24,8 @@ members as (
         issues.calendar_id,
         least(members.added_at, issues.ended_at) as added_at,
         coalesce(members.removed_at, issues.ended_at) as left_at,
-        members.removed_at is null and issues.closed_at is not null and not issues.has_excluded_resolution as is_finished
+        members.removed_at is null and issues.closed_at is not null and not issues.has_excluded_resolution
+            as is_finished
     from fct_scope as members
     inner join int_forecast_open_scopes as scopes on scopes.kind = members.kind and scopes.scope_id = members.scope_id
     inner join int_counted_issues as issues on issues.issue_id = members.issue_id
@@ -51,7 +52,9 @@ days as (
 ),
 
 slice_weeks as (
-    select slices.project_key, slices.team, slices.issue_type, slices.calendar_id, days.weeks_ago, sum(finished) as finished
+    select
+        slices.project_key, slices.team, slices.issue_type, slices.calendar_id, days.weeks_ago,
+        sum(finished) as finished
     from slice_days as slices
     left join days on days.calendar_id = slices.calendar_id and days.day = slices.day
     group by slices.project_key, slices.team, slices.issue_type, slices.calendar_id, days.weeks_ago

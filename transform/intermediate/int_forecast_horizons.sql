@@ -41,7 +41,8 @@ readings as (
         moments.day,
         days.working_ms_before + days.working * (epoch_ms(moments.moment) - days.midnight_ms) as working_ms
     from wall_clock as moments
-    inner join int_working_days as days on days.calendar_id = moments.calendar_id and days.day = cast(moments.moment as date)
+    inner join int_working_days as days
+        on days.calendar_id = moments.calendar_id and days.day = cast(moments.moment as date)
 ),
 
 horizons as (

@@ -16,7 +16,8 @@ select
     case
         when bases.reason is not null then bases.reason
         when days.finish_day is not null then null
-        when bases.added_per_week >= bases.issues_per_week then 'Issues are added as fast as they are finished, or faster.'
+        when bases.added_per_week >= bases.issues_per_week
+            then 'Issues are added as fast as they are finished, or faster.'
         else 'Not within a year.'
     end as reason
 from int_forecast_open_scopes as scopes
