@@ -12,7 +12,10 @@ with left_out as (
     from fct_issues as issues
     cross join int_window as period
     where (issues.left_out_by is not null or (issues.has_excluded_resolution and issues.closed_at is not null))
-        and (issues.ended_at is null or (issues.ended_at >= period.window_start and issues.ended_at < period.window_end))
+        and (
+            issues.ended_at is null
+            or (issues.ended_at >= period.window_start and issues.ended_at < period.window_end)
+        )
 ),
 
 counted as (

@@ -18,7 +18,8 @@ with stretches as (
     union all
 
     -- Values given at creation leave no history.
-    select issue_id, field, member, value, value_id, number, created as valid_from, cast(null as timestamptz) as valid_to
+    select
+        issue_id, field, member, value, value_id, number, created as valid_from, cast(null as timestamptz) as valid_to
     from int_current_values
     where not has_changes
 )

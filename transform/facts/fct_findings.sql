@@ -42,7 +42,8 @@ where case findings.finding
     when 'resolved_without_start' then issues.closed_at is not null and issues.started_at is null
     when 'resolved_before_start' then issues.closed_at < issues.started_at
     when 'done_without_resolution_date'
-        then issues.status_category = 'done' and issues.closed_at is null and coalesce(issues.finished_by, '') <> 'status'
+        then issues.status_category = 'done' and issues.closed_at is null
+            and coalesce(issues.finished_by, '') <> 'status'
     when 'resolved_but_not_done' then issues.status_category <> 'done' and issues.closed_at is not null
     when 'broken_history' then extracted.history_is_broken
     when 'mismatched_history' then extracted.history_is_mismatched

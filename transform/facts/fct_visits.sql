@@ -1,5 +1,5 @@
 -- One row per visit to a status, and whether the issue was in progress or parked during it.
--- An issue whose history does not lead to its current status gets one more, inferred, so that it is counted where it is.
+-- An issue whose history does not lead to its current status gets one more, inferred, to count it where it is.
 -- materialized: view
 with logged as (
     select

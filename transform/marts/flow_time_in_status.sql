@@ -10,7 +10,8 @@ with stays as (
         case
             when visits.exited_at is null and visits.category = 'done' then null
             else greatest(
-                epoch_ms(coalesce(visits.exited_at, issues.closed_at, period.synced_at)) - epoch_ms(visits.entered_at), 0
+                epoch_ms(coalesce(visits.exited_at, issues.closed_at, period.synced_at)) - epoch_ms(visits.entered_at),
+                0
             )
         end as stay_ms
     from fct_visits as visits
