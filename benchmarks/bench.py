@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import gc
 import json
-import shlex
 import subprocess
 import tempfile
 import time
@@ -18,14 +18,14 @@ import duckdb
 import psutil
 
 from tap_jira_flow.demo import meltano_environment
-from tap_jira_flow.simulator import dataset, server
+from tap_jira_flow.simulator import company, dataset, server
+from tap_jira_flow.simulator.site import Site
 
 LATENCY = server.Latency(request=0.2, issue=0.001, history=0.0001)
-TAP, LOADER = "tap-jira-flow --config tap.json", "target-jira-flow-parquet --config loader.json"
+TAP = "tap-jira-flow --config tap.json"
+LOADER = "target-jira-flow-parquet --config loader.json"
 PIPE = f"{TAP} | {LOADER}"
-TRANSFORM = "jira-flow transform --data data --database flow.duckdb " + " ".join(
-    f"--started {shlex.quote(name)}" for name in dataset.STARTED
-)
+TRANSFORM = "jira-flow transform --data data --database flow.duckdb"
 REPORT = "jira-flow report --database flow.duckdb --output report.html"
 
 
@@ -38,8 +38,11 @@ class Timing:
 
 class Bench:
     def __init__(self, jira: server.DemoJira, home: Path) -> None:
-        self.jira, self.home, self.environment = jira, home, meltano_environment(jira)
-        self.save("tap.json", {"project_keys": list(jira.site.projects), "raw_path": "raw"})
+        self.jira = jira
+        self.home = home
+        self.environment = meltano_environment(jira)
+        scope = {"project_keys": list(jira.site.projects), "start_date": f"{company.DAYS + 10} days ago"}
+        self.save("tap.json", scope | {"raw_path": "raw"})
         self.save("loader.json", {"destination_path": "data"})
 
     def save(self, name: str, value: object) -> None:
@@ -51,15 +54,15 @@ class Bench:
         peaks = Counter[str]()
         with (self.home / "out").open("wb") as out, (self.home / "log").open("wb") as log:
             options = {"cwd": self.home, "env": self.environment | variables, "stdout": out, "stderr": log}
-            began, shell = (
-                time.monotonic(),
-                psutil.Popen(["bash", "-o", "pipefail", "-c", f"{command} && true"], **options),
-            )
-            watched, looked_at = [], began - 1
+            began = time.monotonic()
+            shell = psutil.Popen(["bash", "-o", "pipefail", "-c", f"{command} && true"], **options)
+            watched = []
+            looked_at = began - 1
             while shell.poll() is None:
                 with suppress(psutil.Error):
                     if time.monotonic() > looked_at + (1 if watched else 0.05):
-                        watched, looked_at = shell.children(), time.monotonic()
+                        watched = shell.children()
+                        looked_at = time.monotonic()
                     for child in watched:
                         peaks[child.name()] = max(peaks[child.name()], child.memory_info().rss >> 20)
                 time.sleep(0.01)
@@ -80,8 +83,28 @@ class Bench:
 
 
 @contextmanager
-def bench(issues: int, seed: int, *, latency: bool, projects: int = 4, **options: Any) -> Iterator[Bench]:
-    site = dataset.generate(issues, seed=seed, projects=projects)
+def plain_bench(issues: int, seed: int, *, latency: bool, **options: Any) -> Iterator[Bench]:
+    """Four projects with long histories, for comparing clients."""
+    with _serving(dataset.generate(issues, seed=seed), latency=latency, **options) as bench:
+        yield bench
+
+
+@contextmanager
+def company_bench(issues: int, seed: int, *, latency: bool, projects: int) -> Iterator[Bench]:
+    """The demo's company, with sprints, epics and field histories, and its definitions in the environment."""
+    gc.disable()  # Else the simulator spends most of its time looking through a million issues for garbage.
+    site = company.generate(issues, seed=seed, projects=projects)
+    gc.freeze()
+    gc.enable()
+    with _serving(site, latency=latency) as bench:
+        for name, value in company.definitions(company.scope(site)).items():
+            bench.environment[f"JIRA_FLOW_{name.upper()}"] = value if isinstance(value, str) else json.dumps(value)
+        yield bench
+    gc.unfreeze()
+
+
+@contextmanager
+def _serving(site: Site, *, latency: bool, **options: Any) -> Iterator[Bench]:
     with server.DemoJira(site, **options) as jira, tempfile.TemporaryDirectory() as home:
         jira.latency = LATENCY if latency else server.Latency()
         yield Bench(jira, Path(home))
