@@ -8,12 +8,13 @@ import shutil
 import ssl
 import sys
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import hourly
 import trustme
-from bench import LOADER, PIPE, REPORT, TAP, TRANSFORM, Bench, Timing, bench, heading, row
+from bench import LOADER, PIPE, REPORT, TRANSFORM, Bench, Timing, company_bench, heading, plain_bench, row
 from confluent_kafka import Producer
 
 from tap_jira_flow.simulator import server
@@ -40,7 +41,7 @@ def compare(site: Bench, clients: dict[str, tuple[str, str]]) -> Timing:
 
 def peers(seed: int) -> None:
     heading("Cloud, 10,000 issues, with latency", *PEER_COLUMNS)
-    with bench(10_000, seed, latency=True) as site:
+    with plain_bench(10_000, seed, latency=True) as site:
         site.time("uv venv -q peers && uv pip install -q --python peers/bin/python jira tap-jira==2.6.0")
         clients = {
             "Download only, bulk routes, 8 connections": (sys.executable, "parallel"),
@@ -86,38 +87,38 @@ def singer_io(site: Bench, ours: Timing) -> None:
 
 def datacenter(seed: int) -> None:
     heading("Data Center, 10,000 issues, with latency", *PEER_COLUMNS)
-    with bench(10_000, seed, latency=True, is_cloud=False) as site:
+    with plain_bench(10_000, seed, latency=True, is_cloud=False) as site:
         compare(site, {"Download only, offsets, one connection": (sys.executable, "offsets")})
 
 
 def processing(seed: int) -> None:
     heading("Cloud, 100,000 issues, no latency", *PEER_COLUMNS)
-    with bench(100_000, seed, latency=False) as site:
+    with plain_bench(100_000, seed, latency=False) as site:
         compare(site, {"Download only, bulk routes, 8 connections": (sys.executable, "parallel")})
 
 
-def overheads(seed: int) -> None:
-    heading("Cloud, 10,000 issues in 200 projects, with latency", "Command", "Seconds", "Requests")
+def commands(seed: int) -> None:
+    heading("Cloud, 10,000 issues, with latency", "Projects", "Command", "Seconds", "Requests")
+    for projects in 5, 200:
+        with company_bench(10_000, seed, latency=True, projects=projects) as site:
+            for label, timing in _each_command(site):
+                row(projects, label, timing.seconds, timing.requests)
 
-    def show(label: str, timing: Timing) -> None:
-        row(label, timing.seconds, timing.requests)
 
-    with bench(10_000, seed, latency=True, projects=200) as site:
-        show("Tap into loader, first run", site.time(f"{PIPE} | tail -n 1 > state.json"))
-        quiet = site.time(f"{TAP} --state state.json | {LOADER}")
-        show("Tap into loader, nothing new", quiet)
-        scope, meltano = (
-            {"TAP_JIRA_FLOW_PROJECT_KEYS": ",".join(site.jira.site.projects)},
-            "meltano run tap-jira-flow target-parquet",
-        )
-        site.time("jira-flow init . && meltano state list")
-        show("`meltano run`, first run", site.time(meltano, **scope))
-        show("`meltano run`, nothing new", site.time(meltano, **scope))
-        show("`jira-flow check`", site.time("jira-flow check --config tap.json"))
-        show("`jira-flow collect --once`, all 10,000 changed", collect(site))
-        show("`jira-flow sql`", site.time("jira-flow sql --dialect postgres"))
-        show("`jira-flow demo`", site.time("jira-flow demo"))
-        show("`jira-flow --help`", site.time("jira-flow --help"))
+def _each_command(site: Bench) -> Iterator[tuple[str, Timing]]:
+    yield "`jira-flow init`", site.time("jira-flow init . < /dev/null")
+    yield "`jira-flow check`", site.time("jira-flow check")
+    yield "`jira-flow sync`, first run", site.time("jira-flow sync")
+    site.time("jira-flow sync")  # It reads the last hours' versions once more.
+    yield "`jira-flow sync`, nothing new", site.time("jira-flow sync")
+    yield "`jira-flow verify`", site.time("jira-flow verify")
+    site.time("meltano state list")
+    yield "`meltano run flow`, first run", site.time("meltano run flow")
+    yield "`meltano run flow`, nothing new", site.time("meltano run flow")
+    yield "`jira-flow collect --once`, all changed", collect(site)
+    yield "`jira-flow sql`", site.time("jira-flow sql --dialect postgres")
+    yield "`jira-flow dbt`", site.time("jira-flow dbt dbt")
+    yield "`jira-flow --help`", site.time("jira-flow --help")
 
 
 def collect(site: Bench) -> Timing:
@@ -130,32 +131,44 @@ def collect(site: Bench) -> Timing:
     return timing
 
 
-def scale(seed: int, sizes: tuple[int, ...] = (1000, 100_000, 1_000_000)) -> None:
-    heading("Cloud, 200 projects, no latency", "Issues", "Command", "Seconds", "Peak memory, MB")
+def scale(seed: int, sizes: Sequence[int] = (1000, 100_000)) -> None:
+    heading("Cloud, no latency", "Issues", "Command", "Seconds", "Peak memory, MB")
     for issues in sizes:
-        with bench(issues, seed, latency=False, projects=200) as site:
-
-            def show(label: str, timing: Timing, issues: int = issues) -> None:
-                row(f"{issues:,}", label, timing.seconds, " + ".join(map(str, timing.megabytes.values())))
-
-            show("Tap into loader", site.time(PIPE))
-            if site.incomplete(site.changes_loaded()):
-                raise RuntimeError("The timelines are not complete.")
-            show("Transform", site.time(TRANSFORM))
-            report = site.time(REPORT)
-            show(f"Report ({(site.home / 'report.html').stat().st_size / 1e6:.1f} MB)", report)
-            site.save("replay.json", {"replay": True, "raw_path": "raw"})
-            show("Replay, tap alone", site.time("tap-jira-flow --config replay.json > messages"))
-            shutil.rmtree(site.home / "data")
-            show("Loader alone", site.time(f"{LOADER} < messages"))
-            if issues <= 100_000:
-                show("Collect", collect(site))
-            if issues == 100_000:
-                hourly.spread((site.home / "data").rename(site.home / "whole"), site.home / "data")
-                show("Transform of 8,760 hourly loads", site.time(TRANSFORM))
+        with company_bench(issues, seed, latency=False, projects=min(issues // 200, 200)) as site:
+            for label, timing in _each_step(site):
+                memory = " + ".join(map(str, timing.megabytes.values()))
+                row(f"{len(site.jira.site.issues):,}", label, timing.seconds, memory)
 
 
-SECTIONS = {section.__name__: section for section in (peers, datacenter, processing, overheads, scale)}
+def million(seed: int) -> None:
+    scale(seed, [1_000_000])
+
+
+def _each_step(site: Bench) -> Iterator[tuple[str, Timing]]:
+    yield "Tap into loader", site.time(PIPE)
+    if site.incomplete(site.changes_loaded()):
+        raise RuntimeError("The timelines are not complete.")
+    yield "`transform`", site.time(TRANSFORM)
+    timing = site.time(REPORT)
+    size = sum(path.stat().st_size for path in site.home.rglob("*.html"))
+    yield f"`report` ({size / 1e6:.1f} MB)", timing
+    yield "`explain`", site.time("jira-flow explain PAY-20 --database flow.duckdb")
+    yield "`forecast`", site.time("jira-flow forecast --project PAY --database flow.duckdb")
+    yield "`export`, CSV", site.time("jira-flow export --database flow.duckdb --output stages.csv")
+    yield "`compact`", site.time("jira-flow compact --data data")
+    if len(site.jira.site.issues) < 200_000:
+        site.save("replay.json", {"replay": True, "raw_path": "raw"})
+        yield "Replay, tap alone", site.time("tap-jira-flow --config replay.json > messages")
+        shutil.rmtree(site.home / "data")
+        yield "Loader alone", site.time(f"{LOADER} < messages")
+        yield "`collect --once`", collect(site)
+
+
+def age(seed: int) -> None:
+    hourly.main(["--seed", str(seed)])
+
+
+SECTIONS = {section.__name__: section for section in (peers, datacenter, processing, commands, scale, million, age)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
