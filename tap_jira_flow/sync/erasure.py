@@ -41,6 +41,10 @@ class _Run:
     def id(self) -> str:
         return str(self.row.get("run_id", ""))
 
+    @property
+    def place(self) -> str:
+        return f"journal/{self.stream}/{self.folder}" if self.pages else f"source=jira/{self.folder}"
+
 
 @dataclass
 class Erased:
@@ -66,7 +70,10 @@ class ArchiveErasure:
         runs = self._resting_runs()
         for run in runs:
             run.row = self._run_row(run)
-        settled_before = max((run.folder for run in runs if "" < run.id <= kept.settled_before_run_id), default="")
+        known = [run for run in runs if run.id in kept.run_ids]
+        if not known:  # It may be the wrong archive.
+            return Erased(unknown_runs=[run.place for run in runs])
+        settled_before = max((run.folder for run in known if run.id <= kept.settled_before_run_id), default="")
         going_on = {run.row.get("chain_id") for run in runs if run.id >= kept.refresh_run_id}
         for run in runs:
             is_before_refresh = run.id < kept.refresh_run_id
@@ -74,7 +81,7 @@ class ArchiveErasure:
                 if run.folder < settled_before:
                     self._remove_run(run)
                 else:
-                    self._erased.unsettled_runs.append(f"source=jira/{run.folder}")
+                    self._erased.unsettled_runs.append(run.place)
             elif run.stream == "raw_events":
                 # Events are versions of issues, with no table to say which are live.
                 if is_before_refresh and any(site == run.row.get("site") for site, _, _ in kept.scopes):
@@ -84,7 +91,7 @@ class ArchiveErasure:
             elif is_before_refresh and _scope(run) in kept.scopes and run.row.get("chain_id", "0") not in going_on:
                 self._remove_run(run)  # Its Parquet files were lost, or never written.
             else:
-                self._erased.unknown_runs.append(f"journal/{run.stream}/{run.folder}")
+                self._erased.unknown_runs.append(run.place)
         return self._erased
 
     def _resting_runs(self) -> list[_Run]:
@@ -103,7 +110,7 @@ class ArchiveErasure:
 
     def _trim_run(self, run: _Run, kept: Kept) -> None:
         if not kept.is_settled(run.id):
-            self._erased.unsettled_runs.append(f"journal/{run.stream}/{run.folder}")
+            self._erased.unsettled_runs.append(run.place)
             return
         # The kind of each body that is still needed, and the issues for which it is.
         needed: dict[str, tuple[str, set[str]]] = {}

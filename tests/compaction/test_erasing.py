@@ -100,6 +100,15 @@ def test_the_archive_of_lost_files_goes_and_that_of_another_destination_stays(se
     assert files_with("A secret plan", tmp_path / "raw") == []
 
 
+def test_an_archive_with_no_run_of_this_data_is_left_whole(serve):
+    pipeline = serve(12)
+    pipeline.extract()
+    pipeline.sync(archive_responses=False)
+    before = contents(pipeline.home / "raw")
+    assert "not in this data" in erase(pipeline.home).warnings[0]
+    assert contents(pipeline.home / "raw") == before
+
+
 def test_nothing_is_erased_while_the_archive_alone_has_a_backfills_rows(serve):
     pipeline = serve(12)
     pipeline.sync(start_date="30 days ago")
