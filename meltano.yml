@@ -17,6 +17,8 @@ plugins:
       # blocked: []
       # Resolutions of work that was dropped, such as Duplicate.
       # exclude_resolutions: []
+      # Statuses of work that was dropped, such as Cancelled.
+      # exclude_statuses: []
       # Definitions of their own for some projects, such as {projects: [OPS], finished_by: status}.
       # overrides: []
       timezone: UTC

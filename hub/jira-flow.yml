@@ -96,6 +96,10 @@ settings:
   label: Exclude Resolutions
   kind: array
   description: Resolutions to leave out of the cohort.
+- name: exclude_statuses
+  label: Exclude Statuses
+  kind: array
+  description: Statuses of dropped work, such as Cancelled, to leave out of the cohort.
 - name: exclude_issue_types
   label: Exclude Issue Types
   kind: array

@@ -13,6 +13,7 @@ keywords:
 - meltano_sdk
 capabilities:
 - about
+- structured-logging
 settings:
 - name: bootstrap_servers
   label: Bootstrap Servers

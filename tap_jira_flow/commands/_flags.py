@@ -17,6 +17,7 @@ _SINGULAR_FLAGS = {
     "holidays": "--holiday",
     "issue_levels": "--issue-level",
     "exclude_resolutions": "--exclude-resolution",
+    "exclude_statuses": "--exclude-status",
     "exclude_issue_types": "--exclude-issue-type",
 }
 _PATHS = ("data", "database", "output")

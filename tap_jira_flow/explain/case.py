@@ -19,7 +19,7 @@ _ISSUE = """
         epoch_ms(columns('^(created|started_at|resolved_at|done_at|closed_at|ended_at)$')),
         columns('^(lead|cycle|age|blocked|waiting)_business_days$'),
         issue_id, issue_key, summary, project_key, team, issue_type, issue_level, status, resolution,
-        override, calendar_id, finished_by, left_out_by, has_excluded_resolution, doubt, is_parked
+        override, calendar_id, finished_by, left_out_by, dropped_by, doubt, is_parked
     from fct_issues
     where {column} = {name}
 """

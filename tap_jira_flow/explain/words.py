@@ -137,7 +137,9 @@ class Explanation:
             yield f"In no figure: {issue['left_out_by']} has {issue['issue_type']}."
         elif self._case.cohort:
             yield f"In the cohort: it finished in {window}."
-        elif issue["closed_at"] is not None and issue["has_excluded_resolution"]:
+        elif issue["dropped_by"] == "exclude_statuses":
+            yield f"Not in the cohort: exclude_statuses has {issue['status']}."
+        elif issue["dropped_by"]:
             yield f"Not in the cohort: exclude_resolutions has {issue['resolution']}."
         elif issue["closed_at"] is not None:
             yield f"Not in the cohort: it finished outside {window}."

@@ -41,6 +41,7 @@ def advise(survey: Survey, workflows: Mapping[str, Workflow]) -> Advice:
     lists = {setting: _usual(setting, workflows, roles) for setting in STATUS_LISTS}
     lists["started"] = lists["started"] or _unseen_start(survey, roles)
     lists["exclude_resolutions"] = _discarding(list(workflows.values()))
+    lists["exclude_statuses"] = _discarding_statuses(list(workflows.values()))
     advice = Advice({setting: reasons for setting, reasons in lists.items() if reasons})
     alike: dict[str, list[str]] = defaultdict(list)
     own = {key: _override(lists, workflow, roles[key]) for key, workflow in workflows.items()}
@@ -58,14 +59,11 @@ def advise(survey: Survey, workflows: Mapping[str, Workflow]) -> Advice:
 def beyond_settings(workflows: Mapping[str, Workflow]) -> Iterator[str]:
     """What will make the figures wrong, and can be mended only in Jira."""
     for key, workflow in workflows.items():
-        discarded = sum(count for name, count in workflow.resolutions.items() if names.is_discarding(name))
         for status, category in workflow.categories.items():
             ending_here = sum(issues for route, issues in workflow.routes.items() if route[-1] == status)
             is_open = category != "done" and 2 * workflow.resolved_in[status] < ending_here
             if is_open and names.is_ending(status):
                 yield f"{key}: {status} is not in the Done category and sets no resolution, so its issues stay open."
-            elif category == "done" and names.is_discarding(status) and 2 * discarded < ending_here:
-                yield f"{key}: {status} sets no resolution of its own, so exclude_resolutions cannot leave it out."
 
 
 def _usual(setting: str, workflows: Mapping[str, Workflow], roles: Mapping[str, dict[str, Reasons]]) -> Reasons:
@@ -181,8 +179,17 @@ def _discarding(workflows: Sequence[Workflow]) -> Reasons:
     return reasons
 
 
+def _discarding_statuses(workflows: Sequence[Workflow]) -> Reasons:
+    return {
+        status: "A done status whose name says that the work was dropped"
+        for workflow in workflows
+        for status, category in workflow.categories.items()
+        if category == "done" and names.is_discarding(status)
+    }
+
+
 def _use_ids(advice: Advice, shared_names: Mapping[str, list[str]]) -> None:
-    for setting in advice.lists.keys() & set(STATUS_LISTS):
+    for setting in advice.lists.keys() & {*STATUS_LISTS, "exclude_statuses"}:
         spelled = {}
         for status, why in advice.lists[setting].items():
             for id_ in shared_names.get(status, ()):

@@ -81,6 +81,9 @@ class Definitions(Options):
         "Adds a country's or region's public holidays, such as US or DE-BY.", calendars.country
     )
     exclude_resolutions: tuple[str, ...] = _listed("Resolutions to leave out of the cohort.")
+    exclude_statuses: tuple[str, ...] = _listed(
+        "Statuses of dropped work, such as Cancelled, to leave out of the cohort."
+    )
     exclude_issue_types: tuple[str, ...] = _listed("Issue types to leave out of every measure.")
     overrides: tuple[Override, ...] = option(
         "Definitions of their own for some projects or teams.", read_overrides, kind="array", default=[]

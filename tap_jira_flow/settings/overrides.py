@@ -13,7 +13,8 @@ from tap_jira_flow.settings.options import canonical_name
 MAX_OVERRIDES = 500
 STATUS_LISTS = ("started", "upstream", "waiting", "blocked")
 EXCLUSIONS = ("exclude_resolutions", "exclude_issue_types")
-OVERRIDABLE = (*STATUS_LISTS, "finished_by", "timezone", "working_days", "holidays", "holiday_country", *EXCLUSIONS)
+_CALENDAR = ("timezone", "working_days", "holidays", "holiday_country")
+OVERRIDABLE = (*STATUS_LISTS, "finished_by", *_CALENDAR, *EXCLUSIONS, "exclude_statuses")
 _SYNONYMS = {"project": "projects", "project_keys": "projects", "team": "teams"}
 
 

@@ -48,7 +48,7 @@ def parameters(definitions: Definitions) -> dict[str, str]:
         ),
         "param_definitions": _definitions(in_force, distinct_calendars),
         "param_selectors": _selectors(definitions.overrides),
-        "param_statuses": _lists(in_force, STATUS_LISTS),
+        "param_statuses": _lists(in_force, [*STATUS_LISTS, "exclude_statuses"]),
         "param_exclusions": _lists(in_force, EXCLUSIONS),
         **_calendars(distinct_calendars),
     }

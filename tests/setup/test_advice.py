@@ -79,7 +79,7 @@ def test_each_status_gets_its_role(routes, expected):
 
 def test_what_no_setting_can_mend_is_named():
     found = workflow({"-Open > *Doing > *Closed": 20, "-Open > +Cancelled": 5})
-    assert [warning.split(" ")[1] for warning in beyond_settings({"WEB": found})] == ["Closed", "Cancelled"]
+    assert [warning.split(" ")[1] for warning in beyond_settings({"WEB": found})] == ["Closed"]
 
 
 OPEN = Status("1", "Open", "new")
@@ -89,6 +89,7 @@ SELECTED = Status("4", "Selected", "new")
 DONE = Status("5", "Done", "done")
 AT_CUSTOMER = Status("6", "At the customer", "indeterminate")
 FORMER = Status("7", "In Progress", "indeterminate")
+CANCELLED = Status("8", "Cancelled", "done")
 
 
 def add(site, project, count, *route, resolution="Done", resolved_in=DONE):
@@ -101,6 +102,20 @@ def add(site, project, count, *route, resolution="Done", resolved_in=DONE):
             else:
                 kept = site.issues[issue.id]
                 site.edit(issue.id, status=status, resolution=kept.resolution, resolved=kept.resolved)
+
+
+def test_a_done_status_of_dropped_work_is_excluded(serve):
+    site = Site(["A"], [OPEN, DOING, DONE, CANCELLED])
+    site.clock_offset = -200 * DAY
+    add(site, "A", 25, DOING, DONE)
+    add(site, "A", 9, DOING, CANCELLED)
+    site.clock_offset = 0
+    pipeline = serve(site=site)
+    with Connection(Settings.load(pipeline.settings)) as connection:
+        survey = Survey(read_sample(connection, [("A",)], 100))
+    pipeline.sync()
+    pipeline.transform(**advise(survey, survey.workflows(survey.plain_definitions())).config())
+    assert pipeline.rows("select count(*) from flow_cohort") == [(25,)]
 
 
 def test_projects_that_disagree_get_overrides_that_the_transform_accepts(serve):

@@ -47,6 +47,17 @@ def test_only_standard_issues_count_unless_other_levels_are_added():
     assert "By resolution: Done (2), Won't Do (1)." in transform(issue_levels="Sub-Tasks").summary
 
 
+@pytest.mark.parametrize("category", ["done", "indeterminate"])
+def test_an_excluded_status_ends_work_without_delivering_it_or_raising_a_doubt(category):
+    cancelled = Status("9", "Cancelled", category)
+    dropped = [issue(f"A-{n}", *STARTED, "03-04 00:00", cancelled) for n in range(2, 30)]
+    store(through("A-1"), *dropped, listed(cancelled))
+    assert "Left out by exclude_statuses: Cancelled (28)." in transform(exclude_statuses="cancelled").summary
+    assert cycles() == {"A-1": 2}
+    assert rows("select wip from flow_daily_wip where day(day) in (3, 4) order by day") == [(29,), (1,)]
+    assert rows("from flow_data_quality") == []
+
+
 def test_issues_stored_without_a_level_count_with_a_warning():
     store(through("A-1", issue_level=None))
     assert "without issue_level" in transform().warnings[0]

@@ -2,16 +2,17 @@
 -- severity: note
 with left_out as (
     select
-        coalesce(issues.left_out_by, 'exclude_resolutions') as setting,
+        coalesce(issues.left_out_by, issues.dropped_by) as setting,
         case
             when issues.left_out_by = 'exclude_issue_types' then issues.issue_type
+            when issues.left_out_by is null and issues.dropped_by = 'exclude_statuses' then issues.status
             when issues.left_out_by is null then issues.resolution
             when issues.issue_level = 'subtask' then 'sub-tasks'
             else 'epics'
         end as kind
     from fct_issues as issues
     cross join int_window as period
-    where (issues.left_out_by is not null or (issues.has_excluded_resolution and issues.closed_at is not null))
+    where coalesce(issues.left_out_by, issues.dropped_by) is not null
         and (
             issues.ended_at is null
             or (issues.ended_at >= period.window_start and issues.ended_at < period.window_end)

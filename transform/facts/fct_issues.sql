@@ -47,6 +47,11 @@ select
     finishes.finished_by,
     issues.left_out_by,
     issues.has_excluded_resolution,
+    case
+        when finishes.closed_at is null then null
+        when finishes.is_status_excluded then 'exclude_statuses'
+        when issues.has_excluded_resolution then 'exclude_resolutions'
+    end as dropped_by,
     finishes.created,
     finishes.first_worked_at,
     finishes.started_at,

@@ -5,7 +5,7 @@ select
     coalesce(
         issues.closed_at >= period.window_start
         and issues.closed_at < period.window_end
-        and not issues.has_excluded_resolution,
+        and issues.dropped_by is null,
         false
     ) as is_in_cohort,
     coalesce(issues.ended_at < period.window_start, false) as ended_before_window

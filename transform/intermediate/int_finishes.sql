@@ -4,10 +4,12 @@ with evidence as (
     select
         journeys.issue_id,
         definitions.calendar_id,
-        definitions.finished_by,
+        -- An excluded status is there for workflows in which it sets no resolution.
+        case when statuses.is_excluded then 'status' else definitions.finished_by end as finished_by,
         statuses.current_name as status,
         statuses.category,
         statuses.is_named as is_status_named,
+        statuses.is_excluded as is_status_excluded,
         coalesce(statuses.category, '') = 'done' as is_done,
         extracted.created,
         extracted.closed_at as resolved_at,
@@ -62,6 +64,7 @@ select
     status,
     category,
     is_status_named,
+    is_status_excluded,
     status_since,
     has_unlogged_move,
     visits,

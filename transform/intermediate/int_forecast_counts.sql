@@ -12,7 +12,7 @@ with slice_days as (
         count(*) as finished
     from int_counted_issues as issues
     cross join int_window as period
-    where issues.closed_at is not null and not issues.has_excluded_resolution
+    where issues.closed_at is not null and issues.dropped_by is null
     group by 1, 2, 3, 4, 5
 ),
 
@@ -24,7 +24,7 @@ members as (
         issues.calendar_id,
         least(members.added_at, issues.ended_at) as added_at,
         coalesce(members.removed_at, issues.ended_at) as left_at,
-        members.removed_at is null and issues.closed_at is not null and not issues.has_excluded_resolution
+        members.removed_at is null and issues.closed_at is not null and issues.dropped_by is null
             as is_finished
     from fct_scope as members
     inner join int_forecast_open_scopes as scopes on scopes.kind = members.kind and scopes.scope_id = members.scope_id

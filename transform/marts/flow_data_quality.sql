@@ -1,5 +1,5 @@
 -- One row per finding about an issue that bears on the window, with the change of settings that clears it.
--- An issue with an excluded resolution is in no clock, so only a doubt about its finish still matters.
+-- Dropped work is in no clock, so only a doubt about its finish still matters.
 select
     issues.issue_id,
     issues.issue_key,
@@ -26,4 +26,4 @@ from fct_findings as findings
 inner join int_counted_issues as issues on issues.issue_id = findings.issue_id
 cross join int_window as period
 where (not issues.ended_before_window or issues.done_at >= period.window_start)
-    and (findings.finding = issues.doubt or not (issues.has_excluded_resolution and issues.closed_at is not null))
+    and (findings.finding = issues.doubt or issues.dropped_by is null)

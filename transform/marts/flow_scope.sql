@@ -1,12 +1,12 @@
 -- One row per epic or version and day on which it changed: the issues in it and those no longer open, at the day's end.
--- An issue with an excluded resolution leaves the scope when it is closed.
+-- Dropped work leaves the scope when it is closed.
 with stretches as (
     select
         members.kind,
         members.scope_id,
         counts.is_finished,
         greatest(members.added_at, case when counts.is_finished then issues.ended_at end) as began_at,
-        least(members.removed_at, case when issues.has_excluded_resolution then issues.ended_at end) as ended_at
+        least(members.removed_at, case when issues.dropped_by is not null then issues.ended_at end) as ended_at
     from fct_scope as members
     inner join int_counted_issues as issues on issues.issue_id = members.issue_id
     cross join (select unnest([false, true]) as is_finished) as counts
