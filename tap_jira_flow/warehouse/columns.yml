@@ -349,3 +349,6 @@ flow_scope_forecast:
   assumption: fixed_scope or growing_scope.
   finish_day: The day by which all is finished, with what will have been added.
   fixed_scope_finish_day: The day by which what remains now is finished.
+flow_scope_forecast_days:
+  at_least: How many of its issues will have finished from the last sync to the day's end, at least.
+  to_finish: How many issues remain, with those that will have been added by the day's end.
