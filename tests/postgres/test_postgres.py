@@ -1,12 +1,13 @@
 """The script that `jira-flow sql --dialect postgres` prints, run by psql on what target-postgres loads."""
 
 import gzip
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
 import engines
 import pytest
-from harness import catalog_of, run
+from harness import catalog_of, run, wait_for
 from postgres_server import postgres_server
 
 from tap_jira_flow.warehouse.plan import is_public
@@ -109,6 +110,17 @@ def test_the_users_own_tables_are_never_touched(pipeline, database):
     database.rows("alter table flow_cohort rename to flow_mine")
     database.psql(script_for(pipeline, "postgres"))
     assert database.rows("table flow_mine union all table int_issues") == [(1,), (2,)]
+
+
+def test_two_runs_at_once_take_turns(pipeline, database):
+    script = script_for(pipeline, "postgres")
+    with ThreadPoolExecutor() as threads, database.connect() as first:
+        first.execute(script.removesuffix("commit;"))
+        second = threads.submit(database.psql, script)
+        wait_for(lambda: database.rows("select 1 from pg_locks where not granted"))
+        first.execute("commit")
+        second.result()
+    assert database.rows("select count(*) from flow_sync") == [(1,)]
 
 
 @pytest.mark.parametrize("flags", [["--started", "Doing", "--timezone", "Mars"], ["--no-such-flag"]])
