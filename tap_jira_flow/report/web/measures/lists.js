@@ -50,7 +50,7 @@ const LISTS = {
     title: `In progress on ${fullDay(parseDay(day))}`,
     issues: inProgressOn(slice, parseDay(day)),
   }),
-  band: (slice, band, day) => ({
+  band: (slice, band = DONE, day = "") => ({
     title: `${band === DONE ? "Done by" : `In ${band} on`} ${fullDay(parseDay(day))}`,
     issues: inBandOn(slice, band, parseDay(day)),
   }),
@@ -59,7 +59,7 @@ const LISTS = {
     kind: "blocked",
     issues: day ? blockedOn(slice, parseDay(day)) : finishedAfterBlocks(slice),
   }),
-  visited(slice, status) {
+  visited(slice, status = "") {
     const { stays } = slice.site.tables;
     const rows = staysByStatus(slice).get(status) ?? [];
     const details = new Map(rows.map((row) => [stays.issue[row], stays.hours[row] / 24]));
@@ -96,14 +96,14 @@ const LISTS = {
       scope && withDetails(`${scope.title} on ${fullDay(parseDay(day))}`, "day", inScopeOn(slice, id, parseDay(day)))
     );
   },
-  finding({ site, counted }, finding) {
+  finding({ site, counted }, finding = "") {
     const { findings } = site.tables;
     const rows = rowsWhere(
       findings,
       (row) => counted[findings.issue[row]] && textAt(findings.finding, row) === finding,
     );
     const details = new Map(rows.map((row) => [findings.issue[row], textAt(findings.advice, row)]));
-    return withDetails(`Finding: ${finding?.replaceAll("_", " ")}`, "finding", details);
+    return withDetails(`Finding: ${finding.replaceAll("_", " ")}`, "finding", details);
   },
   reopened: ({ site, finished }) => ({
     title: "Finished after being reopened",

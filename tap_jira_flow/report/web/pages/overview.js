@@ -72,14 +72,16 @@ function Answer({ slice, cycle }) {
   const detail = html`<${Count} count=${finished.length} text=${counted(finished.length, "issue")} to=${toList("finished")} />
     ${" "}finished, ${span(range.firstDay, range.lastDay)}.
     ${untimed > 0 && html`${" "}<${Count} count=${untimed} to=${toList("untimed")} /> (${percent(untimed / finished.length)}) never started, and so${untimed === 1 ? " has" : " have"} no cycle time.`}`;
-  let subject = "85% of issues";
-  if (finished.length < FEWEST_FOR_A_PERCENTILE)
-    subject = finished.length === 1 ? "The one issue" : `All ${finished.length} issues`;
   return html`<${Headline} detail=${detail}>
-    ${subject} finished within${" "}
+    ${subjectFor(finished.length)} finished within${" "}
     ${cycle.count > 0 && html`<b>${businessTime(cycle.p85)}</b> of starting, and within${" "}`}
     <b>${businessTime(lead.p85)}</b> of being created.
   <//>`;
+}
+
+function subjectFor(count) {
+  if (count >= FEWEST_FOR_A_PERCENTILE) return "85% of issues";
+  return { 1: "The one issue", 2: "Both issues" }[count] ?? `All ${count} issues`;
 }
 
 const toPeriod = ({ firstDay, lastDay }) => toList("finished", isoDay(firstDay), isoDay(lastDay));

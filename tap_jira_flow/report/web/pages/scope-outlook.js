@@ -51,8 +51,8 @@ function Dates({ scope, outlook }) {
     `For all of this ${scope.kind}: ${counted(outlook.remaining, "issue")} left.`,
     `Each week, ${rate(outlook.issues_per_week)} are finished${added}.`,
     outlook.reason,
-    `The dates hold if work on it goes on at this pace${outlook.growth ? "" : " and nothing is added"}.`,
-    "The last issues often linger.",
+    `These dates hold only if ${outlook.growth ? "" : "nothing is added and "}its pace holds, down to the last issue.`,
+    "In real epics the last few often linger, so take them as the earliest to promise.",
   ];
   const answer = ({ day }) => (isKnown(day) ? `by ${fullDay(day)}` : "not within a year");
   return html`<${Answers} rows=${outlook.dates} answer=${answer} /><p class="hint">${sentences.filter(Boolean).join(" ")}</p>`;

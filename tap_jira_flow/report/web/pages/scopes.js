@@ -36,7 +36,7 @@ function Scopes({ slice, kind }) {
   return html`
     <${ScopeOutlook} slice=${slice} scope=${chosen} />
     <${Card} title="${TITLES[kind]}s" controls=${open.length > 0 && choice}
-      reading="Choose one to see it above. The counts follow the filters; the dates are always for the whole ${kind}.">
+      reading="Choose one to see it above. The counts follow the filters; the dates are for the whole ${kind}, if its pace holds to the last issue.">
       <${Legend} entries=${PROGRESS} />
       <${Table} id="${kind}s" noun=${kind} columns=${columnsFor(kind)} rows=${shown} isChosen=${(row) => row === chosen} />
     <//>`;
@@ -82,7 +82,7 @@ function columnsFor(kind) {
     count("remaining", "Remaining"),
     count("inProgress", "In progress"),
     kind === "version" && dayColumn("release", "Release date", (scope) => scope.release_day),
-    { ...dayColumn("likely", "85% likely by", likelyDay), show: promised },
+    { ...dayColumn("likely", "85%, at this pace", likelyDay), show: promised },
     dayColumn("fixed", "If nothing is added", fixedScopeDay),
   ].filter(Boolean);
 }

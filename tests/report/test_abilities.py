@@ -1,0 +1,275 @@
+"""What people can do in the page, in headless Chromium with no network."""
+
+import json
+import re
+from urllib.parse import urlencode
+
+import pytest
+import sites
+from reader import NONSENSE, PAGES
+
+TWO_PROJECTS = "project_key in ('PAY', 'WEB')"
+
+
+def first_count(text):
+    return int(re.search(r"([\d,]+) issues?", text)[1].replace(",", ""))
+
+
+def test_several_values_narrow_the_other_choices_and_reset_together(read):
+    report = read(sites.company)
+    report.choose("Project", "PAY", "WEB")
+    teams = report.rows(f"select distinct team from int_counted_issues where {TWO_PROJECTS} order by 1")
+    assert report.choices("Team") == [team for (team,) in teams]
+    assert len(report.choices("Project")) == 5
+    report.choose("Type", "Bug")
+    bugs = report.one(f"select count(*) from flow_cohort where {TWO_PROJECTS} and issue_type = 'Bug'")
+    assert first_count(report.text(".detail")) == bugs
+    assert report.page.title().startswith("PAY, WEB · Bug · 1\xa0Oct\xa02025 \N{EN DASH} 1\xa0Oct\xa02026")
+
+    report.page.click("[data-filter='Dates']")
+    report.page.fill("[name='from']", "2026-03-01")
+    report.page.fill("[name='to']", "2026-03-31")
+    report.press("Apply")
+    march = f"from flow_cohort where {TWO_PROJECTS} and issue_type = 'Bug' and closed_month = '2026-03-01'"
+    assert first_count(report.text(".detail")) == report.one(f"select count(*) {march}")
+
+    report.press("Reset")
+    assert first_count(report.text(".detail")) == report.one("select count(*) from flow_cohort")
+
+
+def test_choices_sort_naturally_and_take_in_extra_fields(read):
+    report = read(sites.awkward, "project=A")
+    assert report.choices("Team") == [f"Team {n}" for n in range(1, 13)]
+    report.press("More filters")
+    assert "Essay" not in report.text(".filters")
+    assert report.choices("Customer") == ["[x", "Acme", "No customer"]
+    report.choose("Customer", "Acme", "No customer")
+    assert first_count(report.text(".detail")) == 80
+
+
+def test_dates_before_the_extracts_are_called_incomplete(read):
+    report = read(sites.company, "from=2025-06-01")
+    assert "before 1 Oct 2025 may be missing" in report.text()
+    report.page.click("[data-filter='Dates']")
+    report.press("Last month")
+    assert report.text("h1 small") == "All issues · 1 Sep \N{EN DASH} 30 Sep 2026"
+    assert "may be missing" not in report.text()
+
+
+def test_the_address_holds_the_whole_view(read):
+    report = read(sites.company, "page=cycle")
+    report.choose("Project", "PAY")
+    report.press("Lead time", report.page.locator(".switch"))
+    report.select_mark("How predictable is it?", "Home", "ArrowRight")
+    report.page.keyboard.press("Enter")
+    report.press("Assignee", report.page.locator("dialog"))
+    report.page.locator("dialog td.key a").first.click()
+    seen = report.text("dialog.issue"), report.text("dialog.list"), report.text(), report.page.title()
+    sent = read(sites.company, report.page.url.partition("#")[2])
+    assert (sent.text("dialog.issue"), sent.text("dialog.list"), sent.text(), sent.page.title()) == seen
+
+
+def test_an_address_that_makes_no_sense_still_gives_plain_words(read):
+    report = read(sites.company)
+    odd = [
+        "project=GONE",
+        "from=2026-02-31&to=soon",
+        "from=2030-01-01",
+        "to=2001-01-01",
+        "from=2026-05-01&to=2026-05-01",
+    ]
+    odd += ["clock=constructor&group=x&sprint=x&count=-1&by=x&sort.issues=x&from=2026-09-01&to=2026-08-01"]
+    for address in odd:
+        for name in PAGES:
+            report.visit(f"page={name}&{address}")
+            assert not NONSENSE.search(report.text(".screen")), (name, address)
+    for name in [
+        "took",
+        "aged",
+        "wip",
+        "band",
+        "group",
+        "sprint",
+        "sprint-day",
+        "scope",
+        "scope-day",
+        "finding",
+        "visited",
+        "toString",
+    ]:
+        report.visit(f"list={name}&issue=GONE-1&field.gone=1")
+        assert not NONSENSE.search(report.text(".screen")), name
+    assert "has no such issue" in report.text("dialog.issue")
+    assert 'filters by "gone", which this report lacks' in report.text()
+
+
+@pytest.mark.parametrize(
+    ("page", "cards"),
+    [
+        ("overview", ["Is work getting faster?", "Is more getting done?"]),
+        ("cycle", ["How predictable is it?"]),
+        ("flow", ["Work in progress", "Cumulative flow"]),
+        ("blocked", ["Blocked on each day"]),
+        ("sprints&unit=issues", ["Velocity", "Burn-up"]),
+    ],
+)
+def test_a_mark_leads_to_as_many_issues_as_it_counts(read, page, cards):
+    report = read(sites.company, f"page={page}&type=Story&type=Bug")
+    for card in cards:
+        tip = report.select_mark(card, "End", "ArrowLeft", "ArrowLeft")
+        report.page.keyboard.press("Enter")
+        is_timed_only = card == "Is work getting faster?"
+        rows = [row for row in report.download("list") if row["Cycle time (business days)"] or not is_timed_only]
+        assert len(rows) == first_count(tip) > 0, card
+        report.page.keyboard.press("Escape")
+
+
+def test_a_table_sorts_downloads_and_copies_all_its_issues(read):
+    report = read(sites.company, "page=progress", permissions=["clipboard-read", "clipboard-write"])
+    ages = report.rows("select issue_key, age_business_days from flow_aging_wip where not is_parked order by 2 desc")
+    assert [(row["Key"], float(row["Age (business days)"])) for row in report.download("in-progress")] == ages
+    report.press("Age ↓")
+    assert report.column("in-progress", "Key")[0] == ages[-1][0]
+    report.press(f"Show {len(ages) - 15} more")
+    report.page.wait_for_selector(f"[data-table='in-progress'] a:text-is('{ages[0][0]}')")
+    report.press("Copy keys as JQL")
+    report.page.wait_for_selector("text=Copied")
+    keys = ", ".join(json.dumps(key) for key, _ in reversed(ages))
+    assert report.page.evaluate("navigator.clipboard.readText()") == f"key in ({keys})"
+
+
+def test_jiras_text_stays_text_in_the_page_and_in_a_download(read):
+    report = read(sites.awkward, "page=issues")
+    report.page.get_by_label("Search the issues").fill("hyperlink")
+    (row,) = report.download("issues")
+    assert (row["Summary"], row["Assignee"]) == (f"'{sites.FORMULA}", "'@ana")
+    for name in PAGES:
+        report.visit(urlencode({"page": name, "issue": "B-3", "label": [sites.MARKUP, "all"]}, doseq=True))
+        assert report.page.locator("img, svg a, svg b").count() == 0
+    assert sites.MARKUP in report.text("dialog h2")
+    assert sites.MARKUP in report.page.title()
+
+
+def test_an_issues_timeline_says_where_each_clock_started_and_ended(read):
+    report = read(sites.awkward, "issue=B-7")
+    assert report.texts(".clocks li") == [
+        "Lead time: 10.0 business days, from 2 Mar 2026, 13:00 (created) to 16 Mar 2026, 13:00 (finished).",
+        "Cycle time: 9.0 business days, from 3 Mar 2026, 13:00 (started) to 16 Mar 2026, 13:00 (finished).",
+        "Blocked: 8.0 business days of the time since it started.",
+    ]
+    rows = report.texts("dialog [aria-label='y-axis tick label'] text")
+    assert rows == ["To Do", "Doing", "Blocked", "Done", "Blocked time", "Lead time", "Cycle time"]
+    assert report.page.locator("dialog g[fill='var(--wash-deep)'] rect").count() >= 4
+    assert report.page.get_attribute("text=Open in Jira", "href") == "https://jira.example/browse/B-7"
+
+
+def test_teams_stand_side_by_side_with_their_counts_and_trends(read):
+    report = read(sites.company, "page=compare")
+    report.page.get_by_label("Compare by").select_option("team")
+    expected = report.rows(
+        "select team, count(*), quantile_disc(cycle_business_days, 0.85) from flow_cohort group by 1"
+    )
+    rows = [row for row in report.download("compare") if row["Finished"] != "0"]
+    shown = [(row["Team"], int(row["Finished"]), float(row["85% within (business days)"])) for row in rows]
+    assert sorted(shown) == sorted(expected)
+    assert report.page.locator(".multiples svg").count() >= 5
+    report.page.locator("td[data-title='Finished'] a").first.click()
+    assert report.listed() == shown[0][1]
+
+
+def test_the_tiles_compare_the_last_whole_weeks_and_colour_only_a_sound_change(read):
+    report = read(sites.company)
+    for period, wording in ("recent", "{} issues in the last 4 whole weeks"), ("previous", "({} issues)"):
+        finished = (
+            f"from flow_cohort, flow_periods where period = '{period}' and closed_day between first_day and last_day"
+        )
+        assert wording.format(report.one(f"select count(*) {finished}")) in report.tile("Throughput")
+    few = read(sites.tiny)
+    assert "▲ up from 20 minutes (1 issue)" in few.tile("Cycle time, 85% within")
+    assert few.page.locator(".better, .worse").count() == 0
+
+
+def test_a_sprint_shows_what_was_added_removed_and_carried_over(read):
+    report = read(sites.company, "page=sprints")
+    busiest = (
+        "from flow_velocity where state = 'closed' and not is_partial order by least(added_points, removed_points) desc"
+    )
+    parts = "committed_points, added_points, removed_points, completed_points, not_completed_points"
+    board, name, *points = report.rows(f"select board_id, sprint, {parts} {busiest}")[0]
+    report.page.get_by_label("Board", exact=True).select_option(board)
+    report.page.get_by_label("Sprint", exact=True).select_option(label=name)
+    (row,) = (row for row in report.download("sprints") if row["Sprint"] == name)
+    titles = "Committed", "Added", "Removed", "Completed", "Not completed"
+    assert [float(row[f"{title} (points)"]) for title in titles] == points
+    members = report.download("sprint-issues")
+    assert sum(float(row["Points at start"] or 0) for row in members if row["Outcome"] == "Removed") == points[2] > 0
+
+
+def test_epics_and_versions_show_the_dates_that_sql_gave(read):
+    report = read(sites.company)
+    for kind in "epic", "version":
+        dated = (
+            f"from flow_scope_forecast where kind = '{kind}' and confidence = 85 and fixed_scope_finish_day is not null"
+        )
+        scope, day = report.rows(f"select scope_id, strftime(fixed_scope_finish_day, '%-d %b %Y') {dated} order by 1")[
+            0
+        ]
+        report.visit(f"page={kind}s&{kind}-shown={kind}:{scope}&assume=fixed")
+        assert report.text(".usual") == f"85% likely by {day}"
+
+
+def test_the_forecast_answers_both_questions_and_names_its_slice(read):
+    report = read(sites.company, "page=forecast&project=PAY")
+    assert report.text(".claim") == "This forecast is for PAY."
+    curve = (
+        "from flow_forecast_days where project_key = 'PAY' and team is null and issue_type is null and confidence = 85"
+    )
+    report.page.get_by_label("Issues", exact=True).fill("12")
+    report.page.get_by_label("By", exact=True).fill("2026-12-24")
+    day = report.one(f"select strftime(min(day), '%-d %b %Y') {curve} and at_least >= 12")
+    count = report.one(f"select at_least {curve} and day = '2026-12-24'")
+    assert report.texts(".usual dd") == [f"by {day}", f"at least {count} issues"]
+    report.visit("page=forecast&project=PAY&project=WEB&priority=High")
+    assert report.text(".claim") == "This forecast is for all issues."
+    assert "more than you chose" in report.text()
+    assert "does not follow your choice of priority" in report.text()
+
+
+def test_a_page_with_no_data_is_left_out(read):
+    assert len(read(sites.company).texts("nav a")) == len(PAGES)
+    assert not {"Blocked", "Sprints", "Epics", "Versions"} & set(read(sites.tiny).texts("nav a"))
+
+
+def test_the_theme_follows_the_system_until_it_is_chosen(read):
+    report = read(sites.tiny, color_scheme="dark")
+    red = "parseInt(getComputedStyle(document.body).backgroundColor.slice(4))"
+    assert report.page.evaluate(red) < 40
+    report.press("Light theme")
+    assert report.page.evaluate(red) > 240
+
+
+def test_the_keyboard_alone_filters_opens_a_mark_and_comes_back(read):
+    report = read(sites.tiny, "page=cycle")
+    keyboard = report.page.keyboard
+
+    def tab_to(selector):
+        for _ in range(40):
+            keyboard.press("Tab")
+            if report.page.locator(f"{selector}:focus").count():
+                return
+        raise AssertionError(f"Tab never reaches {selector}")
+
+    tab_to("[data-filter='Type']")
+    keyboard.press("Enter")
+    tab_to("[type='checkbox']")
+    keyboard.press("Space")
+    keyboard.press("Escape")
+    assert report.page.title().startswith("Bug")
+    assert report.page.locator("[data-filter='Type']:focus").count() == 1
+    tab_to(".chart")
+    keyboard.press("ArrowRight")
+    assert "A-2" in report.text(".tip")
+    keyboard.press("Enter")
+    assert report.text("dialog h2") == "A-2 About A-2"
+    keyboard.press("Escape")
+    assert report.page.locator(".chart:focus").count() == 1
