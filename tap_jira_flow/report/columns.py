@@ -13,6 +13,8 @@ import pyarrow.compute as pc
 
 # These rise by small steps, so their differences compress to almost nothing.
 _RISING = frozenset({"issue", "day", "at_least"})
+_UNITS = (900_000, 1000, 1)  # Instants that are whole quarter-hours or seconds are stored as such.
+_MISSING = -(2**63)
 _COMPRESSION_LEVEL = 2  # Higher ones take twice the time to save a twentieth.
 
 
@@ -45,9 +47,16 @@ def _typed(name: str, values: pa.Array) -> tuple[dict[str, Any], pa.Array]:
         return {"type": "int32", "isSteps": True}, steps
     if pa.types.is_int32(values.type):
         return {"type": "int32"}, values.fill_null(-1)
+    if pa.types.is_int64(values.type):
+        unit = next(unit for unit in _UNITS if _divides(unit, values))
+        return {"type": "int64", "unit": unit}, pc.divide(values, unit).fill_null(_MISSING)
     if pa.types.is_float32(values.type):
         return {"type": "float32"}, values.fill_null(float("nan"))
     return {"type": "float64"}, values.cast(pa.float64()).fill_null(float("nan"))
+
+
+def _divides(unit: int, values: pa.Array) -> bool:
+    return bool(pc.multiply(pc.divide(values, unit), unit).equals(values))
 
 
 def _by_significance(values: pa.Array) -> bytes:

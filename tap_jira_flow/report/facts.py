@@ -32,6 +32,7 @@ class Facts:
         self._extra_fields = _extra_fields(database)
         self._issue_tables: list[str] = []
         database.execute("set variable is_whole_site = ?", [is_whole_site])
+        database.execute(_query("macros"))
         database.execute(f"create temporary type report_status as enum ({_STATUSES})")
         database.execute(f"create temporary table report_numbering as {_query('numbering')}")
         for path in sorted(_SQL.glob("site/*.sql")):

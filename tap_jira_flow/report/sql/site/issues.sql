@@ -1,4 +1,4 @@
--- One row per issue. Instants are milliseconds since 1970, and clocks are business days, unrounded.
+-- One row per issue.
 select
     numbers.issue,
     issues.issue_key as key,
@@ -20,15 +20,15 @@ select
     issues.has_excluded_resolution as is_dropped,
     issues.is_parked,
     coalesce(rework.reopens, 0) > 0 as was_reopened,
-    epoch_ms(issues.created) as created_at,
-    epoch_ms(issues.started_at) as started_at,
+    to_the_second(issues.created) as created_at,
+    to_the_second(issues.started_at) as started_at,
     epoch_ms(issues.closed_at) as closed_at,
-    epoch_ms(issues.ended_at) as ended_at,
-    issues.lead_business_days as lead,
-    issues.cycle_business_days as cycle,
-    issues.age_business_days as age,
-    issues.blocked_business_days as blocked,
-    issues.waiting_business_days as waiting
+    epoch_ms(nullif(issues.ended_at, issues.closed_at)) as ended_unclosed_at,
+    in_ms(issues.lead_business_days) as lead_ms,
+    in_ms(issues.cycle_business_days) as cycle_ms,
+    in_ms(issues.age_business_days) as age_ms,
+    in_ms(issues.blocked_business_days) as blocked_ms,
+    in_ms(issues.waiting_business_days) as waiting_ms
     /* extra_fields */
 from report_numbering as numbers
 inner join fct_issues as issues using (issue_id)

@@ -1,11 +1,10 @@
 -- One row per stretch of being blocked.
 select
     numbers.issue,
-    epoch_ms(spells.began_at) as began_at,
-    epoch_ms(spells.ended_at) as ended_at,
+    to_the_second(spells.began_at) as began_at,
+    to_the_second(spells.ended_at) as ended_at,
     spells.was_flagged,
-    spells.was_in_blocked_status,
-    spells.blocked_business_days as blocked
+    spells.was_in_blocked_status
 from fct_blocked_spells as spells
 inner join report_numbering as numbers using (issue_id)
 order by numbers.issue, spells.spell_index

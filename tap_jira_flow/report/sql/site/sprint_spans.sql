@@ -4,8 +4,8 @@ select
     spans.sprint_id as sprint,
     spans.points,
     spans.is_done,
-    epoch_ms(spans.valid_from) as began_at,
-    epoch_ms(spans.valid_to) as ended_at
+    to_the_quarter_hour(spans.valid_from) as began_at,
+    to_the_quarter_hour(spans.valid_to) as ended_at
 from fct_sprint_spans as spans
 inner join report_numbering as numbers using (issue_id)
 order by numbers.issue, spans.valid_from, spans.sprint_id

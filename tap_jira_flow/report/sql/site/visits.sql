@@ -2,7 +2,7 @@
 select
     numbers.issue,
     cast(visits.status as report_status) as status,
-    epoch_ms(visits.entered_at) as entered_at,
+    to_the_second(visits.entered_at) as entered_at,
     coalesce(visits.progress = 'wip', false) as is_wip,
     coalesce(visits.progress = 'parked', false) as is_parked
 from fct_visits as visits

@@ -1,11 +1,13 @@
 // All that the page holds, arranged for reading.
 
-import { Calendar } from "#facts/calendar";
+import { Calendar, DAY_MS } from "#facts/calendar";
 import { dimensionsOf } from "#facts/dimensions";
-import { allRows } from "#facts/tables";
+import { allRows, isKnown } from "#facts/tables";
+
+const CLOCKS = ["lead", "cycle", "age", "blocked", "waiting"];
 
 export function siteOf(context, tables) {
-  const { issues } = tables;
+  const issues = withClocks(tables.issues);
   const calendar = new Calendar(tables.days);
   const scopes = new Map(allRows(tables.scopes).map((scope) => [scope.id, titled(scope)]));
   const stages = allRows(tables.stages);
@@ -23,6 +25,15 @@ export function siteOf(context, tables) {
     firstDay: calendar.dayOf(earliest(issues, context.synced_at)),
     today: calendar.dayOf(context.synced_at - 1),
   };
+}
+
+/** Clocks become business days again. An issue's end is packed only where that is not its close. */
+function withClocks(issues) {
+  const clocks = CLOCKS.map((name) => [name, issues[`${name}_ms`].map((ms) => ms / DAY_MS)]);
+  const endedAt = issues.ended_unclosed_at.map((instant, issue) =>
+    isKnown(instant) ? instant : issues.closed_at[issue],
+  );
+  return { ...issues, ...Object.fromEntries(clocks), ended_at: endedAt };
 }
 
 const titled = (scope) => ({ ...scope, title: [scope.name, scope.summary].filter(Boolean).join(" ") });
