@@ -24,7 +24,7 @@ def company():
     site = simulated.generate(1500, now=COMPANY_NOW)
     site.clock_offset = COMPANY_NOW + 3_600_000 - site.now()
     with DemoJira(site) as jira:
-        Pipeline(jira, Path.cwd()).sync(project_keys=simulated.scope(site), extra_fields=["Labels"])
+        Pipeline(jira, Path.cwd()).sync(project_keys=simulated.scope(site), extra_fields=["Flagged"])
     transform(**simulated.DEFINITIONS)
 
 

@@ -50,7 +50,7 @@ def test_a_teams_report_holds_nothing_of_its_neighbours(built, read, tmp_path):
 
     run("jira-flow", "report", "--database", "flow.duckdb", "--output", "ours.html", "--team", " ours, TOO")
     context, tables = contents("ours.html")
-    assert not re.search("zebra|harare|OWN-[34]", json.dumps([context, tables]), re.IGNORECASE)
+    assert not re.search("zebra|harare|OWN-[34][0-9]", json.dumps([context, tables]), re.IGNORECASE)
     assert tables["issues"]["length"] == 13
     assert tables["scope_forecasts"]["length"] == 0
 

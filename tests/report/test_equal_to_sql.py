@@ -18,7 +18,7 @@ MODULE = "data:text/javascript," + quote(Path(__file__).with_name("figures.js").
 EPIC = "(select scope_id from fct_scope as s where s.issue_id = i.issue_id and kind = 'epic' and removed_at is null)"
 SINGLE = {"project": "project_key", "team": "team", "type": "issue_type", "priority": "priority"}
 SINGLE |= {"resolution": "resolution", "epic": EPIC}
-LISTS = {"label": "labels", "component": "components", "version": "fix_versions", "field.extra_labels": "extra_labels"}
+LISTS = {"label": "labels", "component": "components", "version": "fix_versions", "field.flagged": "flagged"}
 VALUES = {name: f"[coalesce({column}, '')]" for name, column in SINGLE.items()} | {
     name: f"""from_json(coalesce(nullif({column}, '[]'), '[""]'), '["varchar"]')""" for name, column in LISTS.items()
 }

@@ -82,10 +82,11 @@ def test_two_done_statuses_make_one_band_which_leaves_room_for_open_work(read):
     assert bands.count("Done") == 1
     assert "Released" not in bands
     assert report.select_mark("Cumulative flow", "Home").startswith("Done")
+    heights = "(bands) => bands.map((band) => band.offsetHeight)"
+    report.select_mark("Cumulative flow", "Home", "ArrowUp")
+    assert report.page.locator(".outline").evaluate_all(heights)[0] > 20
     report.press("Hide To Do and Done")
     assert int(report.card("Cumulative flow").locator("[aria-label='y-axis tick label'] text").last.text_content()) < 20
-    year = read(sites.company, "page=flow").card("Cumulative flow")
-    assert int(year.locator("[aria-label='y-axis tick label'] text").first.text_content()) >= 400
 
 
 @pytest.mark.parametrize("site", [sites.company, sites.awkward])

@@ -10,7 +10,8 @@ roles as (
         override,
         list(distinct current_name order by current_name) filter (is_started) as started,
         list(distinct current_name order by current_name) filter (is_waiting) as waiting,
-        list(distinct current_name order by current_name) filter (is_blocked) as blocked
+        list(distinct current_name order by current_name) filter (is_blocked) as blocked,
+        list(distinct current_name order by current_name) filter (is_excluded) as excluded_statuses
     from int_statuses
     where current_name in (select distinct cast(status as text) from page_visits)
     group by override

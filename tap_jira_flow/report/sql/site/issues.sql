@@ -17,7 +17,7 @@ select
     issues.story_points as points,
     issues.override,
     issues.left_out_by is null as counts,
-    issues.has_excluded_resolution as is_dropped,
+    issues.dropped_by is not null as is_dropped,
     issues.is_parked,
     coalesce(rework.reopens, 0) > 0 as was_reopened,
     to_the_second(issues.created) as created_at,

@@ -35,7 +35,7 @@ export function dayScale(firstDay, lastDay, width) {
 }
 
 export function countScale(most, label, least = 0) {
-  const domain = d3.nice(least, Math.max(most, least + 1), 5);
+  const domain = d3.nice(least, Math.max(most, least + 4), 5);
   const ticks = d3.ticks(...domain, 5).filter(Number.isInteger);
   const tickFormat = (count) => (domain[1] >= 1e5 ? `${amount(count / 1000)}k` : whole(count));
   return {

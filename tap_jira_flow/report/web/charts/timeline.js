@@ -4,7 +4,7 @@ import { Chart } from "#charts/chart";
 import { dayScale } from "#charts/scales";
 import { DAY_MS } from "#facts/calendar";
 import { isKnown, rowAt, rowsOfIssue, rowsWhere } from "#facts/tables";
-import { moment } from "#text/format";
+import { moment, shortDay } from "#text/format";
 import { shortened } from "#text/labels";
 import { html } from "#ui/html";
 import { Legend } from "#ui/parts";
@@ -25,7 +25,7 @@ export function Timeline({ site, issue, visits, clocks, calendar }) {
   const rows = rowsOf(site, issue, visits, clocks);
   const bars = rows.flatMap((row, at) => row.bars.map((bar) => ({ ...row, ...bar, at })));
   const start = d3.min(bars, (bar) => Math.min(bar.from, isKnown(bar.to) ? bar.to : end));
-  const [firstDay, lastDay] = [start, end].map((instant) => site.calendar.dayOf(instant));
+
   const x = (instant) => inDays(site.calendar, isKnown(instant) ? instant : end);
   const left = (bar) => x(bar.from);
   const right = (bar) => x(bar.to);
@@ -36,12 +36,12 @@ export function Timeline({ site, issue, visits, clocks, calendar }) {
       rows.map((row) => row.title),
       Math.floor(marginLeft / 7),
     );
-    const daysOff = lastDay - firstDay > MOST_DAYS_WITH_DAYS_OFF ? [] : daysOffBetween(site, calendar, start, end);
+    const daysOff = x(end) - x(start) > MOST_DAYS_WITH_DAYS_OFF ? [] : daysOffBetween(site, calendar, start, end);
     return {
       height: 40 + ROW_HEIGHT * rows.length,
       marginTop: 8,
       marginLeft,
-      x: { ...dayScale(firstDay, lastDay, width - marginLeft), clamp: true },
+      x: { ...scaleFor(x(start), x(end), width - marginLeft), clamp: true },
       y: {
         domain: [rows.length, 0],
         ticks: d3.range(0.5, rows.length),
@@ -74,6 +74,18 @@ export function Timeline({ site, issue, visits, clocks, calendar }) {
     };
   }
   return html`<${Chart} title="Timeline" draw=${draw} /><${Legend} entries=${LEGEND} />`;
+}
+
+/** By the hour, for a life of under two days. */
+function scaleFor(from, to, width) {
+  if (to - from > 2) return dayScale(Math.floor(from), Math.floor(to), width);
+  const firstHour = Math.floor(from * 24);
+  const lastHour = Math.floor(to * 24) + 1;
+  const step = [1, 2, 3, 6, 12].find((hours) => (lastHour - firstHour) / hours <= width / 70) ?? 24;
+  const ticks = d3.range(Math.ceil(firstHour / step) * step, lastHour + 1, step).map((hour) => hour / 24);
+  const hourOf = (tick) => Math.round(tick * 24) % 24;
+  const tickFormat = (tick) => (hourOf(tick) ? `${String(hourOf(tick)).padStart(2, "0")}:00` : shortDay(tick));
+  return { domain: [firstHour / 24, lastHour / 24], ticks, tickFormat, tickSize: 4, label: null };
 }
 
 function inDays(calendar, instant) {

@@ -17,8 +17,8 @@ const isPlotted = (point) => point.count >= FEWEST_TO_PLOT;
 
 export const longestIn = (points) => greatest(points.filter(isPlotted), (point) => point.p85);
 
-/** `points` come from `rolling`. Charts that stand side by side share `longest`. */
-export function TimeTrend({ slice, points, longest = longestIn(points), height, toPeriod = toFinished }) {
+/** `points` come from `rolling`. Small charts that stand side by side share a legend and `longest`. */
+export function TimeTrend({ slice, points, longest = longestIn(points), isSmall, toPeriod = toFinished }) {
   const plotted = points.filter(isPlotted);
   if (plotted.length === 0) {
     return html`<${Empty}>A trend needs ${FEWEST_TO_PLOT} timed issues within ${WEEKS_COMPARED} whole weeks.<//>`;
@@ -29,7 +29,7 @@ export function TimeTrend({ slice, points, longest = longestIn(points), height, 
     Plot.dot(plotted, { x, y: level, fill: stroke, r: plotted.length > 16 ? 1 : 3 }),
   ];
   const draw = (width) => ({
-    height: height ?? 240,
+    height: isSmall ? 170 : 240,
     x: dayScale(slice.range.firstDay, slice.range.lastDay, width),
     y: timeScale(longest),
     marks: [baseline(), line("p50", "var(--mark)"), line("p85", "var(--signal)")],
@@ -44,7 +44,7 @@ export function TimeTrend({ slice, points, longest = longestIn(points), height, 
       to: () => toPeriod(isoDay(point.firstDay), isoDay(point.lastDay)),
     })),
   });
-  return html`<${Chart} title="Trend" draw=${draw} />`;
+  return html`<${Chart} title="Trend" draw=${draw} />${!isSmall && html`<${Legend} entries=${TREND_COLOURS} />`}`;
 }
 
 /** Each bar covers its own period on the axis. */

@@ -37,7 +37,7 @@ function progress(issues, own) {
   };
 }
 
-/** As in flow_scope, an issue with an excluded resolution leaves when it ends. */
+/** As in flow_scope, dropped work leaves when it ends. */
 function stretchesOf({ site, counted }, id) {
   const members = site.tables.scope_issues;
   const code = members.scope.words.indexOf(id);

@@ -109,6 +109,7 @@ function termsOf(definitions) {
     "Working days": `${definitions.working_days.map((day) => WEEKDAYS[day - 1]).join(", ")}, in ${definitions.timezone}.`,
     Holidays: holidays || "None in the window.",
     "Resolutions left out": definitions.excluded_resolutions?.join(", "),
+    "Statuses left out": definitions.excluded_statuses?.join(", "),
     "Types left out": definitions.excluded_types?.join(", "),
   };
 }

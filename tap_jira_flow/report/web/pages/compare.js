@@ -103,7 +103,7 @@ function Trends({ slice, dimension, groups }) {
     groups.length > MOST_TRENDS ? ` These are the ${MOST_TRENDS} with the most issues; the filters choose others.` : "";
   const trend = ({ group, points }) => html`<figure>
     <figcaption>${group.label} <small>${counted(group.cycle.count, "timed issue")}</small></figcaption>
-    <${TimeTrend} slice=${slice} points=${points} longest=${longest} height=${170}
+    <${TimeTrend} slice=${slice} points=${points} longest=${longest} isSmall
       toPeriod=${(from, to) => toList("group", dimension.name, group.value, "finished", from, to)} />
   </figure>`;
   return html`<${Card} title="Cycle time trends, on one scale" reading="The issues finished in the four weeks up to each point.${which}">

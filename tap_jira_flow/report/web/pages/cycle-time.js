@@ -3,7 +3,7 @@
 import { Histogram } from "#charts/histogram";
 import { isLongTailed } from "#charts/scales";
 import { Scatter } from "#charts/scatter";
-import { TimeTrend, TREND_COLOURS } from "#charts/trend";
+import { TimeTrend } from "#charts/trend";
 import { isKnown } from "#facts/tables";
 import { CLOCKS } from "#measures/lists";
 import { LEVELS, spread } from "#measures/statistics";
@@ -12,7 +12,7 @@ import { counted, duration, durationParts } from "#text/format";
 import { option, toList } from "#ui/address";
 import { html } from "#ui/html";
 import { FINISHED_COLUMNS, IssueTable } from "#ui/issue-table";
-import { Card, Count, Empty, Legend, Switch, Tile, Tiles } from "#ui/parts";
+import { Card, Count, Empty, Switch, Tile, Tiles } from "#ui/parts";
 
 const MEANINGS = { cycle: "From the first Started status to the finish", lead: "From creation to the finish" };
 
@@ -37,7 +37,7 @@ export function CycleTime({ slice }) {
       <${Histogram} slice=${slice} clock=${clock} spread=${times} />
     <//>
     <${Card} half title="Is it changing?" reading="The issues finished in the four weeks up to each point.">
-      <${TimeTrend} slice=${slice} points=${rolling(throughput(slice, "week"), column)} /><${Legend} entries=${TREND_COLOURS} />
+      <${TimeTrend} slice=${slice} points=${rolling(throughput(slice, "week"), column)} />
     <//>
     
     <${Card} title="The slowest">

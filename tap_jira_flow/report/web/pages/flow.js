@@ -3,6 +3,7 @@
 import { CumulativeFlow, DailyCount } from "#charts/daily";
 import { Throughput } from "#charts/trend";
 import { cumulativeFlow, dailyWip } from "#measures/flow";
+import { sum } from "#measures/statistics";
 import { throughput } from "#measures/trend";
 import { TimeInStatus } from "#pages/time-in-status";
 import { whole } from "#text/format";
@@ -11,14 +12,16 @@ import { html } from "#ui/html";
 import { Card, Switch } from "#ui/parts";
 
 const UNITS = { day: "Day", week: "Week", month: "Month" };
-const SPANS = { recent: "Last 12 weeks", all: "All dates" };
-const RECENT_DAYS = 84; // Over more, the done band dwarfs the open work.
+const WEEK_CHOICES = [12, 8, 6, 4, 3];
+const MOST_DONE_TO_WIP = 5;
 
 export function Flow({ slice }) {
   const wip = dailyWip(slice);
   const unit = option("per", Object.keys(UNITS), wip.days.length < 28 ? "day" : "week");
-  const shown = option("flow", Object.keys(SPANS));
-  const from = shown === "recent" ? Math.max(wip.days.length - RECENT_DAYS, 0) : 0;
+  const weeks = weeksThatShowOpenWork(slice, wip);
+  const spans = { recent: `Last ${weeks} weeks`, all: "All dates" };
+  const shown = option("flow", Object.keys(spans));
+  const from = shown === "recent" ? Math.max(wip.days.length - 7 * weeks, 0) : 0;
   const parkedOn = (at) => wip.parked[at] > 0 && `${whole(wip.parked[at])} more parked`;
   return html`
     <${Card} half title="Throughput" reading="The issues finished in each ${unit}."
@@ -30,8 +33,18 @@ export function Flow({ slice }) {
     <//>
     <${Card} title="Cumulative flow"
       reading="The issues in each status, day by day. A band that widens is a queue, and the slope of Done is throughput."
-      controls=${wip.days.length > RECENT_DAYS && html`<${Switch} name="flow" title="Days shown" choices=${SPANS} value=${shown} />`}>
+      controls=${wip.days.length > 7 * weeks && html`<${Switch} name="flow" title="Days shown" choices=${spans} value=${shown} />`}>
       <${CumulativeFlow} site=${slice.site} flow=${cumulativeFlow(slice)} from=${from} />
     <//>
     ${slice.finished.length > 0 && html`<${TimeInStatus} slice=${slice} />`}`;
+}
+
+/** The longer the chart, the more the done band grows, until the open work is a hairline beside it. */
+function weeksThatShowOpenWork(slice, { wip }) {
+  const days = throughput(slice, "day");
+  function leavesRoom(weeks) {
+    const done = sum(days.slice(-7 * weeks), (day) => day.issues.length);
+    return done <= MOST_DONE_TO_WIP * d3.mean(wip.slice(-7 * weeks));
+  }
+  return WEEK_CHOICES.find(leavesRoom) ?? WEEK_CHOICES.at(-1);
 }

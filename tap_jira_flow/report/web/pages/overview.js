@@ -1,6 +1,6 @@
 // How long work takes, whether that is changing, and what needs attention.
 
-import { Throughput, TimeTrend, TREND_COLOURS } from "#charts/trend";
+import { Throughput, TimeTrend } from "#charts/trend";
 import { isoDay } from "#facts/calendar";
 import { isKnown } from "#facts/tables";
 import { spread } from "#measures/statistics";
@@ -9,7 +9,7 @@ import { businessTime, counted, duration, durationParts, fullDay, percent, rate,
 import { toList } from "#ui/address";
 import { html } from "#ui/html";
 import { IssueTable, OPEN_COLUMNS } from "#ui/issue-table";
-import { Card, Change, Count, Headline, Legend, Tile, Tiles } from "#ui/parts";
+import { Card, Change, Count, Headline, Tile, Tiles } from "#ui/parts";
 
 const FEWEST_FOR_A_PERCENTILE = 7; // Of fewer issues, the 85th percentile is just the slowest.
 
@@ -44,7 +44,7 @@ export function Overview({ slice }) {
       slice.finished.length > 0 &&
       html`
       <${Card} half title="Is work getting faster?" reading="Cycle time of the issues finished in the four weeks up to each point.">
-        <${TimeTrend} slice=${slice} points=${rolling(weeks, site.issues.cycle)} /><${Legend} entries=${TREND_COLOURS} />
+        <${TimeTrend} slice=${slice} points=${rolling(weeks, site.issues.cycle)} />
       <//>
       <${Card} half title="Is more getting done?" reading="Throughput: the issues finished each week.">
         <${Throughput} periods=${weeks} unit="week" />

@@ -90,7 +90,7 @@ function Clocks({ site, issue, clocks }) {
     )}
     ${issue.blocked > 0 && html`<li><b>Blocked: ${time(issue.blocked)}</b> of the time since it started.</li>`}
     ${!isKnown(issue.started_at) && html`<li>It has not been in a Started status, so it has no cycle time or age.</li>`}
-    ${Boolean(issue.is_dropped) && html`<li>Its resolution is excluded, so it is not counted as finished.</li>`}
+    ${Boolean(issue.is_dropped) && html`<li>Its resolution or status marks it as dropped, so it is not counted as finished.</li>`}
   </ul>`;
 }
 
