@@ -131,7 +131,7 @@ def _sources(schema: str, descriptions: Descriptions) -> list[dict[str, Any]]:
 
 
 def _properties(model: Model, descriptions: Descriptions) -> dict[str, Any]:
-    description = relation_description(model) or "Written from the settings and checks of jira-flow."
+    description = _as_text(relation_description(model)) or "Written from the settings and checks of jira-flow."
     properties = {"name": model.name, "description": description, **_columns(descriptions.get(model.name, {}))}
     if model.severity in _TEST_SEVERITIES:
         test = {"name": f"{model.name}_finds_nothing", "config": {"severity": _TEST_SEVERITIES[model.severity]}}

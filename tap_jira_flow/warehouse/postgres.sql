@@ -4,7 +4,7 @@ declare
     target text := coalesce(target_schema, current_schema());
     -- Only beside `issues`, or a table of the user's named `users` could be taken for the stream.
     issues regclass := coalesce(to_regclass(format('%I.issues', source_schema)), to_regclass('issues'));
-    source text := (select nspname from pg_class join pg_namespace n on n.oid = relnamespace where pg_class.oid = issues);
+    source text := (pg_identify_object_as_address('pg_class'::regclass, issues, 0)).object_names[1];
 begin
     if source is null then
         raise 'The schema % (--schema) holds no issues. Run the tap and the loader first.', source_schema;
@@ -151,8 +151,9 @@ begin
     end if;
 end $$;
 
--- Unlike `truncate`, `delete` neither waits for readers nor holds them up.
-create or replace procedure pg_temp.publish(name text) language plpgsql as $$
+-- Unlike `truncate`, `delete` neither waits for readers nor holds them up. Adding a column does wait, and new
+-- readers queue behind it, so it soon gives up.
+create or replace procedure pg_temp.publish(name text) language plpgsql set lock_timeout = '3s' as $$
 declare
     fresh regclass := to_regclass(format('pg_temp.%I', name));
     is_old_view boolean := pg_temp.kind_of(pg_temp.built(name)) = 'view'
@@ -166,6 +167,8 @@ begin
     end if;
     execute format('delete from %s', pg_temp.built(storage));
     execute format('insert into %s (%s) select %s from %s', pg_temp.built(storage), listed, listed, fresh);
+exception when lock_not_available then
+    raise '% must change, but another session keeps it in use. Run this again when that one has ended.', name;
 end $$;
 
 -- Drops what an earlier release made and this one does not fill. PostgreSQL refuses if the user has a view on it.

@@ -97,6 +97,9 @@ def test_added_columns_arrive_under_the_users_views(pipeline, database):
     database.rows("create view own as select * from flow_cohort")
     database.rows("alter table tap_jira_flow.issues add added text default 'new', drop is_flagged")
     script = run("jira-flow", "sql", "--dialect", "postgres", "--extra-field", "Reporter", *flags).stdout
+    with database.connect() as reader, reader.transaction():
+        reader.execute("select from jira_issues")
+        assert "jira_issues must change, but another session" in database.psql(script, check=False).stderr
     database.psql(script)
     assert database.rows("select distinct added, is_flagged from jira_issues") == [("new", None)]
     assert database.rows("select count(reporter) from flow_cohort") == database.rows("select count(*) from own")
