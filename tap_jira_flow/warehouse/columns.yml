@@ -186,7 +186,6 @@ fct_issues:
   finished_by: The finished_by that applies. Null if it is unset.
   left_out_by: The setting that keeps the issue out of the flow_ relations. Null if it counts.
   dropped_by: For work that was closed but not delivered, the setting that leaves it out of the cohort.
-  has_excluded_resolution: Whether exclude_resolutions names its resolution.
   first_worked_at: When it first entered a working status.
   resolved_at: Jira's own resolution date.
   done_at: When its last unbroken run of done statuses began. Null unless it is done.

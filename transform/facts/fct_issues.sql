@@ -46,7 +46,6 @@ select
     finishes.calendar_id,
     finishes.finished_by,
     issues.left_out_by,
-    issues.has_excluded_resolution,
     case
         when finishes.closed_at is null then null
         when finishes.is_status_excluded then 'exclude_statuses'
