@@ -51,5 +51,11 @@ select
         when is_backlog then 'parked'
         else 'wip'
     end as progress,
-    case when closed_at < exited_at or exited_at is null then closed_at else exited_at end as progress_ended_at
+    case when closed_at < exited_at or exited_at is null then closed_at else exited_at end as progress_ended_at,
+    -- An open visit runs to the finish or the last sync. Resting in a done status is not counted.
+    case
+        when exited_at is null and category = 'done' then null
+        else greatest(epoch_ms(coalesce(exited_at, closed_at, period.synced_at)) - epoch_ms(entered_at), 0)
+    end as stay_ms
 from (select * from logged union all select * from inferred) as visits
+cross join int_window as period
