@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
@@ -18,6 +19,7 @@ from tap_jira_flow.warehouse.database import opened
 from tap_jira_flow.warehouse.text import literal
 
 if TYPE_CHECKING:
+    import pyarrow as pa
     from duckdb import DuckDBPyConnection
 
 _MEMORY_LIMIT = "900MB"  # Past it DuckDB spills to a temporary folder.
@@ -41,18 +43,19 @@ def write_report(database: str, output: str, projects: Sequence[str] = (), teams
 def _write_pages(database: DuckDBPyConnection, path: Path, audience: Audience) -> None:
     split = assign_pages(database, audience)
     facts = Facts(database, is_whole_site=audience.is_everyone and not split)
+    context = _context(database, audience)
     folder = path.with_name(f"{path.stem}-projects")
-    project_paths = [folder / f"{quote(project, safe='')}.html" for project in split]
-    for number, project in enumerate(split):
-        context = _context(database, Audience([project], audience.teams)) | {"index": f"../{quote(path.name)}"}
-        _write(project_paths[number], _page(facts, number, context))
+    project_paths = {project: folder / f"{quote(project, safe='')}.html" for project in split}
     if split:
-        links = [f"{quote(folder.name)}/{quote(each.name)}" for each in project_paths]
+        shared = context | messages_for(database, is_whole_site=False) | {"index": f"../{quote(path.name)}"}
+        contexts = [shared | {"audience": [project, *audience.teams]} for project in split]
+        _write_each(facts, list(project_paths.values()), contexts)
+        links = [f"{quote(folder.name)}/{quote(each.name)}" for each in project_paths.values()]
         compared = [row | {"link": links[row["page"]]} for row in facts.projects()]
-        _write(path, page_text("index", _context(database, audience) | {"projects": compared}))
+        _write(path, page_text("index", context | {"projects": compared}))
     else:
-        _write(path, _page(facts, 0, _context(database, audience)))
-    _remove_old_pages(folder, project_paths)
+        _write_each(facts, [path], [context])
+    _remove_old_pages(folder, project_paths.values())
 
 
 def _context(database: DuckDBPyConnection, audience: Audience) -> dict[str, Any]:
@@ -63,9 +66,21 @@ def _context(database: DuckDBPyConnection, audience: Audience) -> dict[str, Any]
     }
 
 
-def _page(facts: Facts, number: int, context: dict[str, Any]) -> str:
-    facts.turn_to(number)
-    return page_text("main", context | facts.context(), pack(facts.tables()))
+def _write_each(facts: Facts, paths: Sequence[Path], contexts: Sequence[dict[str, Any]]) -> None:
+    """While one page is packed and written, the next is read."""
+    with ThreadPoolExecutor(max_workers=1) as writer:
+        writing = writer.submit(lambda: None)
+        for number, (path, context) in enumerate(zip(paths, contexts, strict=True)):
+            facts.turn_to(number)
+            tables = facts.tables()
+            whole_context = context | facts.context()
+            writing.result()
+            writing = writer.submit(_write_page, path, whole_context, tables)
+        writing.result()
+
+
+def _write_page(path: Path, context: dict[str, Any], tables: dict[str, pa.Table]) -> None:
+    _write(path, page_text("main", context, pack(tables)))
 
 
 def _write(path: Path, text: str) -> None:
@@ -73,7 +88,7 @@ def _write(path: Path, text: str) -> None:
         draft.write_text(text, "utf-8")
 
 
-def _remove_old_pages(folder: Path, current: list[Path]) -> None:
+def _remove_old_pages(folder: Path, current: Iterable[Path]) -> None:
     """A project's page from an earlier run would pass for a current one. Files that others put there stay."""
     for path in set(folder.glob("*.html")) - set(current):
         with path.open("rb") as file:

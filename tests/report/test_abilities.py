@@ -118,9 +118,7 @@ def test_a_mark_leads_to_as_many_issues_as_it_counts(read, page, cards):
     for card in cards:
         tip = report.select_mark(card, "End", "ArrowLeft", "ArrowLeft")
         report.page.keyboard.press("Enter")
-        is_timed_only = card == "Is work getting faster?"
-        rows = [row for row in report.download("list") if row["Cycle time (business days)"] or not is_timed_only]
-        assert len(rows) == first_count(tip) > 0, card
+        assert report.listed() == first_count(tip) > 0, card
         report.page.keyboard.press("Escape")
 
 

@@ -6,7 +6,7 @@ import { counted, moment, whole } from "#text/format";
 import { numberColumn, timeColumn } from "#ui/columns";
 import { applyTheme, readContext, Source, ThemeButton } from "#ui/frame";
 import { html } from "#ui/html";
-import { Card, Headline, Notice, SpreadBar } from "#ui/parts";
+import { Card, Headline, Notice, SPREAD_READING, SpreadBar } from "#ui/parts";
 import { Table } from "#ui/table";
 
 const context = readContext();
@@ -41,6 +41,9 @@ const COLUMNS = [
 
 function Index() {
   const [start, end] = [context.window_start, context.window_end].map((instant) => moment(instant, context.timezone));
+  const notes = html`<details class="card">
+    <summary>The transform's notes</summary>${context.notes.map((note) => html`<p>${note}</p>`)}
+  </details>`;
   return html`<div class="index">
     <header class="top"><h1>Flow report<small>${title}</small></h1><${ThemeButton} /></header>
     <main>
@@ -48,10 +51,11 @@ function Index() {
       <${Headline} detail="The site is too large for one page, so each project has its own. Choose one to question it.">
         <b>${counted(sum(projects, figure("finished")), "issue")}</b> finished from ${start} to ${end}.
       <//>
-      <${Card} title="Projects side by side" reading="Times are in business days. The dark bar reaches the time within which half of the issues finished, and the pale one 85%.">
-        <${Table} id="projects" noun="project" columns=${COLUMNS} rows=${projects} sort="project" limit=${projects.length} />
+      <${Card} title="Projects side by side" reading="Times are in business days. ${SPREAD_READING}">
+        <${Table} id="projects" noun="project" columns=${COLUMNS} rows=${projects}
+          sort="project" limit=${projects.length} />
       <//>
-      ${context.notes.length > 0 && html`<details class="card"><summary>The transform's notes</summary>${context.notes.map((note) => html`<p>${note}</p>`)}</details>`}
+      ${context.notes.length > 0 && notes}
       <${Source} context=${context} />
     </main>
   </div>`;

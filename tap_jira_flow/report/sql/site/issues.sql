@@ -32,6 +32,7 @@ select
     /* extra_fields */
 from report_numbering as numbers
 inner join fct_issues as issues using (issue_id)
-left join (select issue_id, scope_id from fct_scope where kind = 'epic' and removed_at is null) as epics using (issue_id)
+left join (select issue_id, scope_id from fct_scope where kind = 'epic' and removed_at is null) as epics
+    using (issue_id)
 left join (select issue_id, reopens from flow_rework where reopens > 0) as rework using (issue_id)
 order by numbers.issue

@@ -3,6 +3,7 @@ select
     numbers.issue,
     cast(visits.status as report_status) as status,
     to_the_second(visits.entered_at) as entered_at,
+    cast(visits.stay_ms / 86400000 as float) as calendar_days,
     coalesce(visits.progress = 'wip', false) as is_wip,
     coalesce(visits.progress = 'parked', false) as is_parked
 from fct_visits as visits

@@ -2,7 +2,7 @@
 
 import { Chart } from "#charts/chart";
 import { dots, spotsOf, spotTarget } from "#charts/dots";
-import { isLongTailed, levelLines, levelsThatFit, placeOn, timeScale } from "#charts/scales";
+import { isLongTailed, levelLines, levelsThatFit, placeOn, timeScale, uprightLevelLines } from "#charts/scales";
 import { inStageOrder } from "#facts/slice";
 import { groupBy, textAt } from "#facts/tables";
 import { spread } from "#measures/statistics";
@@ -116,8 +116,7 @@ function down({ statuses, counts, time, finished, width }) {
     },
     marks: [
       Plot.rect(lanes, { y1: (lane) => lane + 0.35, y2: (lane) => lane + 0.9, fill: "var(--wash)" }),
-      Plot.ruleX(levels, { x: "days", stroke: "colour", strokeDasharray: "4 3" }),
-      Plot.text(levels, { x: "days", text: ({ level }) => `${level}%`, fill: "colour", frameAnchor: "top", dy: -14 }),
+      uprightLevelLines(levels, "days"),
       Plot.text(lanes, {
         y: (lane) => lane + 0.21,
         text: (lane) => `${labels[lane]} (${whole(counts[lane])})`,

@@ -13,7 +13,7 @@ import { Legend } from "#ui/parts";
 export function Burnup({ burnup: { days, scope, done }, noun, toDay, deadline, fan = [] }) {
   const marked = isKnown(deadline?.day ?? Number.NaN) && deadline.day >= days[0] ? [deadline] : [];
   const lastDay = Math.max(days.at(-1), ...[...marked, ...fan].map(({ day }) => day));
-  const now = { x1: days.at(-1) + 1, y1: done.at(-1), x2: ({ day }) => day + 1, y2: "scope" };
+  const dayEnd = ({ day }) => day + 1;
   const likely = fan.filter(({ confidence }) => confidence === 85);
   const draw = (width) => ({
     x: dayScale(days[0], lastDay, width),
@@ -23,17 +23,9 @@ export function Burnup({ burnup: { days, scope, done }, noun, toDay, deadline, f
       Plot.line(steps(days, scope), { curve: "step-after", stroke: "var(--mark)", strokeWidth: 2 }),
       Plot.line(steps(days, done), { curve: "step-after", stroke: "var(--done)", strokeWidth: 2 }),
       baseline(),
-      Plot.link(fan, { ...now, stroke: "var(--axis)", strokeDasharray: "4 3" }),
-      Plot.link(fan.slice(-1), { ...now, y1: scope.at(-1), stroke: "var(--mark)", strokeDasharray: "4 3" }),
-      Plot.link(likely, { ...now, stroke: "var(--signal)", strokeWidth: 2 }),
-      Plot.dot(fan, {
-        x: now.x2,
-        y: "scope",
-        r: 3,
-        fill: (ray) => (ray.confidence === 85 ? "var(--signal)" : "var(--axis)"),
-      }),
-      Plot.ruleX(marked, { x: now.x2, stroke: "var(--ink)", strokeDasharray: "2 3" }),
-      Plot.text(marked, { x: now.x2, text: "title", frameAnchor: "top", textAnchor: "end", dy: -14 }),
+      fanMarks(fan, { x1: days.at(-1) + 1, y1: done.at(-1) }, scope.at(-1)),
+      Plot.ruleX(marked, { x: dayEnd, stroke: "var(--ink)", strokeDasharray: "2 3" }),
+      Plot.text(marked, { x: dayEnd, text: "title", frameAnchor: "top", textAnchor: "end", dy: -14 }),
     ],
     targets: [
       ...days.map((day, at) => ({
@@ -55,4 +47,16 @@ export function Burnup({ burnup: { days, scope, done }, noun, toDay, deadline, f
     ...(fan.length > likely.length && { "50%, 70% and 95% likely": "var(--axis)" }),
   };
   return html`<${Chart} title="Burn-up" draw=${draw} /><${Legend} entries=${legend} />`;
+}
+
+/** A ray from the work done now to each likely finish, and one from the scope now to the last of them. */
+function fanMarks(fan, start, scopeNow) {
+  const ray = { ...start, x2: ({ day }) => day + 1, y2: "scope" };
+  const isUsual = ({ confidence }) => confidence === 85;
+  return [
+    Plot.link(fan, { ...ray, stroke: "var(--axis)", strokeDasharray: "4 3" }),
+    Plot.link(fan.slice(-1), { ...ray, y1: scopeNow, stroke: "var(--mark)", strokeDasharray: "4 3" }),
+    Plot.link(fan.filter(isUsual), { ...ray, stroke: "var(--signal)", strokeWidth: 2 }),
+    Plot.dot(fan, { x: ray.x2, y: "scope", r: 3, fill: (each) => (isUsual(each) ? "var(--signal)" : "var(--axis)") }),
+  ];
 }

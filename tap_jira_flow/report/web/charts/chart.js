@@ -8,30 +8,15 @@ import { go } from "#ui/address";
 import { html, Printing } from "#ui/html";
 import { useContext, useLayoutEffect, useRef, useState } from "#vendor/hooks";
 
-const PAPER_WIDTH = 660;
+const PAPER_WIDTHS = { whole: 860, half: 420 }; // Shrunk to fit, which suits the smaller type of print.
 const LONGEST_CLICK = 6; // Pixels. Any further is a drag.
 const KEYS = "Arrow keys move between the marks, and Enter shows the issues behind one.";
 
 export function Chart({ title, draw }) {
   const holder = useRef();
-  const drawn = useRef({ boxes: [] });
   const pressedAt = useRef(null);
   const [active, setActive] = useState(null);
-  const isPrinting = useContext(Printing);
-  useLayoutEffect(() => {
-    function redraw() {
-      const width = isPrinting ? PAPER_WIDTH : holder.current.clientWidth;
-      if (width > 0 && (width !== drawn.current.width || draw !== drawn.current.draw)) {
-        drawn.current = { width, draw, boxes: plot(holder.current, draw, width) };
-        setActive(null);
-      }
-    }
-    redraw();
-    const observer = new ResizeObserver(() => requestAnimationFrame(() => holder.current && redraw()));
-    observer.observe(holder.current);
-    return () => observer.disconnect();
-  }, [draw]);
-
+  const drawn = usePlot(holder, draw, () => setActive(null));
   function boxUnder(event) {
     const corner = holder.current.getBoundingClientRect();
     return nearest(drawn.current.boxes, event.clientX - corner.left, event.clientY - corner.top);
@@ -48,7 +33,8 @@ export function Chart({ title, draw }) {
     if (next) setActive(next);
     if (next || event.key === "Enter") event.preventDefault();
   }
-  return html`<div class=${active?.target.to ? "chart pointing" : "chart"} tabindex="0" role="application" aria-label="${title}. ${KEYS}"
+  return html`<div class=${active?.target.to ? "chart pointing" : "chart"} tabindex="0" role="application"
+    aria-label="${title}. ${KEYS}"
     onPointerDown=${(event) => {
       pressedAt.current = event;
     }}
@@ -58,6 +44,33 @@ export function Chart({ title, draw }) {
     <div ref=${holder} aria-hidden="true"></div>
     <div aria-live="polite">${active && html`<${Tip} box=${active} width=${drawn.current.width} />`}</div>
   </div>`;
+}
+
+/** Keeps the plot drawn in `holder`, and gives its width and its targets' boxes. */
+function usePlot(holder, draw, onDrawn) {
+  const drawn = useRef({ boxes: [] });
+  const isPrinting = useContext(Printing);
+  useLayoutEffect(() => {
+    const onPaper = PAPER_WIDTHS[holder.current.closest(".half, .multiples") ? "half" : "whole"];
+    function redraw() {
+      const width = isPrinting ? onPaper : holder.current.clientWidth;
+      if (width > 0 && (width !== drawn.current.width || draw !== drawn.current.draw)) {
+        drawn.current = { width, draw, boxes: plot(holder.current, draw, width) };
+        onDrawn();
+      }
+    }
+    redraw();
+    let frame;
+    const observer = new ResizeObserver(() => {
+      frame = requestAnimationFrame(redraw); // Drawing changes the height, which an observer must not do itself.
+    });
+    observer.observe(holder.current);
+    return () => {
+      observer.disconnect();
+      cancelAnimationFrame(frame);
+    };
+  }, [draw]);
+  return drawn;
 }
 
 function open(box) {
@@ -83,5 +96,7 @@ function Tip({ box, width }) {
       : { right: `${width - Math.max(left, width / 2) + 10}px` };
   const [heading, ...lines] = target.tip().filter(Boolean);
   return html`<i class=${isPoint ? "ring" : "outline"} style=${outline}></i>
-    <div class="tip" style=${{ ...side, top: `${Math.max(top - 30, 0)}px` }}><b>${heading}</b>${lines.map((line) => html`<span>${line}</span>`)}</div>`;
+    <div class="tip" style=${{ ...side, top: `${Math.max(top - 30, 0)}px` }}>
+      <b>${heading}</b>${lines.map((line) => html`<span>${line}</span>`)}
+    </div>`;
 }

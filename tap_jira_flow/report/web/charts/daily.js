@@ -84,7 +84,8 @@ export function CumulativeFlow({ site, flow, from }) {
     );
     return { height: 400, x: dayScale(days[0], days.at(-1), width), y, marks: stack.map(area), targets };
   }
-  return html`<${Chart} title="Cumulative flow" draw=${draw} /><${BandSwitches} site=${site} bands=${bands} hidden=${hidden} />`;
+  return html`<${Chart} title="Cumulative flow" draw=${draw} />
+    <${BandSwitches} site=${site} bands=${bands} hidden=${hidden} />`;
 }
 
 function stacked(bands, length) {

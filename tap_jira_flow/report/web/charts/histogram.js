@@ -2,7 +2,7 @@
 
 import { Chart } from "#charts/chart";
 import { spotsOf } from "#charts/dots";
-import { baseline, countScale, levelsThatFit, unitFor } from "#charts/scales";
+import { baseline, countScale, levelsThatFit, unitFor, uprightLevelLines } from "#charts/scales";
 import { isKnown } from "#facts/tables";
 import { amount, counted, percent } from "#text/format";
 import { toList } from "#ui/address";
@@ -14,60 +14,45 @@ export function Histogram({ slice, clock, spread }) {
   const times = slice.site.issues[clock];
   const timed = slice.finished.filter((issue) => isKnown(times[issue]));
   function draw(width) {
-    const reach = Math.min(spread.p100, 1.5 * spread.p95);
-    const { perDay, name } = unitFor(reach);
-    const step = Math.max(d3.tickStep(0, Math.max(reach * perDay, 1), width / PIXELS_PER_BAR), 1);
-    const tail = Math.max(Math.ceil((reach * perDay) / step), 1);
-    // A bar includes its upper end, so that "within 3 days" is the first three bars.
-    const barOf = (days) => Math.min(Math.max(Math.ceil((days * perDay) / step) - 1, 0), tail);
-    const bars = spotsOf(timed, times, (issue) => barOf(times[issue])).map((bar) => {
-      const at = barOf(bar.least);
-      return { ...bar, x1: at * step, x2: (at + 1) * step, count: bar.issues.length, isTail: at === tail };
-    });
+    const { bars, step, perDay, name } = binned(timed, times, spread, width);
     const end = Math.max(bars.at(-1).x2, 4 * step);
+    const isTick = (tick) => tick % step === 0 && !(bars.at(-1).isTail && tick === end);
+    const ticks = d3.ticks(0, end, width / 70).filter(isTick);
     const levels = levelsThatFit(spread, (days) => ((days * perDay) / end) * (width - 64), 34);
-    const at = (level) => level.days * perDay;
     const extent = (bar) => (bar.isTail ? `Over ${amount(bar.x1)}` : `${amount(bar.x1)} to ${amount(bar.x2)}`);
-    const ticks = d3
-      .ticks(0, end, width / 70)
-      .filter((tick) => tick % step === 0 && !(bars.at(-1).isTail && tick === end));
+    const fill = (bar) => (bar.isTail ? "var(--mark-pale)" : "var(--mark)");
+    const tallest = d3.max(bars, (bar) => bar.count);
+    const size = (bar) => `${counted(bar.count, "issue")}, ${percent(bar.count / timed.length)}`;
     return {
       marginBottom: 42,
       marginTop: 40,
-      x: {
-        domain: [0, end],
-        ticks,
-        tickFormat: amount,
-        label: name,
-        labelAnchor: "center",
-        labelArrow: "none",
-        tickSize: 4,
-      },
-      y: countScale(
-        d3.max(bars, (bar) => bar.count),
-        "Issues",
-      ),
+      x: { domain: [0, end], ticks, tickFormat: amount, label: name, labelAnchor: "center", labelArrow: "none" },
+      y: countScale(tallest, "Issues"),
       marks: [
-        Plot.rectY(bars, {
-          x1: "x1",
-          x2: "x2",
-          y: "count",
-          insetRight: 1,
-          fill: (bar) => (bar.isTail ? "var(--mark-pale)" : "var(--mark)"),
-        }),
+        Plot.rectY(bars, { x1: "x1", x2: "x2", y: "count", insetRight: 1, fill }),
         baseline(),
-        Plot.ruleX(levels, { x: at, stroke: "colour", strokeDasharray: "4 3" }),
-        Plot.text(levels, { x: at, text: ({ level }) => `${level}%`, fill: "colour", frameAnchor: "top", dy: -14 }),
+        uprightLevelLines(levels, (level) => level.days * perDay),
       ],
       targets: bars.map((bar) => ({
         x: [bar.x1, bar.x2],
-        tip: () => [
-          `${extent(bar)} ${name.toLowerCase()}`,
-          `${counted(bar.count, "issue")}, ${percent(bar.count / timed.length)}`,
-        ],
+        tip: () => [`${extent(bar)} ${name.toLowerCase()}`, size(bar)],
         to: () => toList("took", clock, bar.least, bar.most),
       })),
     };
   }
   return html`<${Chart} title="Issues by the time they took" draw=${draw} />`;
+}
+
+/** A bar includes its upper end, so that "within 3 days" is the first three. The last holds the whole tail. */
+function binned(issues, times, spread, width) {
+  const reach = Math.min(spread.p100, 1.5 * spread.p95);
+  const { perDay, name } = unitFor(reach);
+  const step = Math.max(d3.tickStep(0, Math.max(reach * perDay, 1), width / PIXELS_PER_BAR), 1);
+  const tail = Math.max(Math.ceil((reach * perDay) / step), 1);
+  const barOf = (days) => Math.min(Math.max(Math.ceil((days * perDay) / step) - 1, 0), tail);
+  const bars = spotsOf(issues, times, (issue) => barOf(times[issue])).map((bar) => {
+    const at = barOf(bar.least);
+    return { ...bar, x1: at * step, x2: (at + 1) * step, count: bar.issues.length, isTail: at === tail };
+  });
+  return { bars, step, perDay, name };
 }

@@ -37,5 +37,6 @@ export function Outlook({ curves, lastDay, count, day }) {
     })),
   });
   const legend = Object.fromEntries(curves.map(({ confidence }) => [`${confidence}% likely`, COLOURS[confidence]]));
-  return html`<${Chart} title="Forecast" draw=${draw} /><${Legend} entries=${{ ...legend, "Your questions": "var(--dashes)" }} />`;
+  legend["Your questions"] = "var(--dashes)";
+  return html`<${Chart} title="Forecast" draw=${draw} /><${Legend} entries=${legend} />`;
 }

@@ -111,4 +111,10 @@ export function levelLines(levels, isWide) {
   ];
 }
 
+/** Lines down the plot, labelled above it. */
+export const uprightLevelLines = (levels, x) => [
+  Plot.ruleX(levels, { x, stroke: "colour", strokeDasharray: "4 3" }),
+  Plot.text(levels, { x, text: ({ level }) => `${level}%`, fill: "colour", frameAnchor: "top", dy: -14 }),
+];
+
 export const baseline = () => Plot.ruleY([0], { stroke: "var(--axis)" });

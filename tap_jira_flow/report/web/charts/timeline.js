@@ -32,39 +32,20 @@ export function Timeline({ site, issue, visits, clocks, calendar }) {
   const time = (instant) => moment(instant, site.context.timezone);
   function draw(width) {
     const marginLeft = Math.min(width * 0.32, 150);
-    const labels = shortened(
-      rows.map((row) => row.title),
-      Math.floor(marginLeft / 7),
-    );
     const daysOff = x(end) - x(start) > MOST_DAYS_WITH_DAYS_OFF ? [] : daysOffBetween(site, calendar, start, end);
     return {
       height: 40 + ROW_HEIGHT * rows.length,
       marginTop: 8,
       marginLeft,
       x: { ...scaleFor(x(start), x(end), width - marginLeft), clamp: true },
-      y: {
-        domain: [rows.length, 0],
-        ticks: d3.range(0.5, rows.length),
-        tickFormat: (at) => labels[Math.floor(at)],
-        tickSize: 0,
-        label: null,
-      },
+      y: rowScale(rows, marginLeft),
       marks: [
         Plot.rect(daysOff, { x1: (day) => x(day.began_at), x2: (day) => x(day.ended_at), fill: "var(--wash-deep)" }),
         Plot.ruleX(
           clocks.flatMap((clock) => [clock.from, clock.to]),
           { x, stroke: "var(--axis)", strokeDasharray: "2 3" },
         ),
-        Plot.rect(bars, {
-          x1: left,
-          x2: right,
-          y1: (bar) => bar.at + 0.5 - bar.thickness / 2,
-          y2: (bar) => bar.at + 0.5 + bar.thickness / 2,
-          fill: "colour",
-          insetLeft: -1.5, // So that a moment's visit can be seen.
-          insetRight: -1.5,
-          r: 2,
-        }),
+        barMarks(bars, left, right),
       ],
       targets: bars.map((bar) => ({
         x: [left(bar), right(bar)],
@@ -116,4 +97,31 @@ function rowsOf(site, issue, visits, clocks) {
 function daysOffBetween({ tables: { days_off: table } }, calendar, start, end) {
   const isNear = (row) => table.ended_at[row] > start - DAY_MS && table.began_at[row] < end + DAY_MS;
   return rowsWhere(table, (row) => table.calendar[row] === calendar && isNear(row)).map((row) => rowAt(table, row));
+}
+
+function barMarks(bars, left, right) {
+  return Plot.rect(bars, {
+    x1: left,
+    x2: right,
+    y1: (bar) => bar.at + 0.5 - bar.thickness / 2,
+    y2: (bar) => bar.at + 0.5 + bar.thickness / 2,
+    fill: "colour",
+    insetLeft: -1.5, // So that a moment's visit can be seen.
+    insetRight: -1.5,
+    r: 2,
+  });
+}
+
+function rowScale(rows, marginLeft) {
+  const labels = shortened(
+    rows.map((row) => row.title),
+    Math.floor(marginLeft / 7),
+  );
+  return {
+    domain: [rows.length, 0],
+    ticks: d3.range(0.5, rows.length),
+    tickFormat: (at) => labels[Math.floor(at)],
+    tickSize: 0,
+    label: null,
+  };
 }

@@ -12,13 +12,13 @@ import { Empty, Legend } from "#ui/parts";
 
 export const TREND_COLOURS = { "85% within": "var(--signal)", "50% within": "var(--mark)" };
 
-const toFinished = (from, to) => toList("finished", from, to);
+const toFinished = (...terms) => toList("finished", ...terms);
 const isPlotted = (point) => point.count >= FEWEST_TO_PLOT;
 
 export const longestIn = (points) => greatest(points.filter(isPlotted), (point) => point.p85);
 
 /** `points` come from `rolling`. Small charts that stand side by side share a legend and `longest`. */
-export function TimeTrend({ slice, points, longest = longestIn(points), isSmall, toPeriod = toFinished }) {
+export function TimeTrend({ slice, clock, points, longest = longestIn(points), isSmall, toPeriod = toFinished }) {
   const plotted = points.filter(isPlotted);
   if (plotted.length === 0) {
     return html`<${Empty}>A trend needs ${FEWEST_TO_PLOT} timed issues within ${WEEKS_COMPARED} whole weeks.<//>`;
@@ -41,7 +41,7 @@ export function TimeTrend({ slice, points, longest = longestIn(points), isSmall,
         `50% within ${duration(point.p50)}`,
         counted(point.count, "issue"),
       ],
-      to: () => toPeriod(isoDay(point.firstDay), isoDay(point.lastDay)),
+      to: () => toPeriod(isoDay(point.firstDay), isoDay(point.lastDay), clock),
     })),
   });
   return html`<${Chart} title="Trend" draw=${draw} />${!isSmall && html`<${Legend} entries=${TREND_COLOURS} />`}`;

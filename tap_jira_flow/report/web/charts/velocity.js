@@ -13,11 +13,8 @@ const PIXELS_PER_DATE = 60;
 
 /** `unit` is "points" or "issues". */
 export function Velocity({ site, sprints, unit }) {
-  const bars = sprints.flatMap((sprint, at) => {
-    const size = (part) => sprint.parts[part][unit];
-    const bar = (part, x1, y1) => ({ sprint, part, x1, x2: x1 + 0.37, y1, y2: y1 + size(part), size: size(part) });
-    return [bar("committed", at + 0.12, 0), bar("added", at + 0.12, size("committed")), bar("completed", at + 0.51, 0)];
-  });
+  const bars = barsOf(sprints, unit);
+  const fillOpacity = ({ sprint }) => (sprint.isWhole ? 1 : 0.45);
   function draw(width) {
     const every = Math.ceil((sprints.length * PIXELS_PER_DATE) / (width - 64));
     return {
@@ -33,14 +30,7 @@ export function Velocity({ site, sprints, unit }) {
         unit === "points" ? "Points" : "Issues",
       ),
       marks: [
-        Plot.rect(bars, {
-          x1: "x1",
-          x2: "x2",
-          y1: "y1",
-          y2: "y2",
-          fill: (bar) => COLOURS[bar.part],
-          fillOpacity: ({ sprint }) => (sprint.isWhole ? 1 : 0.45),
-        }),
+        Plot.rect(bars, { x1: "x1", x2: "x2", y1: "y1", y2: "y2", fill: (bar) => COLOURS[bar.part], fillOpacity }),
         baseline(),
       ],
       targets: bars
@@ -55,4 +45,12 @@ export function Velocity({ site, sprints, unit }) {
   }
   const legend = Object.fromEntries(Object.entries(COLOURS).map(([part, colour]) => [PARTS[part].title, colour]));
   return html`<${Chart} title="Velocity" draw=${draw} /><${Legend} entries=${legend} />`;
+}
+
+function barsOf(sprints, unit) {
+  return sprints.flatMap((sprint, at) => {
+    const size = (part) => sprint.parts[part][unit];
+    const bar = (part, x1, y1) => ({ sprint, part, x1, x2: x1 + 0.37, y1, y2: y1 + size(part), size: size(part) });
+    return [bar("committed", at + 0.12, 0), bar("added", at + 0.12, size("committed")), bar("completed", at + 0.51, 0)];
+  });
 }

@@ -24,11 +24,14 @@ function closedBetween({ site }, issues, from, to) {
 
 /** `kind` chooses the table's columns, and `details` has what a column needs to know of each issue. */
 const LISTS = {
-  finished: (slice, from, to) => ({
-    title: from ? `Finished ${span(parseDay(from), parseDay(to))}` : "Finished",
-    kind: "finished",
-    issues: from ? closedBetween(slice, slice.finished, from, to) : slice.finished,
-  }),
+  finished(slice, from, to, clock) {
+    const issues = from ? closedBetween(slice, slice.finished, from, to) : slice.finished;
+    return {
+      title: from ? `Finished ${span(parseDay(from), parseDay(to))}` : "Finished",
+      kind: "finished",
+      issues: clock === "cycle" ? issues.filter((issue) => isKnown(slice.site.issues.cycle[issue])) : issues,
+    };
+  },
   took(slice, clock, least, most, from, to) {
     if (!Object.hasOwn(CLOCKS, clock)) return null;
     const times = slice.site.issues[clock];
@@ -60,15 +63,14 @@ const LISTS = {
     issues: day ? blockedOn(slice, parseDay(day)) : finishedAfterBlocks(slice),
   }),
   visited(slice, status = "") {
-    const { stays } = slice.site.tables;
-    const rows = staysByStatus(slice).get(status) ?? [];
-    const details = new Map(rows.map((row) => [stays.issue[row], stays.hours[row] / 24]));
+    const stays = staysByStatus(slice).get(status) ?? [];
+    const details = new Map(stays.map((stay) => [stay.issue, stay.days]));
     return withDetails(`Finished issues that were in ${status}`, "visited", details);
   },
-  group(slice, name, value, which, from, to) {
+  group(slice, name, value, which, ...terms) {
     const dimension = slice.site.dimensions.find((each) => each.name === name);
     if (!dimension) return null;
-    const list = which === "open" ? LISTS.open(slice) : LISTS.finished(slice, from, to);
+    const list = which === "open" ? LISTS.open(slice) : LISTS.finished(slice, ...terms);
     const issues = list.issues.filter((issue) => valuesOf(dimension, issue).includes(value));
     return { ...list, title: `${dimension.label(value)}: ${list.title}`, issues };
   },

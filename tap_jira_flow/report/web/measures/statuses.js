@@ -1,36 +1,43 @@
 // Where finished issues spent their time, in calendar days.
 
 import { inStageOrder } from "#facts/slice";
-import { groupBy, rowsWhere, textAt } from "#facts/tables";
-import { spread, sum } from "#measures/statistics";
+import { percentile, sum } from "#measures/statistics";
 
-/** The rows of `stays` for each status. */
+/** For each status but the done ones: the finished issues that were in it, each with its visits and its days there. */
 export function staysByStatus({ site, finished }) {
-  const { stays } = site.tables;
+  const { visits } = site.tables;
   const isFinished = new Uint8Array(site.issues.length);
   for (const issue of finished) isFinished[issue] = 1;
-  const rows = rowsWhere(stays, (row) => isFinished[stays.issue[row]]);
-  return groupBy(rows, (row) => textAt(stays.status, row));
+  const byCode = visits.status.words.map(() => []);
+  for (let row = 0; row < visits.length; row++) {
+    const issue = visits.issue[row];
+    if (!isFinished[issue]) continue;
+    const stays = byCode[visits.status.codes[row]];
+    if (stays.at(-1)?.issue !== issue) stays.push({ issue, visits: 0, days: 0 });
+    stays.at(-1).visits += 1;
+    stays.at(-1).days += visits.calendar_days[row];
+  }
+  const named = byCode.map((stays, code) => [visits.status.words[code], stays]);
+  return new Map(named.filter(([status, stays]) => stays.length > 0 && site.categories.get(status) !== "done"));
 }
 
 export function timeInStatus(slice, isWanted = () => true) {
-  const { stays } = slice.site.tables;
-  const groups = staysByStatus(slice);
-  const statuses = inStageOrder(slice, groups.keys())
+  const byStatus = staysByStatus(slice);
+  const statuses = inStageOrder(slice, byStatus.keys())
     .filter(isWanted)
-    .map((status) => {
-      const rows = groups.get(status);
-      const { count, p50, p85 } = spread(stays.hours, rows);
-      const returned = sum(rows, (row) => stays.visits[row] > 1);
-      return {
-        status,
-        count,
-        returned,
-        p50: p50 / 24,
-        p85: p85 / 24,
-        total: sum(rows, (row) => stays.hours[row]) / 24,
-      };
-    });
+    .map((status) => summarised(status, byStatus.get(status)));
   const total = sum(statuses, (status) => status.total);
   return statuses.map((status) => ({ ...status, share: status.total / total }));
+}
+
+function summarised(status, stays) {
+  const sorted = new Float64Array(stays.map((stay) => stay.days)).sort();
+  return {
+    status,
+    count: stays.length,
+    returned: sum(stays, (stay) => stay.visits > 1),
+    p50: percentile(sorted, 50),
+    p85: percentile(sorted, 85),
+    total: sum(stays, (stay) => stay.days),
+  };
 }

@@ -33,8 +33,10 @@ export function About({ slice }) {
   const { context, issues } = slice.site;
   const inForce = new Set(slice.all.map((issue) => issues.override[issue]));
   const definitions = context.definitions.filter(({ override }) => inForce.has(override));
+  const card = (each) => html`<${Card} title=${titleOf(each, context)}><${Terms} terms=${termsOf(each)} /><//>`;
   return html`
-    <${Card} title="Data quality" reading="Issues of the window whose history or dates are doubtful. Each count leads to its issues, with advice.">
+    <${Card} title="Data quality"
+      reading="Issues of the window whose history or dates are doubtful. Each count leads to its issues, with advice.">
       <${Findings} slice=${slice} />
     <//>
     ${
@@ -44,7 +46,7 @@ export function About({ slice }) {
     <//>`
     }
     <${Card} title="How the figures are made"><${Terms} terms=${generalTerms(context)} /><//>
-    ${definitions.map((each) => html`<${Card} title=${titleOf(each, context)}><${Terms} terms=${termsOf(each)} /><//>`)}`;
+    ${definitions.map(card)}`;
 }
 
 function Findings({ slice: { site, counted } }) {
@@ -78,7 +80,8 @@ function Terms({ terms }) {
 function generalTerms(context) {
   const at = (instant) => moment(instant, context.timezone);
   return {
-    Window: `From ${at(context.window_start)} up to ${at(context.window_end)}. Days are those of ${context.timezone}, and weeks start on Monday.`,
+    Window: `From ${at(context.window_start)} up to ${at(context.window_end)}. `,
+    Days: `Those of ${context.timezone}. Weeks start on Monday.`,
     Extracts:
       context.covered_from !== null &&
       `Whole from ${at(context.covered_from)}, and last synced ${at(context.synced_at)}.`,
@@ -98,6 +101,7 @@ function titleOf({ projects, teams }, context) {
 
 function termsOf(definitions) {
   const anyOf = (names) => names && listOf(names, "disjunction");
+  const workingDays = definitions.working_days.map((day) => WEEKDAYS[day - 1]).join(", ");
   const holidays = definitions.holidays?.map(fullDay).join(", ");
   return {
     Started: definitions.started
@@ -106,7 +110,7 @@ function termsOf(definitions) {
     Finished: FINISHES[definitions.finished_by ?? "unset"],
     Blocked: definitions.blocked ? `Flagged, or in ${anyOf(definitions.blocked)}.` : "Flagged.",
     Waiting: definitions.waiting && `Blocked, or in ${anyOf(definitions.waiting)}.`,
-    "Working days": `${definitions.working_days.map((day) => WEEKDAYS[day - 1]).join(", ")}, in ${definitions.timezone}.`,
+    "Working days": `${workingDays}, in ${definitions.timezone}.`,
     Holidays: holidays || "None in the window.",
     "Resolutions left out": definitions.excluded_resolutions?.join(", "),
     "Statuses left out": definitions.excluded_statuses?.join(", "),

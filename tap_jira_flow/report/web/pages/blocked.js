@@ -23,28 +23,34 @@ export function Blocked({ slice }) {
       <//>
       ${past.length > 0 && html`<${Cost} slice=${slice} past=${past} />`}
     <//>
-    ${
-      now.issues.length > 0 &&
-      html`<${Card} title="Blocked now" reading="Flagged, in a blocked status, or linked to an unfinished issue that blocks it. Links add no blocked time.">
-      <${IssueTable} id="blocked-now" site=${site} issues=${now.issues} columns=${["status", "assignee", ...causeColumns(site, now), "blocked"]} sort="since" limit=${8} />
-    <//>`
-    }
+    ${now.issues.length > 0 && html`<${BlockedNow} site=${site} now=${now} />`}
     <${Card} title="Blocked on each day" reading="Issues that were flagged or in a blocked status at the day's end.">
       <${DailyCount} title="Blocked" days=${daily.days} counts=${daily.counts} list="blocked" colour="var(--signal)" />
     <//>
-    ${
-      past.length > 0 &&
-      html`<${Card} title="Finished issues that lost the most">
-      <${IssueTable} id="most-blocked" site=${site} issues=${past} columns=${["type", "assignee", "closed", "cycle", "blocked"]} sort="-blocked" limit=${8} isExcerpt />
-    <//>`
-    }`;
+    ${past.length > 0 && html`<${MostBlocked} site=${site} past=${past} />`}`;
+}
+
+function BlockedNow({ site, now }) {
+  const columns = ["status", "assignee", ...causeColumns(site, now), "blocked"];
+  return html`<${Card} title="Blocked now"
+    reading="Flagged, in a blocked status, or linked to an unfinished issue that blocks it. Links add no blocked time.">
+    <${IssueTable} id="blocked-now" site=${site} issues=${now.issues} columns=${columns} sort="since" limit=${8} />
+  <//>`;
+}
+
+function MostBlocked({ site, past }) {
+  return html`<${Card} title="Finished issues that lost the most">
+    <${IssueTable} id="most-blocked" site=${site} issues=${past}
+      columns=${["type", "assignee", "closed", "cycle", "blocked"]} sort="-blocked" limit=${8} isExcerpt />
+  <//>`;
 }
 
 function Cost({ slice: { site, finished }, past }) {
   const timed = spread(site.issues.cycle, finished).count;
   const lost = spread(site.issues.blocked, past);
   return html`
-    <${Tile} title="Were blocked on the way" figure=${[percent(past.length / timed), "of issues"]} to=${toList("blocked")}>
+    <${Tile} title="Were blocked on the way" figure=${[percent(past.length / timed), "of issues"]}
+      to=${toList("blocked")}>
       <p>${whole(past.length)} of ${counted(timed, "issue")} with a cycle time</p>
     <//>
     <${Tile} title="Time lost" figure=${[percent(shareOfCycle(site, site.issues.blocked, finished)), "of cycle time"]}>

@@ -5,14 +5,19 @@ import { isKnown } from "#facts/tables";
 import { compare } from "#measures/compare";
 import { greatest } from "#measures/statistics";
 import { change, rolling, wholeOnly } from "#measures/trend";
-import { counted, duration, MISSING, rate, whole } from "#text/format";
+import { counted, duration, MISSING, rate, sentences, whole } from "#text/format";
 import { option, toList } from "#ui/address";
 import { countColumn, numberColumn, shareColumn, timeColumn } from "#ui/columns";
 import { html } from "#ui/html";
-import { Card, Change, Empty, Legend, Menu, SpreadBar } from "#ui/parts";
+import { Card, Change, Empty, Legend, Menu, SPREAD_READING, SpreadBar } from "#ui/parts";
 import { Table } from "#ui/table";
 
 const MOST_TRENDS = 6;
+const READING = sentences(
+  SPREAD_READING,
+  "Lately is the last whole weeks, up to four, against those before, with their counts.",
+  "Issues differ in size, so read a gap as a question, not a score.",
+);
 
 /** The dimensions in which the slice's finished issues differ. */
 export function comparable({ site, finished }) {
@@ -31,8 +36,9 @@ export function Compare({ slice }) {
   const groups = compare(slice, dimension);
   const choices = dimensions.map((each) => [each.name, each.title]);
   return html`
-    <${Card} title="Side by side" controls=${html`<${Menu} name="group" title="Compare by" choices=${choices} value=${name} />`}
-      reading="The dark bar reaches the cycle time within which half of the issues finished, and the pale one 85%. Issues differ in size, so read a gap as a question, not a score.">
+    <${Card} title="Side by side"
+      controls=${html`<${Menu} name="group" title="Compare by" choices=${choices} value=${name} />`}
+      reading=${READING}>
       <${Table} id="compare" columns=${columnsFor(dimension, groups)} rows=${groups} sort="-finished" />
     <//>
     <${Trends} slice=${slice} dimension=${dimension} groups=${groups} />`;
@@ -41,56 +47,40 @@ export function Compare({ slice }) {
 function columnsFor({ name, title }, groups) {
   const longest = greatest(groups, (group) => group.cycle.p85);
   const csvOnly = (column) => ({ ...column, only: "csv" });
+  const listOf = (which) => (group) => toList("group", name, group.value, which);
+  const spark = (group) => html`<${Spark} weeks=${wholeOnly(group.weeks)} />`;
+  const bar = (group) => html`<${SpreadBar} spread=${group.cycle} longest=${longest} />`;
   return [
     { name: "value", title, look: "name", value: (group) => group.label },
-    countColumn(
-      "finished",
-      "Finished",
-      (group) => group.finished,
-      (group) => toList("group", name, group.value, "finished"),
-    ),
+    countColumn("finished", "Finished", (group) => group.finished, listOf("finished")),
     numberColumn("rate", "A week", (group) => group.perWeek, rate),
-    {
-      name: "weeks",
-      title: "Week by week",
-      only: "page",
-      value: (group) => group.perWeek,
-      show: (group) => html`<${Spark} weeks=${wholeOnly(group.weeks)} />`,
-    },
-    {
-      name: "spread",
-      title: "Cycle time",
-      look: "meter",
-      only: "page",
-      value: (group) => group.cycle.p85,
-      show: (group) => html`<${SpreadBar} spread=${group.cycle} longest=${longest} />`,
-    },
+    { name: "weeks", title: "Week by week", only: "page", value: (group) => group.perWeek, show: spark },
+    { name: "spread", title: "Cycle time", look: "meter", only: "page", value: (group) => group.cycle.p85, show: bar },
     csvOnly(numberColumn("timed", "With a cycle time", (group) => group.cycle.count, whole)),
     timeColumn("p50", "50% within", (group) => group.cycle.p50),
     timeColumn("p85", "85% within", (group) => group.cycle.p85),
-    { ...timeColumn("recent", "85%, last 4 weeks", (group) => group.recent?.value ?? Number.NaN), show: lately },
+    { ...timeColumn("recent", "85%, lately", (group) => group.recent?.value ?? Number.NaN), show: lately },
     timeColumn("lead", "Lead time, 85%", (group) => group.lead.p85),
     csvOnly(shareColumn("blocked", "Share of cycle time blocked", (group) => group.blockedShare)),
-    countColumn(
-      "wip",
-      "In progress",
-      (group) => group.wip,
-      (group) => toList("group", name, group.value, "open"),
-    ),
+    countColumn("wip", "In progress", (group) => group.wip, listOf("open")),
   ];
 }
 
 function lately({ recent, previous }) {
   if (!recent?.count) return MISSING;
   const now = duration(recent.value);
-  return html`${now} <small>(${whole(recent.count)})</small>
-    ${isKnown(previous.value) && html`<small class="below"><${Change} change=${change(recent, previous)} from=${duration(previous.value)} to=${now} /> (${whole(previous.count)})</small>`}`;
+  const before = html`<small class="below">
+    <${Change} change=${change(recent, previous)} from=${duration(previous.value)} to=${now}
+    /> (${whole(previous.count)})
+  </small>`;
+  return html`${now} <small>(${whole(recent.count)})</small>${isKnown(previous.value) && before}`;
 }
 
 function Spark({ weeks }) {
   const most = greatest(weeks, (week) => week.issues.length) || 1;
   const bars = weeks.map((week, at) => `M${at},1v${-week.issues.length / most}h0.8V1z`).join("");
-  return html`<svg class="spark" viewBox="0 0 ${Math.max(weeks.length, 12)} 1" preserveAspectRatio="none" aria-hidden="true"><path d=${bars} /></svg>`;
+  return html`<svg class="spark" viewBox="0 0 ${Math.max(weeks.length, 12)} 1"
+    preserveAspectRatio="none" aria-hidden="true"><path d=${bars} /></svg>`;
 }
 
 function Trends({ slice, dimension, groups }) {
@@ -103,10 +93,11 @@ function Trends({ slice, dimension, groups }) {
     groups.length > MOST_TRENDS ? ` These are the ${MOST_TRENDS} with the most issues; the filters choose others.` : "";
   const trend = ({ group, points }) => html`<figure>
     <figcaption>${group.label} <small>${counted(group.cycle.count, "timed issue")}</small></figcaption>
-    <${TimeTrend} slice=${slice} points=${points} longest=${longest} isSmall
-      toPeriod=${(from, to) => toList("group", dimension.name, group.value, "finished", from, to)} />
+    <${TimeTrend} slice=${slice} clock="cycle" points=${points} longest=${longest} isSmall
+      toPeriod=${(...terms) => toList("group", dimension.name, group.value, "finished", ...terms)} />
   </figure>`;
-  return html`<${Card} title="Cycle time trends, on one scale" reading="The issues finished in the four weeks up to each point.${which}">
+  return html`<${Card} title="Cycle time trends, on one scale"
+    reading="The issues finished in the four weeks up to each point.${which}">
     <div class="multiples">${trends.map(trend)}</div>
     <${Legend} entries=${TREND_COLOURS} />
   <//>`;

@@ -26,22 +26,25 @@ export function CycleTime({ slice }) {
   </div>`;
   if (times.count === 0) return html`${choice}<${Empty}>No issue with a ${clock} time was finished in these dates.<//>`;
   const timed = slice.finished.filter((issue) => isKnown(column[issue]));
+  const tile = (level) => html`<${LevelTile} ...${{ level, times, clock, column, timed }} />`;
   const squeezed = isLongTailed(times) ? " The scale is squeezed towards the top, so that the slowest fit." : "";
   return html`${choice}
-    <${Tiles}>${LEVELS.map((level) => html`<${LevelTile} level=${level} times=${times} clock=${clock} column=${column} timed=${timed} />`)}<//>
+    <${Tiles}>${LEVELS.map(tile)}<//>
     <${Card} title="${CLOCKS[clock]} of each finished issue"
       reading="Every issue is here; a darker dot holds several. The slowest took ${duration(times.p100)}.${squeezed}">
       <${Scatter} slice=${slice} clock=${clock} spread=${times} />
     <//>
-    <${Card} half title="How predictable is it?" reading="The longer the tail, the less. A pale bar holds all the slower issues.">
+    <${Card} half title="How predictable is it?"
+      reading="The longer the tail, the less. A pale bar holds all the slower issues.">
       <${Histogram} slice=${slice} clock=${clock} spread=${times} />
     <//>
     <${Card} half title="Is it changing?" reading="The issues finished in the four weeks up to each point.">
-      <${TimeTrend} slice=${slice} points=${rolling(throughput(slice, "week"), column)} />
+      <${TimeTrend} slice=${slice} clock=${clock} points=${rolling(throughput(slice, "week"), column)} />
     <//>
     
     <${Card} title="The slowest">
-      <${IssueTable} id="slowest" site=${slice.site} issues=${timed} columns=${FINISHED_COLUMNS} sort="-${clock}" limit=${5} isExcerpt />
+      <${IssueTable} id="slowest" site=${slice.site} issues=${timed} columns=${FINISHED_COLUMNS}
+        sort="-${clock}" limit=${5} isExcerpt />
     <//>`;
 }
 

@@ -22,6 +22,7 @@ export function Flow({ slice }) {
   const spans = { recent: `Last ${weeks} weeks`, all: "All dates" };
   const shown = option("flow", Object.keys(spans));
   const from = shown === "recent" ? Math.max(wip.days.length - 7 * weeks, 0) : 0;
+  const spanSwitch = html`<${Switch} name="flow" title="Days shown" choices=${spans} value=${shown} />`;
   const parkedOn = (at) => wip.parked[at] > 0 && `${whole(wip.parked[at])} more parked`;
   return html`
     <${Card} half title="Throughput" reading="The issues finished in each ${unit}."
@@ -32,8 +33,8 @@ export function Flow({ slice }) {
       <${DailyCount} title="In progress" days=${wip.days} counts=${wip.wip} list="wip" note=${parkedOn} />
     <//>
     <${Card} title="Cumulative flow"
-      reading="The issues in each status, day by day. A band that widens is a queue, and the slope of Done is throughput."
-      controls=${wip.days.length > 7 * weeks && html`<${Switch} name="flow" title="Days shown" choices=${spans} value=${shown} />`}>
+      reading="The issues in each status. A band that widens is a queue, and the slope of Done is throughput."
+      controls=${wip.days.length > 7 * weeks && spanSwitch}>
       <${CumulativeFlow} site=${slice.site} flow=${cumulativeFlow(slice)} from=${from} />
     <//>
     ${slice.finished.length > 0 && html`<${TimeInStatus} slice=${slice} />`}`;

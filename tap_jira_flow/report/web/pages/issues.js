@@ -35,12 +35,11 @@ export function Issues({ slice }) {
     <input type="search" aria-label="Search the issues" placeholder="Key, summary or assignee" value=${typed}
       onInput=${(event) => adjust({ search: event.target.value || null })} />
     <${Switch} name="show" title="Which issues" choices=${choices} value=${name} />`;
-  return html`<${Card} title="Issues" reading="Choose a key to see its timeline. The CSV has every field." controls=${controls}>
-    ${
-      issues.length > 0
-        ? html`<${IssueTable} id="issues" site=${slice.site} issues=${issues} columns=${SETS[name].columns} sort=${SETS[name].sort} limit=${25} />`
-        : html`<${Empty}>No issue matches.<//>`
-    }
+  const table = html`<${IssueTable} id="issues" site=${slice.site} issues=${issues}
+    columns=${SETS[name].columns} sort=${SETS[name].sort} limit=${25} />`;
+  return html`<${Card} title="Issues" controls=${controls}
+    reading="Choose a key to see its timeline. The CSV has every field.">
+    ${issues.length > 0 ? table : html`<${Empty}>No issue matches.<//>`}
   <//>`;
 }
 

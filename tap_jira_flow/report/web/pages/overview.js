@@ -3,79 +3,97 @@
 import { Throughput, TimeTrend } from "#charts/trend";
 import { isoDay } from "#facts/calendar";
 import { isKnown } from "#facts/tables";
+import { CLOCKS } from "#measures/lists";
 import { spread } from "#measures/statistics";
 import { change, FEWEST_TO_JUDGE, lastTwoPeriods, p85Of, rolling, throughput } from "#measures/trend";
-import { businessTime, counted, duration, durationParts, fullDay, percent, rate, span, whole } from "#text/format";
+import {
+  businessTime,
+  counted,
+  duration,
+  durationParts,
+  fullDay,
+  percent,
+  rate,
+  sentences,
+  span,
+  whole,
+} from "#text/format";
 import { toList } from "#ui/address";
 import { html } from "#ui/html";
 import { IssueTable, OPEN_COLUMNS } from "#ui/issue-table";
-import { Card, Change, Count, Headline, Tile, Tiles } from "#ui/parts";
+import { Card, Change, Count, Headline, Link, Tile, Tiles } from "#ui/parts";
 
 const FEWEST_FOR_A_PERCENTILE = 7; // Of fewer issues, the 85th percentile is just the slowest.
 
 export function Overview({ slice }) {
-  const { site } = slice;
+  const { site, finished } = slice;
   const weeks = throughput(slice, "week");
-  const periods = lastTwoPeriods(weeks);
-  const cycle = spread(site.issues.cycle, slice.finished);
+  const periods = finished.length > 0 ? lastTwoPeriods(weeks) : null;
+  const cycle = spread(site.issues.cycle, finished);
   const overdue = slice.inProgress.filter((issue) => site.issues.age[issue] > cycle.p85);
-  const attention = `In progress, and already older than 85% of finished issues ever got (${duration(cycle.p85)}).`;
   return html`
-    <${Answer} slice=${slice} cycle=${cycle} />
+    <${finished.length > 0 ? Answer : NoAnswer} slice=${slice} cycle=${cycle} />
     <${Tiles}>
-      ${
-        periods &&
-        slice.finished.length > 0 &&
-        html`
-        <${TimeTile} title="Cycle time, 85% within" column=${site.issues.cycle} periods=${periods} />
-        <${TimeTile} title="Lead time, 85% within" column=${site.issues.lead} periods=${periods} />
-        <${ThroughputTile} periods=${periods} />`
-      }
+      ${periods && html`<${RecentTiles} issues=${site.issues} periods=${periods} />`}
       <${ProgressTile} slice=${slice} overdue=${overdue} cycle=${cycle} />
     <//>
-    ${
-      periods &&
-      slice.finished.length > 0 &&
-      html`<p class="hint">
-      The tiles compare ${span(periods.recent.firstDay, periods.recent.lastDay)} with ${span(periods.previous.firstDay, periods.previous.lastDay)}.
-      ${" "}A change is coloured if it is over a tenth, with ${FEWEST_TO_JUDGE} issues on each side.</p>`
-    }
-    ${
-      slice.finished.length > 0 &&
-      html`
-      <${Card} half title="Is work getting faster?" reading="Cycle time of the issues finished in the four weeks up to each point.">
-        <${TimeTrend} slice=${slice} points=${rolling(weeks, site.issues.cycle)} />
-      <//>
-      <${Card} half title="Is more getting done?" reading="Throughput: the issues finished each week.">
-        <${Throughput} periods=${weeks} unit="week" />
-      <//>`
-    }
-    ${
-      overdue.length > 0 &&
-      html`<${Card} title="Needs attention" reading=${attention}>
-      <${IssueTable} id="attention" site=${site} issues=${overdue} columns=${OPEN_COLUMNS} sort="-age" limit=${5} isExcerpt />
-    <//>`
-    }`;
+    ${periods && html`<p class="hint">${comparison(periods)}</p>`}
+    ${finished.length > 0 && html`<${Trends} slice=${slice} weeks=${weeks} />`}
+    ${overdue.length > 0 && html`<${Attention} site=${site} overdue=${overdue} limit=${cycle.p85} />`}`;
 }
 
-function Answer({ slice, cycle }) {
-  const { site, finished, range } = slice;
-  if (finished.length === 0) {
-    const advice =
-      slice.filters.length > 0 || range.isChosen
-        ? "Choose other dates or fewer filters."
-        : "To see further back, sync with an earlier start_date.";
-    return html`<${Headline} detail=${advice}>${slice.all.length ? "No issue was finished in these dates." : "No issue matches these filters."}<//>`;
-  }
+function comparison({ recent, previous }) {
+  const dates = (period) => span(period.firstDay, period.lastDay);
+  return sentences(
+    `The tiles compare ${dates(recent)} with ${dates(previous)}.`,
+    `A change is coloured if it is over a tenth, with ${FEWEST_TO_JUDGE} issues on each side.`,
+  );
+}
+
+function Trends({ slice, weeks }) {
+  return html`
+    <${Card} half title="Is work getting faster?"
+      reading="Cycle time of the issues finished in the four weeks up to each point.">
+      <${TimeTrend} slice=${slice} clock="cycle" points=${rolling(weeks, slice.site.issues.cycle)} />
+    <//>
+    <${Card} half title="Is more getting done?" reading="Throughput: the issues finished each week.">
+      <${Throughput} periods=${weeks} unit="week" />
+    <//>`;
+}
+
+function Attention({ site, overdue, limit }) {
+  return html`<${Card} title="Needs attention"
+    reading="In progress, and already older than 85% of finished issues ever got (${duration(limit)}).">
+    <${IssueTable} id="attention" site=${site} issues=${overdue} columns=${OPEN_COLUMNS}
+      sort="-age" limit=${5} isExcerpt />
+  <//>`;
+}
+
+function NoAnswer({ slice }) {
+  const isNarrowed = slice.filters.length > 0 || slice.range.isChosen;
+  const advice = isNarrowed
+    ? "Choose other dates or fewer filters."
+    : "To see further back, sync with an earlier start_date.";
+  const claim = slice.all.length > 0 ? "No issue was finished in these dates." : "No issue matches these filters.";
+  return html`<${Headline} detail=${advice}>${claim}<//>`;
+}
+
+function Answer({ slice: { site, finished, range }, cycle }) {
   const lead = spread(site.issues.lead, finished);
   const untimed = finished.length - cycle.count;
-  const detail = html`<${Count} count=${finished.length} text=${counted(finished.length, "issue")} to=${toList("finished")} />
-    ${" "}finished, ${span(range.firstDay, range.lastDay)}.
-    ${untimed > 0 && html`${" "}<${Count} count=${untimed} to=${toList("untimed")} /> (${percent(untimed / finished.length)}) never started, and so${untimed === 1 ? " has" : " have"} no cycle time.`}`;
+  const detail = [
+    html`<${Link} to=${toList("finished")}>${counted(finished.length, "issue")}<//>`,
+    ` finished, ${span(range.firstDay, range.lastDay)}. `,
+  ];
+  if (untimed > 0) {
+    const verb = untimed === 1 ? "has" : "have";
+    detail.push(html`<${Count} count=${untimed} to=${toList("untimed")} />`);
+    detail.push(` (${percent(untimed / finished.length)}) never started, and so ${verb} no cycle time.`);
+  }
+  const sinceStart = cycle.count > 0 && html`<b>${businessTime(cycle.p85)}</b> of starting, and within `;
+  const sinceCreation = html`<b>${businessTime(lead.p85)}</b> of being created.`;
   return html`<${Headline} detail=${detail}>
-    ${subjectFor(finished.length)} finished within${" "}
-    ${cycle.count > 0 && html`<b>${businessTime(cycle.p85)}</b> of starting, and within${" "}`}
-    <b>${businessTime(lead.p85)}</b> of being created.
+    ${subjectFor(finished.length)} finished within ${sinceStart}${sinceCreation}
   <//>`;
 }
 
@@ -84,38 +102,44 @@ function subjectFor(count) {
   return { 1: "The one issue", 2: "Both issues" }[count] ?? `All ${count} issues`;
 }
 
-const toPeriod = ({ firstDay, lastDay }) => toList("finished", isoDay(firstDay), isoDay(lastDay));
-const lastWeeks = ({ weeks }) => (weeks === 1 ? "the last whole week" : `the last ${weeks} whole weeks`);
-
-const Base = ({ count }) => html`<span class="unbroken">(${counted(count, "issue")})</span>`;
-
-function TimeTile({ title, column, periods }) {
-  const recent = p85Of(column, periods.recent);
-  const previous = p85Of(column, periods.previous);
-  return html`<${Tile} title=${title} figure=${durationParts(recent.value, "business days")} to=${recent.count > 0 && toPeriod(periods.recent)}>
-    <p>${counted(recent.count, "issue")} in ${lastWeeks(periods.recent)}</p>
-    ${
-      isKnown(recent.value + previous.value) &&
-      html`<p>
-      <${Change} change=${change(recent, previous)} from=${duration(previous.value)} to=${duration(recent.value)} /> <${Base} count=${previous.count} />
-    </p>`
-    }
-  <//>`;
+function RecentTiles({ issues, periods }) {
+  const time = (clock) => ({
+    clock,
+    title: `${CLOCKS[clock]}, 85% within`,
+    measure: (period) => p85Of(issues[clock], period),
+    figure: (days) => durationParts(days, "business days"),
+    format: duration,
+  });
+  const pace = {
+    title: "Throughput",
+    measure: (period) => ({ value: period.issues.length / period.weeks, count: period.issues.length }),
+    figure: (perWeek) => [rate(perWeek), "issues a week"],
+    format: rate,
+    moreIsBetter: true,
+  };
+  return [time("cycle"), time("lead"), pace].map((tile) => html`<${RecentTile} ...${tile} periods=${periods} />`);
 }
 
-function ThroughputTile({ periods }) {
-  const perWeek = ({ issues, weeks }) => ({ value: issues.length / weeks, count: issues.length });
-  const recent = perWeek(periods.recent);
-  const previous = perWeek(periods.previous);
-  return html`<${Tile} title="Throughput" figure=${[rate(recent.value), "issues a week"]} to=${recent.count > 0 && toPeriod(periods.recent)}>
-    <p>${counted(recent.count, "issue")} in ${lastWeeks(periods.recent)}</p>
-    <p><${Change} change=${change(recent, previous, { moreIsBetter: true })} from=${rate(previous.value)} to=${rate(recent.value)} /> <${Base} count=${previous.count} /></p>
+function RecentTile({ title, measure, figure, format, moreIsBetter, periods, clock = "lead" }) {
+  const { firstDay, lastDay, weeks } = periods.recent;
+  const recent = measure(periods.recent);
+  const previous = measure(periods.previous);
+  const list = toList("finished", isoDay(firstDay), isoDay(lastDay), clock);
+  const movement = html`<p>
+    <${Change} change=${change(recent, previous, { moreIsBetter })}
+      from=${format(previous.value)} to=${format(recent.value)}
+    /> <span class="unbroken">(${counted(previous.count, "issue")})</span>
+  </p>`;
+  return html`<${Tile} title=${title} figure=${figure(recent.value)} to=${recent.count > 0 && list}>
+    <p>${counted(recent.count, "issue")} in the last ${weeks === 1 ? "whole week" : `${weeks} whole weeks`}</p>
+    ${isKnown(recent.value + previous.value) && movement}
   <//>`;
 }
 
 function ProgressTile({ slice: { site, inProgress }, overdue, cycle }) {
   const count = inProgress.length;
-  return html`<${Tile} title="In progress" figure=${[whole(count), count === 1 ? "issue" : "issues"]} to=${count > 0 && toList("open")}>
+  const figure = [whole(count), count === 1 ? "issue" : "issues"];
+  return html`<${Tile} title="In progress" figure=${figure} to=${count > 0 && toList("open")}>
     <p>At the last sync, ${fullDay(site.today)}</p>
     ${count > 0 && cycle.count > 0 && html`<p>${whole(overdue.length)} older than ${duration(cycle.p85)}</p>`}
   <//>`;

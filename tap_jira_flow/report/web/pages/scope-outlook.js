@@ -3,7 +3,7 @@
 import { Burnup } from "#charts/burnup";
 import { isKnown } from "#facts/tables";
 import { scopeBurnup } from "#measures/scopes";
-import { counted, fullDay, rate, whole } from "#text/format";
+import { counted, fullDay, rate, sentences, whole } from "#text/format";
 import { option, toList } from "#ui/address";
 import { html } from "#ui/html";
 import { Answers, Card, Empty, Switch } from "#ui/parts";
@@ -47,15 +47,15 @@ function outlookOf(scope) {
 
 function Dates({ scope, outlook }) {
   const added = outlook.mayGrow ? ` and ${rate(outlook.added_per_week)} added` : "";
-  const sentences = [
+  const basis = sentences(
     `For all of this ${scope.kind}: ${counted(outlook.remaining, "issue")} left.`,
     `Each week, ${rate(outlook.issues_per_week)} are finished${added}.`,
     outlook.reason,
     `These dates hold only if ${outlook.growth ? "" : "nothing is added and "}its pace holds, down to the last issue.`,
     "In real epics the last few often linger, so take them as the earliest to promise.",
-  ];
+  );
   const answer = ({ day }) => (isKnown(day) ? `by ${fullDay(day)}` : "not within a year");
-  return html`<${Answers} rows=${outlook.dates} answer=${answer} /><p class="hint">${sentences.filter(Boolean).join(" ")}</p>`;
+  return html`<${Answers} rows=${outlook.dates} answer=${answer} /><p class="hint">${basis}</p>`;
 }
 
 /** The fan is drawn only where the chart holds all that the forecast is for. */

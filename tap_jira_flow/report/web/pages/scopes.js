@@ -36,9 +36,10 @@ function Scopes({ slice, kind }) {
   return html`
     <${ScopeOutlook} slice=${slice} scope=${chosen} />
     <${Card} title="${TITLES[kind]}s" controls=${open.length > 0 && choice}
-      reading="Choose one to see it above. The counts follow the filters; the dates are for the whole ${kind}, if its pace holds to the last issue.">
+      reading="The counts follow the filters. The dates are for the whole ${kind}, if its pace holds to the end.">
       <${Legend} entries=${PROGRESS} />
-      <${Table} id="${kind}s" noun=${kind} columns=${columnsFor(kind)} rows=${shown} isChosen=${(row) => row === chosen} />
+      <${Table} id="${kind}s" noun=${kind} columns=${columnsFor(kind)} rows=${shown}
+        isChosen=${(row) => row === chosen} />
     <//>`;
 }
 

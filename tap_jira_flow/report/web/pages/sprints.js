@@ -32,6 +32,7 @@ export function Sprints({ slice }) {
     sprints.map((sprint) => sprint.id),
     sprints.at(-1).id,
   );
+  const chosen = sprints.find((sprint) => sprint.id === sprintId);
   const choices = boards.map((board) => [board.id, board.name]).sort((one, other) => naturally(one[1], other[1]));
   return html`
     <div class="toolbar">
@@ -42,7 +43,7 @@ export function Sprints({ slice }) {
     <${Card} half title="Velocity" reading="The latest sprints, by their first day. A faded one is active or partial.">
       <${Velocity} site=${slice.site} sprints=${sprints.slice(-SPRINTS_DRAWN)} unit=${unit} />
     <//>
-    <${OneSprint} slice=${slice} sprints=${sprints} sprint=${sprints.find((sprint) => sprint.id === sprintId)} unit=${unit} />`;
+    <${OneSprint} slice=${slice} sprints=${sprints} sprint=${chosen} unit=${unit} />`;
 }
 
 function measured(site, sprint) {
@@ -63,8 +64,12 @@ function Averages({ sprints, unit }) {
   return html`<${Tiles}>
     <${Tile} title="Completed" figure=${mean("completed")}><p>${last}</p><//>
     <${Tile} title="Committed" figure=${mean("committed")}><p>In the sprint when it started</p><//>
-    <${Tile} title="Added after the start" figure=${mean("added")}><p>${shareOf("added", ["committed", "added"])} of all that was taken on</p><//>
-    <${Tile} title="Carried over" figure=${mean("not_completed")}><p>${shareOf("not_completed", ["completed", "not_completed"])} of what it held at the close</p><//>
+    <${Tile} title="Added after the start" figure=${mean("added")}>
+      <p>${shareOf("added", ["committed", "added"])} of all that was taken on</p>
+    <//>
+    <${Tile} title="Carried over" figure=${mean("not_completed")}>
+      <p>${shareOf("not_completed", ["completed", "not_completed"])} of what it held at the close</p>
+    <//>
   <//>`;
 }
 
@@ -76,10 +81,13 @@ function OneSprint({ slice, sprints, sprint, unit }) {
   return html`
     <${Card} half title="Burn-up" reading="${span(burnup.days[0], burnup.days.at(-1))}. ${sprint.caveat ?? "Closed"}."
       controls=${html`<${Menu} name="sprint" title="Sprint" choices=${choices} value=${sprint.id} />`}>
-      <${Burnup} burnup=${burnup} noun=${unit.slice(0, -1)} deadline=${deadline} toDay=${(day) => toList("sprint-day", sprint.id, day)} />
+      <${Burnup} burnup=${burnup} noun=${unit.slice(0, -1)} deadline=${deadline}
+        toDay=${(day) => toList("sprint-day", sprint.id, day)} />
     <//>
-    <${Card} title="Sprint by sprint" reading="In ${unit}. Carried in is work that an earlier sprint closed without completing.">
-      <${Table} id="sprints" noun="sprint" columns=${columnsFor(calendar, unit)} rows=${sprints} sort="-start" limit=${6} isChosen=${(row) => row === sprint} />
+    <${Card} title="Sprint by sprint"
+      reading="In ${unit}. Carried in is work that an earlier sprint closed without completing.">
+      <${Table} id="sprints" noun="sprint" columns=${columnsFor(calendar, unit)} rows=${sprints}
+        sort="-start" limit=${6} isChosen=${(row) => row === sprint} />
     <//>
     <${Card} title="The issues of ${sprint.name}">
       <${ListTable} id="sprint-issues" slice=${slice} list=${listOf(slice, "sprint", [sprint.id])} limit=${6} />

@@ -68,3 +68,6 @@ export function moment(instant, timeZone) {
 }
 
 export const listOf = (words, type = "conjunction") => new Intl.ListFormat("en-GB", { type }).format(words);
+
+/** A paragraph of those sentences that apply. */
+export const sentences = (...parts) => parts.filter(Boolean).join(" ");

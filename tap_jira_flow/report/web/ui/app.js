@@ -50,10 +50,15 @@ export function App({ site, isPrinting }) {
 
 function Sidebar({ context, offered, current }) {
   const link = (name) =>
-    html`<a key=${name} href=${linkTo({ page: name })} aria-current=${name === current ? "page" : null}>${PAGES[name].title}</a>`;
+    html`<a key=${name} href=${linkTo({ page: name })} aria-current=${name === current ? "page" : null}>
+      ${PAGES[name].title}
+    </a>`;
   return html`<aside>
     <p class="brand">Flow report</p>
-    <nav aria-label="Pages">${context.index && html`<a href=${context.index}>← All projects</a>`}${offered.map(link)}</nav>
+    <nav aria-label="Pages">
+      ${context.index && html`<a href=${context.index}>← All projects</a>`}
+      ${offered.map(link)}
+    </nav>
     <div class="tools"><${ThemeButton} /><button class="plain" onClick=${() => print()}>Print</button></div>
     <${Source} context=${context} />
   </aside>`;
@@ -61,12 +66,16 @@ function Sidebar({ context, offered, current }) {
 
 function Caveats({ slice: { site, range } }) {
   const { covered_from, warnings } = site.context;
-  const isIncomplete = covered_from !== null && !range.isCovered;
-  const unknown = unknownFilters(site, address()).map((name) => name.slice(EXTRA_PREFIX.length));
-  return html`
-    ${warnings.map((warning) => html`<${Notice}>${warning}<//>`)}
-    ${isIncomplete && html`<${Notice}>Issues that were last changed before ${fullDay(site.calendar.dayOf(covered_from))} may be missing, so figures for earlier dates are incomplete.<//>`}
-    ${unknown.map((name) => html`<${Notice}>The address filters by "${name}", which this report lacks. That filter is not applied.<//>`)}`;
+  const caveats = [...warnings];
+  if (covered_from !== null && !range.isCovered) {
+    const day = fullDay(site.calendar.dayOf(covered_from));
+    caveats.push(`Issues last changed before ${day} may be missing, so figures for earlier dates are incomplete.`);
+  }
+  for (const name of unknownFilters(site, address())) {
+    const field = name.slice(EXTRA_PREFIX.length);
+    caveats.push(`The address filters by "${field}", which this report lacks. That filter is not applied.`);
+  }
+  return caveats.map((caveat) => html`<${Notice}>${caveat}<//>`);
 }
 
 /** Every page, one after another. */

@@ -22,7 +22,8 @@ export function Dialog({ name, title, subtitle, closing, children }) {
     go(closing);
   }
   const closeFromBackdrop = (event) => event.target === dialog.current && event.button === 0 && cancel(event);
-  return html`<dialog ref=${dialog} class=${name} aria-label=${title} onCancel=${cancel} onPointerDown=${closeFromBackdrop}>
+  return html`<dialog ref=${dialog} class=${name} aria-label=${title}
+    onCancel=${cancel} onPointerDown=${closeFromBackdrop}>
     <div class="sheet">
       <header>
         <div><h2>${title}</h2>${subtitle && html`<p class="reading">${subtitle}</p>`}</div>
@@ -78,7 +79,8 @@ export function ListTable({ slice, list, ...rest }) {
   if (!list?.issues.length) return html`<${Empty}>No issue is in this list.<//>`;
   const layout = LAYOUTS[list.kind ?? "any"](list.details);
   const sort = list.sort ?? layout.sort;
-  return html`<${IssueTable} ...${rest} site=${slice.site} issues=${list.issues} columns=${layout.columns} sort=${sort} />`;
+  return html`<${IssueTable} ...${rest} site=${slice.site} issues=${list.issues}
+    columns=${layout.columns} sort=${sort} />`;
 }
 
 export function ListDialog({ slice }) {

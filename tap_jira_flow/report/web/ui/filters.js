@@ -19,11 +19,16 @@ export function Filters({ slice }) {
   const offered = dimensions.filter((dimension) => dimension.offersChoice || isSet(dimension));
   const first = offered.filter((dimension) => ALWAYS_SHOWN.includes(dimension.name) || isSet(dimension));
   const cleared = Object.fromEntries(["from", "to", ...dimensions.map(({ name }) => name)].map((name) => [name, null]));
+  const filter = (dimension) => html`<${Filter} key=${dimension.name} slice=${slice} dimension=${dimension} />`;
+  const more = html`<button key="more" class="plain" onClick=${() => setShowsAll(!showsAll)}>
+    ${showsAll ? "Fewer" : "More"} filters
+  </button>`;
+  const reset = html`<button key="reset" class="plain" onClick=${() => go(cleared)}>Reset</button>`;
   return html`<div class="filters" role="group" aria-label="Filters">
     <${Dates} slice=${slice} />
-    ${(showsAll ? offered : first).map((each) => html`<${Filter} key=${each.name} slice=${slice} dimension=${each} />`)}
-    ${offered.length > first.length && html`<button key="more" class="plain" onClick=${() => setShowsAll(!showsAll)}>${showsAll ? "Fewer" : "More"} filters</button>`}
-    ${(slice.filters.length > 0 || slice.range.isChosen) && html`<button key="reset" class="plain" onClick=${() => go(cleared)}>Reset</button>`}
+    ${(showsAll ? offered : first).map(filter)}
+    ${offered.length > first.length && more}
+    ${(slice.filters.length > 0 || slice.range.isChosen) && reset}
   </div>`;
 }
 
@@ -48,14 +53,18 @@ function Choices({ slice, dimension }) {
   const shown = found.filter(({ value }, at) => at < MOST_CHOICES_SHOWN || chosen.includes(value));
   const toggled = (value) => (chosen.includes(value) ? chosen.filter((each) => each !== value) : [...chosen, value]);
   const choice = ({ value, count }) => html`<label key=${value}>
-    <input type="checkbox" checked=${chosen.includes(value)} onChange=${() => go({ [dimension.name]: toggled(value) })} />
+    <input type="checkbox" checked=${chosen.includes(value)}
+      onChange=${() => go({ [dimension.name]: toggled(value) })} />
     <span>${dimension.label(value)}</span><small>${whole(count)}</small>
   </label>`;
+  const searchBox = html`<input type="search" aria-label="Search" placeholder="Search"
+    onInput=${(event) => setSearch(event.target.value)} />`;
+  const unshown = found.length - shown.length;
   return html`
-    ${choices.length >= FEWEST_TO_SEARCH && html`<input type="search" aria-label="Search" placeholder="Search" onInput=${(event) => setSearch(event.target.value)} />`}
+    ${choices.length >= FEWEST_TO_SEARCH && searchBox}
     <div class="choices">${shown.map(choice)}</div>
     ${found.length === 0 && html`<p class="hint">Nothing matches.</p>`}
-    ${found.length > shown.length && html`<p class="hint">Search to find the other ${whole(found.length - shown.length)}.</p>`}
+    ${unshown > 0 && html`<p class="hint">Search to find the other ${whole(unshown)}.</p>`}
     <button class="plain" onClick=${() => go({ [dimension.name]: null })}>Clear</button>`;
 }
 
@@ -82,10 +91,9 @@ function Dates({ slice: { site, range } }) {
       const typed = new FormData(event.target);
       choose({ from: typed.get("from") || null, to: typed.get("to") || null });
     }
+    const preset = ([title, dates]) => html`<button onClick=${() => choose(dates)}>${title}</button>`;
     return html`
-      <div class="choices">
-        ${Object.entries(presets(site)).map(([title, dates]) => html`<button onClick=${() => choose(dates)}>${title}</button>`)}
-      </div>
+      <div class="choices">${Object.entries(presets(site)).map(preset)}</div>
       <form onSubmit=${submit}>
         <label class="field">From <input type="date" name="from" defaultValue=${isoDay(range.firstDay)} /></label>
         <label class="field">To <input type="date" name="to" defaultValue=${isoDay(range.lastDay)} /></label>

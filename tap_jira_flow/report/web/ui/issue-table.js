@@ -72,6 +72,8 @@ function CopyKeys({ site, issues }) {
       setOutcome("refused");
     }
   }
-  return html`<button onClick=${copy} aria-live="polite">${outcome === "copied" ? "Copied" : "Copy keys as JQL"}</button>
-    ${outcome === "refused" && html`<textarea readonly aria-label="JQL to copy" ref=${(box) => box?.select()} value=${query()} />`}`;
+  const title = outcome === "copied" ? "Copied" : "Copy keys as JQL";
+  const select = (box) => box?.select();
+  return html`<button onClick=${copy} aria-live="polite">${title}</button>
+    ${outcome === "refused" && html`<textarea readonly aria-label="JQL to copy" ref=${select} value=${query()} />`}`;
 }

@@ -5,6 +5,7 @@ import { valuesOf } from "#facts/dimensions";
 import { issueWithKey, jiraLink } from "#facts/site";
 import { isKnown, rowAt, rowsOfIssue } from "#facts/tables";
 import { amount, businessTime, moment } from "#text/format";
+import { timeColumn } from "#ui/columns";
 import { Dialog, OUTCOMES } from "#ui/dialogs";
 import { html } from "#ui/html";
 import { Empty, Notice } from "#ui/parts";
@@ -14,7 +15,9 @@ export function IssueDialog({ site, issueKey }) {
   const number = issueWithKey(site, issueKey);
   const closing = { issue: null, "sort.visits": null };
   if (number < 0) {
-    return html`<${Dialog} name="issue" title=${issueKey} closing=${closing}><${Empty}>This report has no such issue.<//><//>`;
+    return html`<${Dialog} name="issue" title=${issueKey} closing=${closing}>
+      <${Empty}>This report has no such issue.<//>
+    <//>`;
   }
   const issue = { ...rowAt(site.issues, number), number };
   const definitions = site.context.definitions.find(({ override }) => override === issue.override);
@@ -22,9 +25,11 @@ export function IssueDialog({ site, issueKey }) {
   const link = jiraLink(site, issue.key);
   const subtitle = link && html`<a href=${link} target="_blank" rel="noopener noreferrer">Open in Jira ↗</a>`;
   const clocks = clocksOf(site, issue);
-  return html`<${Dialog} name="issue" title=${`${issue.key} ${issue.summary ?? ""}`} subtitle=${subtitle} closing=${closing}>
+  const title = `${issue.key} ${issue.summary ?? ""}`;
+  const notice = ({ finding, advice }) => html`<${Notice}>Finding: ${finding.replaceAll("_", " ")}. ${advice}<//>`;
+  return html`<${Dialog} name="issue" title=${title} subtitle=${subtitle} closing=${closing}>
     <${Fields} site=${site} issue=${issue} />
-    ${rowsOfIssue(site.tables.findings, number).map(({ finding, advice }) => html`<${Notice}>Finding: ${finding.replaceAll("_", " ")}. ${advice}<//>`)}
+    ${rowsOfIssue(site.tables.findings, number).map(notice)}
     <${Timeline} site=${site} issue=${issue} visits=${visits} clocks=${clocks} calendar=${definitions.calendar} />
     <${Clocks} site=${site} issue=${issue} clocks=${clocks} />
     <${Table} id="visits" noun="visit" rows=${visits} columns=${visitColumns(site)} limit=${20} />
@@ -90,7 +95,7 @@ function Clocks({ site, issue, clocks }) {
     )}
     ${issue.blocked > 0 && html`<li><b>Blocked: ${time(issue.blocked)}</b> of the time since it started.</li>`}
     ${!isKnown(issue.started_at) && html`<li>It has not been in a Started status, so it has no cycle time or age.</li>`}
-    ${Boolean(issue.is_dropped) && html`<li>Its resolution or status marks it as dropped, so it is not counted as finished.</li>`}
+    ${Boolean(issue.is_dropped) && html`<li>It was dropped, so it is not counted as finished.</li>`}
   </ul>`;
 }
 
@@ -105,5 +110,6 @@ function visitColumns({ context }) {
     { name: "status", title: "Status", look: "wide", value: (visit) => visit.status },
     instant("entered_at", "Entered"),
     instant("exited_at", "Left"),
+    timeColumn("stay", "Calendar time", (visit) => visit.calendar_days, "days"),
   ];
 }

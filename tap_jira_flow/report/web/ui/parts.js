@@ -87,7 +87,8 @@ export function Legend({ entries }) {
   </p>`;
 }
 
-/** Dark up to the median, and pale up to the 85th percentile. */
+export const SPREAD_READING = "The dark bar reaches the cycle time within which half finished, and the pale one 85%.";
+
 export function SpreadBar({ spread: { p50, p85 }, longest }) {
   const parts = [
     [p50 / longest, "var(--mark)"],

@@ -15,7 +15,8 @@ export function Popover({ title, summary, isSet, content }) {
     root.current.firstElementChild.focus();
   }
   return html`<div class="popover" ref=${root} onKeyDown=${(event) => event.key === "Escape" && close()}>
-    <button class=${isSet ? "chip set" : "chip"} data-filter=${title} aria-expanded=${isOpen} onClick=${() => setOpen(!isOpen)}>
+    <button class=${isSet ? "chip set" : "chip"} data-filter=${title}
+      aria-expanded=${isOpen} onClick=${() => setOpen(!isOpen)}>
       <span>${summary ?? title}</span>
     </button>
     ${isOpen && html`<div class="panel" role="group" aria-label=${title}>${content(close)}</div>`}

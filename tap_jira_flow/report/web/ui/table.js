@@ -22,16 +22,20 @@ export function Table({ id, columns, rows, sort, limit = 12, noun = "row", isExc
   const ordered = order ? sorted(rows, order.column.rank ?? order.column.value, order.isDescending) : rows;
   const shown = ordered.slice(0, isPrinting && !isExcerpt ? MOST_PRINTED_ROWS : limit + extraRows);
   const hidden = rows.length - shown.length;
+  const heading = (column) => html`<${Heading} id=${id} column=${column} order=${order} />`;
+  const line = (row) => html`<tr class=${isChosen?.(row) ? "chosen" : null}>
+    ${shownColumns.map((column) => cell(column, row))}
+  </tr>`;
+  const more = html`<button onClick=${() => setExtraRows(extraRows + MORE_ROWS)}>
+    Show ${whole(Math.min(hidden, MORE_ROWS))} more
+  </button>`;
   return html`<div class="table" data-table=${id}>
-    <div class="scroller"><table>
-      <thead><tr>${shownColumns.map((column) => html`<${Heading} id=${id} column=${column} order=${order} />`)}</tr></thead>
-      <tbody>
-        ${shown.map((row) => html`<tr class=${isChosen?.(row) ? "chosen" : null}>${shownColumns.map((column) => cell(column, row))}</tr>`)}
-      </tbody>
-    </table></div>
+    <div class="scroller">
+      <table><thead><tr>${shownColumns.map(heading)}</tr></thead><tbody>${shown.map(line)}</tbody></table>
+    </div>
     <footer>
       <span class="count">${hidden > 0 && `${whole(shown.length)} of `}${counted(rows.length, noun)}</span>
-      ${hidden > 0 && html`<button onClick=${() => setExtraRows(extraRows + MORE_ROWS)}>Show ${whole(Math.min(hidden, MORE_ROWS))} more</button>`}
+      ${hidden > 0 && more}
       ${actions?.(ordered)}
       <button onClick=${() => download(id, columns, ordered)}>Download CSV</button>
     </footer>
