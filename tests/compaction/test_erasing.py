@@ -100,6 +100,20 @@ def test_the_archive_of_lost_files_goes_and_that_of_another_destination_stays(se
     assert files_with("A secret plan", tmp_path / "raw") == []
 
 
+def test_an_issue_that_a_crash_has_half_stored_waits_for_the_next_reconciliation(serve):
+    pipeline = serve(12)
+    pipeline.sync()
+    hidden = pipeline.site.delete(20_001)
+    pipeline.sync(reconcile_interval_hours=0)
+    pipeline.site.put(hidden)
+    pipeline.site.edit(20_001, summary="Back")
+    lines = pipeline.extract().text.splitlines(keepends=True)
+    pipeline.load(b"".join(line for line in lines if b'"SCHEMA"' in line or b'"RECORD","stream":"issues"' in line))
+    before = tables(pipeline.data)
+    erase(pipeline.home)
+    assert tables(pipeline.data) == before
+
+
 def test_an_archive_with_no_run_of_this_data_is_left_whole(serve):
     pipeline = serve(12)
     pipeline.extract()

@@ -12,8 +12,8 @@ with entries as (
 select entries.extraction_id, entries.id
 from entries
 semi join stg_listings as listed on listed.issue_id = entries.id
-semi join stg_extractions as best on best.issue_id = entries.id and not best.is_withheld
-anti join stg_live_issues as live on live.issue_id = entries.id
+inner join stg_extractions as best on best.issue_id = entries.id
+semi join going_extractions as going on going.issue_id = best.issue_id and going.extraction_id = best.extraction_id
 where entries.stream = 'issues'
 union
 select entries.extraction_id, entries.id
