@@ -195,6 +195,7 @@ fct_visits:
   is_inferred: Whether this is the move to a current status that the history lacks.
   progress: wip or parked, from entered_at to progress_ended_at. Null before the start and once finished.
   progress_ended_at: When the issue left the status or finished, whichever came first.
+  stay_ms: Calendar milliseconds in the status. An open visit runs to the finish or the last sync; null while it rests in a done status.
 fct_blocked_spells:
   spell_index: The spell's place among the issue's, from 0.
   began_at: When the issue became blocked.
