@@ -46,7 +46,9 @@ def test_compacted_files_give_what_untouched_ones_do(serve, life, seed, tmp_path
     pipeline.load = load
     pipeline.settings["archive_responses"] = True
     merged, erased, delivered = tmp_path / "merged", tmp_path / "erased", set()
-    rare = [action for action in life.RARE if not action.__name__.startswith(("lose", "replay", "compact", "erase"))]
+    # After a restore, a later full refresh can bring back the undone version of an issue, unless it was compacted away.
+    left_out = "lose", "replay", "compact", "erase", "restore"
+    rare = [action for action in life.RARE if not action.__name__.startswith(left_out)]
     world.sync()
     for _ in range(4):
         for action in rng.choices(life.IN_JIRA + life.USUAL * 2 + rare * 2, k=6):
@@ -69,7 +71,9 @@ def test_compacted_files_give_what_untouched_ones_do(serve, life, seed, tmp_path
     expected = tables(pipeline.data)
     found = tables(merged / "data")
     assert found == expected or (is_refused(found) and is_refused(expected))
-    for found in tables(erased / "data"), replayed(pipeline, erased):
+    # A replay applies today's stream maps to every row, so it is compared with a replay.
+    pairs = (tables(erased / "data"), expected), (replayed(pipeline, erased), replayed(pipeline))
+    for found, expected in pairs:
         if is_refused(found):
             assert world.has_other_scope
         else:
