@@ -3,7 +3,8 @@
     python benchmarks/report.py [--issues 100000 1000000] [--keep DIR]
 
 A small simulated company is synced and transformed, and its facts are then multiplied in SQL. Each copy of an issue
-gets its own times and summary, so that the copies compress no better than real issues would.
+gets its own times and summary, since exact copies would compress to nothing. They still compress better than
+unrelated issues do.
 """
 
 from __future__ import annotations

@@ -173,7 +173,7 @@ def test_a_weekly_bar_covers_its_own_week(read):
     assert [bar["x"], bar["x"] + bar["width"]] == pytest.approx([ticks[1]["x"], ticks[2]["x"]], abs=3)
 
 
-def test_a_figure_is_rounded_once(read, tmp_path):
+def test_a_figure_is_rounded_once(read):
     """1.04996 days would read as 1.1 if it were first rounded to four places."""
     store(builders.through("A-1", closed="03-04 01:11:57"))
     builders.transform()
@@ -196,4 +196,14 @@ def test_an_empty_cohort_gives_a_helpful_page(read, issues, words):
     assert "start_date" in report.text("body")
     for name in PAGES:
         report.visit(f"page={name}")
+        assert not NONSENSE.search(report.text("body")), name
+
+
+def test_an_unfinished_first_sync_is_said_so_on_every_page(read):
+    store(builders.through("A-1"), builders.issue("A-2", "03-02 00:00", "03-03 00:00", "Doing"), covered=None)
+    builders.transform()
+    report = read(write_report("flow.duckdb", "report.html").resolve())
+    for name in PAGES:
+        report.visit(f"page={name}")
+        assert "No finished sync reaches the present" in report.text()
         assert not NONSENSE.search(report.text("body")), name

@@ -6,7 +6,7 @@ import { howManyBy, whenFor } from "#measures/forecast";
 import { Levels, openOn } from "#measures/levels";
 import { sorted } from "#measures/sorting";
 import { spread } from "#measures/statistics";
-import { change, lastTwoPeriods, rolling } from "#measures/trend";
+import { change, lastTwoPeriods, p85Of, paceOf, rolling } from "#measures/trend";
 
 const NONE = Number.NaN;
 
@@ -17,12 +17,34 @@ test("percentiles are nearest-rank, and pass over missing values", () => {
 });
 
 test("a change is judged only if it is sizeable and rests on enough issues", () => {
-  const verdict = (value, count, options) => change({ value, count }, { value: 10, count: 20 }, options).verdict;
+  const verdict = (value, count, options) =>
+    change({ value, count, error: 0 }, { value: 10, count: 20, error: 0 }, options).verdict;
   assert.equal(verdict(50, 19), "too-few");
   assert.equal(verdict(11, 20), "steady");
   assert.equal(verdict(12, 20), "worse");
   assert.equal(verdict(8, 20), "better");
   assert.equal(verdict(8, 20, { moreIsBetter: true }), "worse");
+});
+
+test("a steady team is seldom coloured, and one that has slowed to half speed mostly is", () => {
+  let seed = 1;
+  function random() {
+    seed = (seed * 48271) % 2147483647;
+    return seed / 2147483647;
+  }
+  function period(mean) {
+    const times = Array.from({ length: 80 }, () => -mean * Math.log(random()));
+    return p85Of(times, { issues: [...times.keys()] });
+  }
+  const coloured = (mean) =>
+    Array.from({ length: 200 }, () => change(period(mean), period(5)).verdict).filter(
+      (verdict) => verdict !== "steady",
+    );
+  assert.ok(coloured(5).length < 20);
+  assert.ok(coloured(10).length > 100);
+  const pace = (count) => paceOf({ issues: new Array(count), weeks: 4 });
+  assert.equal(change(pace(70), pace(88), { moreIsBetter: true }).verdict, "steady");
+  assert.equal(change(pace(50), pace(88), { moreIsBetter: true }).verdict, "worse");
 });
 
 test("partial weeks feed no trend and no comparison", () => {
@@ -39,6 +61,7 @@ test("partial weeks feed no trend and no comparison", () => {
       [4, 4],
     ],
   );
+  assert.equal(rolling([1, 2, 3, 4, 5, 7, 8, 9].map(week), []).length, 5);
   const { previous, recent } = lastTwoPeriods(weeks);
   assert.deepEqual(
     [previous.issues, recent.issues],

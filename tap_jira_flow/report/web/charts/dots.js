@@ -1,4 +1,4 @@
-// Dots for any number of issues, with none left out: those that fall on one spot share a darker dot.
+// Dots for any number of issues, with none left out: those that fall on one spot share a stronger dot.
 
 import { groupBy, textAt } from "#facts/tables";
 import { counted, duration } from "#text/format";
@@ -16,7 +16,7 @@ export function spotsOf(issues, times, spotOf) {
 /** Thousands of circles are slow to draw, so each shade of each colour is one path of round strokes. */
 export function dots(spots, size, colourOf = () => "var(--mark)") {
   const busiest = d3.max(spots, (spot) => spot.issues.length);
-  const faintest = spots.length > 300 ? 0.45 : 0.8;
+  const faintest = spots.length > 300 ? 0.55 : 0.8;
   const depth = (spot) => Math.ceil((4 * Math.log(spot.issues.length)) / Math.log(Math.max(busiest, 4))) / 4;
   return (_index, { x, y }) => {
     const group = d3.create("svg:g").attr("class", "dots").attr("stroke-linecap", "round").attr("stroke-width", size);

@@ -106,6 +106,7 @@ export function levelsThatFit(spread, place, gap) {
 export function levelLines(levels, isWide) {
   const text = ({ level, days }) => (isWide ? `${level}%: ${duration(days)}` : `${level}%`);
   return [
+    Plot.ruleY(levels, { y: "days", stroke: "var(--card)", strokeWidth: 3, strokeOpacity: 0.7 }), // Shows over dots.
     Plot.ruleY(levels, { y: "days", stroke: "colour", strokeDasharray: "4 3" }),
     Plot.text(levels, { y: "days", text, fill: "colour", frameAnchor: "right", textAnchor: "start", dx: 6 }),
   ];

@@ -2,7 +2,7 @@
 
 import { periodsOf } from "#facts/range";
 import { firstAtLeast } from "#facts/tables";
-import { spread, sum } from "#measures/statistics";
+import { percentile, ranked, spread, sum } from "#measures/statistics";
 
 export const WEEKS_COMPARED = 4;
 export const FEWEST_TO_JUDGE = 20;
@@ -32,10 +32,12 @@ function joined(weeks) {
 /** For each whole week, the percentiles of what finished in it and the three before. */
 export function rolling(weeks, column) {
   const whole = wholeOnly(weeks);
-  return whole.map((_, at) => {
+  const points = whole.map((_, at) => {
     const period = joined(whole.slice(Math.max(at + 1 - WEEKS_COMPARED, 0), at + 1));
     return { firstDay: period.firstDay, lastDay: period.lastDay, ...spread(column, period.issues) };
   });
+  // The first points rest on fewer weeks, and so jump about. Only a short range needs them.
+  return whole.length >= 2 * WEEKS_COMPARED ? points.slice(WEEKS_COMPARED - 1) : points;
 }
 
 /** The last four whole weeks and the four before: fewer if the range is short, and null under two weeks. */
@@ -46,17 +48,29 @@ export function lastTwoPeriods(weeks) {
   return { recent: joined(whole.slice(-each)), previous: joined(whole.slice(-2 * each, -each)) };
 }
 
-/** Each side is `{ value, count }`. A change is better or worse only if it is sizeable and rests on enough issues. */
+/**
+ * Each side is `{ value, count, error }`. A change is better or worse only if it rests on enough issues, is sizeable,
+ * and is more than twice its standard error.
+ */
 export function change(recent, previous, { moreIsBetter = false } = {}) {
-  const direction = Math.sign(recent.value - previous.value);
+  const difference = recent.value - previous.value;
+  const direction = Math.sign(difference);
   if (Math.min(recent.count, previous.count) < FEWEST_TO_JUDGE) return { direction, verdict: "too-few" };
-  if (Math.abs(recent.value - previous.value) <= SMALLEST_CHANGE * previous.value) {
-    return { direction, verdict: "steady" };
-  }
-  return { direction, verdict: direction > 0 === moreIsBetter ? "better" : "worse" };
+  const noise = Math.max(SMALLEST_CHANGE * previous.value, 2 * Math.hypot(recent.error, previous.error));
+  if (Math.abs(difference) <= noise) return { direction, verdict: "steady" };
+  const isBetter = moreIsBetter ? direction > 0 : direction < 0;
+  return { direction, verdict: isBetter ? "better" : "worse" };
 }
 
+/** The error is read off the times at one standard deviation of rank either side, so it assumes no shape. */
 export function p85Of(column, period) {
-  const { p85, count } = spread(column, period.issues);
-  return { value: p85, count };
+  const sorted = ranked(column, period.issues);
+  const deviation = Math.sqrt((85 * 15) / sorted.length);
+  const error = (percentile(sorted, Math.min(85 + deviation, 100)) - percentile(sorted, 85 - deviation)) / 2;
+  return { value: percentile(sorted, 85), count: sorted.length, error };
+}
+
+/** A count of independent events varies by its square root. */
+export function paceOf({ issues, weeks }) {
+  return { value: issues.length / weeks, count: issues.length, error: Math.sqrt(issues.length) / weeks };
 }

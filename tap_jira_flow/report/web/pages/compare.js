@@ -4,7 +4,7 @@ import { longestIn, TimeTrend, TREND_COLOURS } from "#charts/trend";
 import { isKnown } from "#facts/tables";
 import { compare } from "#measures/compare";
 import { greatest } from "#measures/statistics";
-import { change, rolling, wholeOnly } from "#measures/trend";
+import { change, FEWEST_TO_PLOT, rolling, wholeOnly } from "#measures/trend";
 import { counted, duration, MISSING, rate, sentences, whole } from "#text/format";
 import { option, toList } from "#ui/address";
 import { countColumn, numberColumn, shareColumn, timeColumn } from "#ui/columns";
@@ -89,6 +89,7 @@ function Trends({ slice, dimension, groups }) {
     .slice(0, MOST_TRENDS)
     .map((group) => ({ group, points: rolling(group.weeks, slice.site.issues.cycle) }));
   const longest = greatest(trends, ({ points }) => longestIn(points));
+  if (trends.every(({ points }) => points.every((point) => point.count < FEWEST_TO_PLOT))) return null;
   const which =
     groups.length > MOST_TRENDS ? ` These are the ${MOST_TRENDS} with the most issues; the filters choose others.` : "";
   const trend = ({ group, points }) => html`<figure>

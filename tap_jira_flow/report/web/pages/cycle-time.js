@@ -31,7 +31,7 @@ export function CycleTime({ slice }) {
   return html`${choice}
     <${Tiles}>${LEVELS.map(tile)}<//>
     <${Card} title="${CLOCKS[clock]} of each finished issue"
-      reading="Every issue is here; a darker dot holds several. The slowest took ${duration(times.p100)}.${squeezed}">
+      reading="Every issue is here; a stronger dot holds several. The slowest took ${duration(times.p100)}.${squeezed}">
       <${Scatter} slice=${slice} clock=${clock} spread=${times} />
     <//>
     <${Card} half title="How predictable is it?"

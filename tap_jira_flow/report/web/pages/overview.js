@@ -5,7 +5,7 @@ import { isoDay } from "#facts/calendar";
 import { isKnown } from "#facts/tables";
 import { CLOCKS } from "#measures/lists";
 import { spread } from "#measures/statistics";
-import { change, FEWEST_TO_JUDGE, lastTwoPeriods, p85Of, rolling, throughput } from "#measures/trend";
+import { change, lastTwoPeriods, p85Of, paceOf, rolling, throughput } from "#measures/trend";
 import {
   businessTime,
   counted,
@@ -46,7 +46,7 @@ function comparison({ recent, previous }) {
   const dates = (period) => span(period.firstDay, period.lastDay);
   return sentences(
     `The tiles compare ${dates(recent)} with ${dates(previous)}.`,
-    `A change is coloured if it is over a tenth, with ${FEWEST_TO_JUDGE} issues on each side.`,
+    `A change is coloured only if it is more than chance explains.`,
   );
 }
 
@@ -112,7 +112,7 @@ function RecentTiles({ issues, periods }) {
   });
   const pace = {
     title: "Throughput",
-    measure: (period) => ({ value: period.issues.length / period.weeks, count: period.issues.length }),
+    measure: paceOf,
     figure: (perWeek) => [rate(perWeek), "issues a week"],
     format: rate,
     moreIsBetter: true,

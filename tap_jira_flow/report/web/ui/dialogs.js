@@ -8,13 +8,15 @@ import { numberColumn, timeColumn } from "#ui/columns";
 import { html } from "#ui/html";
 import { FINISHED_COLUMNS, IssueTable, OPEN_COLUMNS } from "#ui/issue-table";
 import { Empty } from "#ui/parts";
-import { useLayoutEffect, useRef } from "#vendor/hooks";
+import { useLayoutEffect, useRef, useState } from "#vendor/hooks";
 
 export function Dialog({ name, title, subtitle, closing, children }) {
   const dialog = useRef();
+  const [isShown, setShown] = useState(false); // Until then it has no width for a chart to fill.
   useLayoutEffect(() => {
     const element = dialog.current;
     element.showModal();
+    setShown(true);
     return () => element.close(); // Gives the focus back to what opened it.
   }, []);
   function cancel(event) {
@@ -29,7 +31,7 @@ export function Dialog({ name, title, subtitle, closing, children }) {
         <div><h2>${title}</h2>${subtitle && html`<p class="reading">${subtitle}</p>`}</div>
         <button autofocus onClick=${cancel}>Close</button>
       </header>
-      ${children}
+      ${isShown && children}
     </div>
   </dialog>`;
 }

@@ -40,7 +40,7 @@ export function Tile({ title, figure: [number, unit], to, children }) {
 const ARROWS = { "-1": ["▼", "down from"], 0: ["", "level with"], 1: ["▲", "up from"] };
 const VERDICTS = {
   "too-few": `Too few issues to judge: each period needs ${FEWEST_TO_JUDGE}`,
-  steady: "Within a tenth of what it was",
+  steady: "Small, or within what chance explains",
   better: "Better",
   worse: "Worse",
 };
@@ -87,7 +87,7 @@ export function Legend({ entries }) {
   </p>`;
 }
 
-export const SPREAD_READING = "The dark bar reaches the cycle time within which half finished, and the pale one 85%.";
+export const SPREAD_READING = "The solid bar reaches the cycle time within which half finished, and the faint one 85%.";
 
 export function SpreadBar({ spread: { p50, p85 }, longest }) {
   const parts = [
