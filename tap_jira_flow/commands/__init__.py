@@ -13,6 +13,7 @@ from collections import Counter
 
 import click
 
+from tap_jira_flow.commands.sql import failing_the_client_too
 from tap_jira_flow.errors import run_command
 
 
@@ -45,4 +46,5 @@ def main() -> None:
     for module in pkgutil.iter_modules(__path__):
         if not module.name.startswith("_"):
             cli.add_command(importlib.import_module(f"{__name__}.{module.name}").command, module.name)
-    run_command(cli)
+    prints_a_script = sys.argv[1:2] == ["sql"]
+    run_command(failing_the_client_too()(cli) if prints_a_script else cli)

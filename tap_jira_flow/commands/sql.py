@@ -17,24 +17,18 @@ _FAILING_SCRIPT = "\\set ON_ERROR_STOP on\nselect jira_flow_sql_failed_so_nothin
 
 
 @contextmanager
-def _failing_the_client_too() -> Iterator[None]:
+def failing_the_client_too() -> Iterator[None]:
+    """Wraps the whole command line, since a wrong flag is refused before the command runs."""
     try:
         yield
-    except click.exceptions.Exit:  # --help
-        raise
-    except BaseException:
-        if not sys.stdout.isatty():
+    except BaseException as error:
+        has_succeeded = isinstance(error, SystemExit) and not error.code
+        if not has_succeeded and not sys.stdout.isatty():
             click.echo(_FAILING_SCRIPT)
         raise
 
 
-class _ScriptCommand(click.Command):
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        with _failing_the_client_too():
-            return super().parse_args(ctx, args)
-
-
-@click.command(cls=_ScriptCommand)
+@click.command()
 @click.option("--dialect", required=True, help="postgres or spark. Any other that sqlglot knows is untested.")
 @schema_flag
 @click.option("--into", metavar="SCHEMA", help="Where to build. It is created if need be. [default: the current one]")
@@ -42,7 +36,6 @@ class _ScriptCommand(click.Command):
 @definition_flags(*DEFINITIONS)
 def command(dialect: str, schema: str, into: str | None, extra_fields: tuple[str, ...], **flags: Any) -> None:
     """Print the transform for another SQL engine."""
-    with _failing_the_client_too():
-        from tap_jira_flow.warehouse.dialects import script
+    from tap_jira_flow.warehouse.dialects import script
 
-        click.echo(script(read_plan(dialect, extra_fields, flags), schema, into))
+    click.echo(script(read_plan(dialect, extra_fields, flags), schema, into))
