@@ -26,6 +26,7 @@ from tap_jira_flow.warehouse.verdict import Verdict, judge
 
 _CONFIG: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
 _MEMORY_LIMIT = "1200MB"  # Past it DuckDB spills to disk, beside the database.
+_MODELS_PER_COMMIT = 16  # Each commit waits for the disk, but only a commit frees the tables that were dropped.
 _STORAGE_VERSION = "v1.0.0"  # A newer one would shut out older clients.
 
 
@@ -102,11 +103,24 @@ def _extra_columns(database: duckdb.DuckDBPyConnection) -> list[str]:
 def _create_all(database: duckdb.DuckDBPyConnection, relations: list[Model]) -> None:
     scratch = {model.name for model in relations if model.materialized == "scratch"}
     last_reader = {name: model.name for model in relations for name in model.references & scratch}
-    for model in relations:
-        _create(database, model)
-        for name in model.references & scratch:
-            if last_reader[name] == model.name:  # Dropped at once, since scratch tables are held in memory.
-                database.execute(f"drop table temp.{name}")
+    for first in range(0, len(relations), _MODELS_PER_COMMIT):
+        with _transaction(database):
+            for model in relations[first : first + _MODELS_PER_COMMIT]:
+                _create(database, model)
+                for name in model.references & scratch:
+                    if last_reader[name] == model.name:  # Not kept to the end, since it is held in memory.
+                        database.execute(f"drop table temp.{name}")
+
+
+@contextmanager
+def _transaction(database: duckdb.DuckDBPyConnection) -> Iterator[None]:
+    database.begin()
+    try:
+        yield
+    except BaseException:
+        database.rollback()
+        raise
+    database.commit()
 
 
 def _create(database: duckdb.DuckDBPyConnection, model: Model) -> None:
