@@ -19,6 +19,7 @@ capabilities:
 - about
 - stream-maps
 - schema-flattening
+- structured-logging
 select:
 - '*.*'
 - '!raw_events.*'

@@ -13,6 +13,7 @@ keywords:
 - meltano_sdk
 capabilities:
 - about
+- structured-logging
 settings:
 - name: destination_path
   label: Destination Path

@@ -42,6 +42,7 @@ class TapJiraFlow(FlowPlugin, Tap):
         PluginCapabilities.ABOUT,
         PluginCapabilities.STREAM_MAPS,
         PluginCapabilities.FLATTENING,
+        PluginCapabilities.STRUCTURED_LOGGING,
     ]
 
     @cached_property

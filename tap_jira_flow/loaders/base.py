@@ -157,7 +157,7 @@ class FlowTarget(ABC):
             version=version("tap-jira-flow"),
             sdk_version=version("singer-sdk"),
             supported_python_versions=None,
-            capabilities=[PluginCapabilities.ABOUT],
+            capabilities=[PluginCapabilities.ABOUT, PluginCapabilities.STRUCTURED_LOGGING],
             settings=cls.config_jsonschema,
             env_var_prefix=cls._variable_prefix(),
         )
