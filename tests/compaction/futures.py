@@ -46,8 +46,7 @@ def test_compacted_files_give_what_untouched_ones_do(serve, life, seed, tmp_path
     pipeline.load = load
     pipeline.settings["archive_responses"] = True
     merged, erased, delivered = tmp_path / "merged", tmp_path / "erased", set()
-    # After a restore, a later full refresh can bring back the undone version of an issue, unless it was compacted away.
-    left_out = "lose", "replay", "compact", "erase", "restore"
+    left_out = "lose", "replay", "compact", "erase"
     rare = [action for action in life.RARE if not action.__name__.startswith(left_out)]
     world.sync()
     for _ in range(4):

@@ -315,3 +315,19 @@ def test_the_state_stays_under_64_kb_with_many_issues_projects_and_sprints(serve
     output = pipeline.extract(catalog, archive_responses=False)
     assert len({row["id"] for row in output.records("sprints")}) == 400
     assert max(len(json.dumps(message["value"])) for message in output.messages("STATE")) < 64_000
+
+
+def test_a_version_that_a_restore_undid_does_not_return_with_a_later_refresh(serve):
+    pipeline = serve(20)
+    backup = next(issue for issue in pipeline.site.issues.values() if issue.resolved)
+    pipeline.site.edit(backup.id, priority="Undone")
+    pipeline.sync()
+    pipeline.site.put(backup)
+    pipeline.state = {}
+    pipeline.sync()
+    pipeline.site.clock_offset += 400 * DAY  # The next refresh finds the issue too old to read.
+    pipeline.state = {}
+    pipeline.sync()
+    assert Staged(pipeline.data).column(f"select priority from jira_issues where id = '{backup.id}'") == [
+        backup.priority
+    ]

@@ -62,15 +62,20 @@ placed as (
         candidates.*,
         runs.chain_id,
         candidates.run_id >= last_sync.chain_id as is_since_refresh,
+        case
+            when candidates.run_id >= last_sync.chain_id then last_sync.chain_id
+            else coalesce(refreshes.refresh_id, '0')
+        end as refresh_id,
         -- The sync of another state, from which the last sync has taken the scope back.
         runs.mode = 'sync' and runs.chain_id <> last_sync.chain_id and runs.run_id < last_sync.run_id as is_overruled
     from candidates
     cross join stg_last_sync as last_sync
     left join stg_runs as runs on runs.run_id = candidates.run_id
+    left join stg_refreshes as refreshes on refreshes.run_id = candidates.run_id
     where candidates.masking = coalesce(last_sync.masking, candidates.masking)
 ),
 
--- A full refresh outranks all before it. Then `updated` decides, so that a slow backfill rolls nothing back.
+-- Each full refresh outranks all before it. Then `updated` decides, so that a slow backfill rolls nothing back.
 ranked as (
     select
         *,
@@ -80,7 +85,7 @@ ranked as (
     from placed
     window best_first as (
         partition by issue_id
-        order by is_since_refresh desc, updated_second desc, extraction_id desc, is_withheld desc, has_level desc
+        order by refresh_id desc, updated_second desc, extraction_id desc, is_withheld desc, has_level desc
     )
 )
 
@@ -91,6 +96,7 @@ select
     chain_id,
     masking,
     is_since_refresh,
+    refresh_id,
     updated_second,
     updated,
     status_category,

@@ -41,11 +41,12 @@ promised as (
         vouched.chain_id,
         vouched.is_backfill,
         runs.started_at,
-        entries.run_id >= last_sync.chain_id as is_since_refresh,
+        refreshes.refresh_id,
         entries.run_id >= coalesce(last_sync.reconciled_run_id, '0') as is_since_listing
     from stg_receipt_entries as entries
     inner join vouched on vouched.run_id = entries.run_id and vouched.receipt_count > entries.number
     inner join runs on runs.run_id = entries.run_id
+    inner join stg_refreshes as refreshes on refreshes.run_id = entries.run_id
     inner join stg_last_sync as last_sync on runs.masking = coalesce(last_sync.masking, runs.masking)
     where not entries.is_withheld
 ),
@@ -60,7 +61,7 @@ lost_issues as (
         and (listed.issue_id is not null or promised.is_since_listing)
         and case
             when best.issue_id is null then true
-            when best.is_since_refresh <> promised.is_since_refresh then promised.is_since_refresh
+            when best.refresh_id <> promised.refresh_id then best.refresh_id < promised.refresh_id
             when best.updated_second <> promised.updated_second then best.updated_second < promised.updated_second
             else best.extraction_id < promised.extraction_id and best.chain_id = promised.chain_id
         end
