@@ -16,7 +16,7 @@ from tap_jira_flow.warehouse.extra_fields import with_extra_fields
 from tap_jira_flow.warehouse.parameters import parameters
 
 _MATERIALIZED_BY_FOLDER = {"marts": "view", "checks": "scratch"}
-_COMMENT_OR_TEXT = re.compile(r"--[^\n]*|'[^']*'")
+_COMMENT_OR_TEXT = re.compile(r"""--[^\n]*|'[^']*'|"[^"]*\"""")
 
 
 @dataclass(frozen=True)
