@@ -17,6 +17,7 @@ from pathlib import Path
 import duckdb
 import oracle
 import pytest
+from stores import Staged
 
 from tap_jira_flow.errors import FlowError
 from tap_jira_flow.loaders.parquet import TargetParquet
@@ -194,9 +195,9 @@ class Pipeline:
 
     def assert_exact(self, keep=lambda issue: True):
         """The tables hold just those of the site's issues that `keep` accepts, each with its whole timeline."""
-        self.transform(min_started_coverage=0, finished_by="resolution")
+        staged = Staged(self.data)
         issues = [issue for issue in self.site.issues.values() if keep(issue)]
-        snapshots = self.rows(
+        snapshots = staged.rows(
             "select id::int, key, status, assignee, priority, epoch_ms(created), epoch_ms(updated),"
             " epoch_ms(closed_at), team, sprint, story_points from jira_issues order by 1"
         )
@@ -217,7 +218,7 @@ class Pipeline:
             for i in issues
         )
         timelines = defaultdict(list)
-        for id_, *visit in self.rows(
+        for id_, *visit in staged.rows(
             "select issue_id::int, status_id, status, epoch_ms(entered_at), epoch_ms(exited_at)"
             " from jira_status_segments order by segment_index"
         ):

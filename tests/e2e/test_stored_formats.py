@@ -50,6 +50,7 @@ def test_a_replay_fills_in_what_it_can_and_both_formats_replay_together(pipeline
     shutil.rmtree(pipeline.data)
     pipeline.sync(replay=True)
     pipeline.assert_exact()
+    pipeline.transform()
     assert pipeline.rows(levels) == [(8, 8, 8)]
 
 

@@ -63,6 +63,8 @@ def test_the_archive_the_files_and_the_transform_on_s3(serve, s3):
     pipeline.data = "s3://flow/replayed"
     pipeline.sync(replay=True)
     pipeline.assert_exact()
+    pipeline.transform(min_started_coverage=0)
+    assert pipeline.rows("select count(*) from jira_issues") == [(len(pipeline.site.issues),)]
     pipeline.data = "s3://no-such-bucket/data"
     assert "destination_path" in str(pipeline.load(pipeline.extract().text))
     assert [path.name for path in pipeline.home.iterdir()] == ["flow.duckdb"]

@@ -190,6 +190,7 @@ def test_a_history_that_stays_odd_is_fetched_again_then_kept_as_a_finding(pipeli
     pipeline.assert_exact()
     second_looks = [r for r in pipeline.jira.requests if "expand" in r.args and r.route != "search"]
     assert sum(str(issue.id) in str(request) for request in second_looks) == 1
+    pipeline.transform(min_started_coverage=0)
     assert pipeline.rows("select issue_key from flow_data_quality where finding = 'mismatched_history'") == [
         (issue.key,)
     ]

@@ -151,7 +151,7 @@ def test_headers_are_kept_as_secret_as_a_token(requests_mock):
 
 def test_a_client_certificate_opens_a_site_that_asks_for_one(tmp_path):
     authority = trustme.CA()
-    context = ssl.create_default_context(ssl.ConsumerNeeds.CLIENT_AUTH)
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     authority.issue_cert("127.0.0.1").configure_cert(context)
     authority.configure_trust(context)
     context.verify_mode = ssl.CERT_REQUIRED
