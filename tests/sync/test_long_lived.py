@@ -106,6 +106,20 @@ def test_a_backfill_that_lacks_rows_covers_nothing(serve):
     assert "backfill" in staged.warnings[0]
 
 
+def test_a_row_that_a_later_start_date_took_out_does_not_stand_in_for_a_backfills(serve):
+    pipeline = serve()
+    pipeline.sync(start_date="300 days ago")
+    pipeline.sync(start_date="100 days ago")
+    covered_from = Staged(pipeline.data).coverage()[0]
+    before = set(files(pipeline, "data/issues/**/*.parquet"))
+    pipeline.sync_apart(start_date="250 days ago", end_date="90 days ago")
+    assert Staged(pipeline.data).coverage()[0] < covered_from - 149 * DAY
+    (set(files(pipeline, "data/issues/**/*.parquet")) - before).pop().unlink()
+    staged = Staged(pipeline.data)
+    assert staged.coverage()[0] == covered_from
+    assert "backfill" in staged.warnings[0]
+
+
 def test_an_idle_run_writes_one_file_of_each_kind_even_when_it_reconciles(pipeline):
     pipeline.sync()
     for hours in 1, 30:

@@ -57,13 +57,17 @@ lost_issues as (
     from promised
     left join stg_listings as listed on listed.issue_id = promised.id
     left join stg_extractions as best on best.issue_id = promised.id
+    left join stg_live_issues as live on live.issue_id = promised.id
     where promised.stream = 'issues'
         and (listed.issue_id is not null or promised.is_since_listing)
         and case
             when best.issue_id is null then true
             when best.refresh_id <> promised.refresh_id then best.refresh_id < promised.refresh_id
             when best.updated_second <> promised.updated_second then best.updated_second < promised.updated_second
-            else best.extraction_id < promised.extraction_id and best.chain_id = promised.chain_id
+            when best.extraction_id >= promised.extraction_id then false
+            when best.chain_id = promised.chain_id then true
+            -- Another chain's earlier copy of the same version does as well, unless the tables no longer show it.
+            else promised.is_backfill and live.issue_id is null and not best.is_withheld
         end
 ),
 
