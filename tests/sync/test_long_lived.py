@@ -93,27 +93,21 @@ def test_an_archive_without_its_oldest_run_is_refused(serve):
         Staged(pipeline.data)
 
 
-def test_a_backfill_that_lacks_rows_covers_nothing(serve):
+@pytest.mark.parametrize(
+    ("start_dates", "backfill_days"),
+    [
+        pytest.param(["100 days ago"], 300, id="no other copy"),
+        pytest.param(["300 days ago", "100 days ago"], 250, id="a copy that a later start_date took out"),
+    ],
+)
+def test_a_backfill_that_lacks_rows_covers_nothing(serve, start_dates, backfill_days):
     pipeline = serve()
-    pipeline.sync(start_date="100 days ago")
+    for start_date in start_dates:
+        pipeline.sync(start_date=start_date)
     covered_from = Staged(pipeline.data).coverage()[0]
     before = set(files(pipeline, "data/issues/**/*.parquet"))
-    pipeline.sync_apart(start_date="300 days ago", end_date="90 days ago")
-    assert Staged(pipeline.data).coverage()[0] < covered_from - 199 * DAY
-    (set(files(pipeline, "data/issues/**/*.parquet")) - before).pop().unlink()
-    staged = Staged(pipeline.data)
-    assert staged.coverage()[0] == covered_from
-    assert "backfill" in staged.warnings[0]
-
-
-def test_a_row_that_a_later_start_date_took_out_does_not_stand_in_for_a_backfills(serve):
-    pipeline = serve()
-    pipeline.sync(start_date="300 days ago")
-    pipeline.sync(start_date="100 days ago")
-    covered_from = Staged(pipeline.data).coverage()[0]
-    before = set(files(pipeline, "data/issues/**/*.parquet"))
-    pipeline.sync_apart(start_date="250 days ago", end_date="90 days ago")
-    assert Staged(pipeline.data).coverage()[0] < covered_from - 149 * DAY
+    pipeline.sync_apart(start_date=f"{backfill_days} days ago", end_date="90 days ago")
+    assert Staged(pipeline.data).coverage()[0] < covered_from - (backfill_days - 101) * DAY
     (set(files(pipeline, "data/issues/**/*.parquet")) - before).pop().unlink()
     staged = Staged(pipeline.data)
     assert staged.coverage()[0] == covered_from
