@@ -1,16 +1,17 @@
 """After any sequence of events and one clean run, the tables equal a fresh extract, or the transform refuses.
 
 It may refuse only if something really was lost, and a full refresh must then cure it.
-SEQUENCES sets how many seeded sequences each deployment gets.
+SEQUENCES sets how many seeded sequences each deployment gets. A seed always gives the same sequence.
 """
 
 import os
 import random
 
 import pytest
+from chance import remove_chance
 from harness import Pipeline, frozen_site, iso
 from stores import Staged
-from world import IN_JIRA, RARE, USUAL, World
+from world import IN_JIRA, RARE, USUAL, World, content_of
 
 from tap_jira_flow.errors import FlowError
 from tap_jira_flow.model.schemas import PART_COUNTS
@@ -20,15 +21,43 @@ from tap_jira_flow.simulator.site import DAY
 EMBEDDED = "other_issue_key", "other_status_category", "sprint"
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SEQUENCES", "4"))))
-def test_the_tables_equal_a_fresh_extract_or_are_refused(serve, is_cloud, seed, monkeypatch):
+@pytest.fixture
+def make_world(serve, monkeypatch):
     monkeypatch.setattr(os, "fsync", lambda _: None)  # No power is cut here, and it takes a third of the time.
-    rng = random.Random(f"{seed} {is_cloud}")
-    world = World(serve(site=frozen_site(60, seed=seed), is_cloud=is_cloud), rng)
+
+    def make(seed, is_cloud, home=""):
+        pipeline = serve(site=frozen_site(60, seed=seed), is_cloud=is_cloud, home=home)
+        rng = random.Random(f"{seed} {is_cloud}")
+        remove_chance(monkeypatch, pipeline.jira, rng)
+        return World(pipeline, rng)
+
+    return make
+
+
+def test_a_seed_gives_the_same_requests_and_rows_each_time(make_world):
+    def life(home):
+        world = make_world(1, is_cloud=True, home=home)
+        assert not world.upserter
+        world.sync_amid_edits_and_faults()
+        world.crash_the_tap()
+        world.sync()
+        world.lose_a_file()
+        jira = world.pipeline.jira
+        stored = str([content_of(path) for path in world.files()])
+        return jira.requests, stored.replace(jira.url, "")
+
+    assert life("first") == life("second")
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SEQUENCES", "4"))))
+def test_the_tables_equal_a_fresh_extract_or_are_refused(make_world, is_cloud, seed):
+    world = make_world(seed, is_cloud)
     print("upserting" if world.upserter else "appending")
-    for action in rng.choices(IN_JIRA + USUAL * 2 + RARE, k=22):
+    for action in world.rng.choices(IN_JIRA + USUAL * 2 + RARE, k=22):
         print(action.__name__)
         action(world.users if action in IN_JIRA else world)
+        # On both sides of the margins that a sync keeps for an edit of a moment ago.
+        world.site.clock_offset += world.rng.choice([0, 0, 3000, 15_000])
     assert_crashes_cause_no_refusal(world)
     world.site.reindex()
     world.reconcile()

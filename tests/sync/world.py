@@ -3,11 +3,12 @@
 import itertools
 import shutil
 import threading
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
+import pyarrow.parquet as pq
 from harness import DATA_ROUTES, catalog_of, iso, typed_state
 from stores import Staged, UpsertingLoader
 
@@ -29,6 +30,13 @@ STREAM_MAPS = [
     {"issues": {"assignee": "md5(assignee or '')"}},
     {"issues": {"__filter__": "priority != 'Low'", "extraction_id": None}},
 ]
+
+
+def content_of(path):
+    """A Parquet file's stream and rows, which unlike its name are the same whenever a seed is run."""
+    stream = next(part for part in reversed(path.parts) if part in SCHEMAS)
+    rows = pq.ParquetFile(path).read().to_pylist()
+    return stream, sorted(map(str, rows))
 
 
 class JiraUsers:
@@ -138,16 +146,20 @@ class World:
         self.users = JiraUsers(self.site, rng)
         self.today = self.site.now() // 1000 * 1000
         self.catalog = None
-        self.other_state = {}
-        self.backfill_state = {}
-        self.has_lost_rows = self.has_other_scope = self.was_restored = False
+        self.other_states = {}
+        self.has_lost_rows = False
+        self.has_torn_rows = False
+        self.has_other_scope = False
+        self.has_changed_settings = False
+        self.was_restored = False
         self.rewound_to = 0
         self.upserter = UpsertingLoader(pipeline) if rng.random() < 0.3 else None
-        self.has_torn_rows = self.has_changed_settings = False
         if self.upserter:
             pipeline.load = self.upserter.load
         api = pipeline.jira.api
-        api.ids_per_page, api.issues_per_page, api.result_window = 20, 12, 30
+        api.ids_per_page = 20
+        api.issues_per_page = 12
+        api.result_window = 30
         api.payloads.has_whole_seconds = not api.is_cloud
         pipeline.settings |= {"start_date": iso(self.today - 250 * DAY), "project_keys": ["PAY", "WEB", "APP"]}
         pipeline.settings |= {"extra_streams": list(EXTRA_STREAMS), "archive_responses": rng.random() < 0.4}
@@ -157,6 +169,9 @@ class World:
             self.upserter.export()
         return Staged(self.pipeline.data)
 
+    def files(self):
+        return sorted(Path(self.pipeline.data).rglob("*.parquet"), key=content_of)
+
     def sync(self, **options):
         return self.pipeline.sync(catalog=self.catalog, **options)
 
@@ -164,32 +179,41 @@ class World:
         self.sync(reconcile_interval_hours=0)
 
     def sync_amid_edits_and_faults(self):
-        users, lock = self.users, threading.Lock()
-        dies_at, calls = self.rng.randrange(5, 60), itertools.count()
+        users = self.users
+        lock = threading.Lock()
+        requests_left = self.rng.randrange(5, 60)
 
         def interfere(request, answer):
+            nonlocal requests_left
             with lock:
-                if next(calls) > dies_at:
+                requests_left -= 1
+                if requests_left < 0:
                     return server.dead_token(request)
                 if request.route in DATA_ROUTES and self.rng.random() < 0.4:
                     self.rng.choice([users.edit, users.create, users.move, users.delete])()
-                return self.rng.choice([*server.PASSING_FAULTS.values()])(answer) if self.rng.random() < 0.2 else answer
+                if self.rng.random() < 0.2:
+                    fault = self.rng.choice([*server.PASSING_FAULTS.values()])
+                    return fault(answer)
+                return answer
 
         self.pipeline.jira.interfere = interfere
         self.sync(may_fail=True)
         with lock:  # A request that the failed run left in flight must edit nothing more.
-            self.pipeline.jira.interfere, dies_at = None, -1
+            self.pipeline.jira.interfere = None
+            requests_left = 0
 
     def crash_the_tap(self, **settings):
         text = self.pipeline.extract(self.catalog, **settings).text
-        self.pipeline.load(text[: self.rng.randrange(len(text))])
+        *whole_lines, last_line = text.splitlines(keepends=True)[: self.rng.randint(1, text.count(b"\n"))]
+        self.pipeline.load(b"".join(whole_lines) + last_line[:20])
         self.has_torn_rows = True
 
     def crash_the_loader(self):
-        files, store = itertools.count(self.rng.randrange(25), -1), TargetParquet.store
+        files_left = itertools.count(self.rng.randrange(25), -1)
+        store = TargetParquet.store
 
         def store_until_killed(*args):
-            if next(files) <= 0:
+            if next(files_left) <= 0:
                 raise FlowError("Killed.")
             store(*args)
 
@@ -213,7 +237,8 @@ class World:
         self.pipeline.settings["stream_maps"] = self.rng.choice(STREAM_MAPS)
         without = self.rng.choice([[], ["issues.summary"], ["issues.run_id", "runs.listing_pages"]])
         self.catalog = catalog_of(*STREAMS, without=without, extra_streams=list(EXTRA_STREAMS))
-        self.has_changed_settings = self.has_torn_rows = True
+        self.has_changed_settings = True
+        self.has_torn_rows = True
 
     def forget_the_state(self):
         self.pipeline.state = {}
@@ -239,16 +264,22 @@ class World:
         self.pipeline.sync_apart(catalog=self.catalog, start_date=iso(since), end_date=iso(since + 40 * DAY))
 
     def backfill_as_shipped(self):
-        kept, self.pipeline.state = self.pipeline.state, self.backfill_state
-        self.crash_the_tap(end_date="now")
-        self.sync(end_date="now")
-        self.backfill_state, self.pipeline.state = self.pipeline.state, kept
+        with self._under_state_id("backfill"):
+            self.crash_the_tap(end_date="now")
+            self.sync(end_date="now")
 
     def sync_another_scope(self):
-        kept, self.pipeline.state = self.pipeline.state, self.other_state
-        self.sync(project_keys=["OPS", "WEB"])
-        self.other_state, self.pipeline.state = self.pipeline.state, kept
+        with self._under_state_id("other"):
+            self.sync(project_keys=["OPS", "WEB"])
         self.has_other_scope = True
+
+    @contextmanager
+    def _under_state_id(self, state_id):
+        regular_state = self.pipeline.state
+        self.pipeline.state = self.other_states.get(state_id, {})
+        yield
+        self.other_states[state_id] = self.pipeline.state
+        self.pipeline.state = regular_state
 
     def compact(self):
         self._compact(compact.compact)
@@ -271,7 +302,7 @@ class World:
             assert all(set(after.table(name)) == set(before.table(name)) for name in TABLES)
 
     def lose_a_file(self):
-        files = sorted(Path(self.pipeline.data).rglob("*.parquet"))
+        files = self.files()
         if self.upserter and self.upserter.tables:
             del self.upserter.tables[self.rng.choice(sorted(self.upserter.tables))]
         elif files:
