@@ -31,12 +31,12 @@ settings:
 - name: email
   label: Email
   kind: string
-  description: With it the token is sent as Basic, without it as Bearer.
+  description: The account's email or user name. Unset means a Bearer token.
 - name: api_token
   label: API Token
   kind: string
   sensitive: true
-  description: An API token or personal access token. None means anonymous.
+  description: An API token or personal access token. Unset means anonymous.
 - name: client_id
   label: Client ID
   kind: string
@@ -107,7 +107,7 @@ settings:
 - name: lookback_hours
   label: Lookback Hours
   kind: decimal
-  description: How late Jira's search may show a change.
+  description: How far each run looks back, for changes that Jira's search showed late.
 - name: reconcile_interval_hours
   label: Reconcile Interval Hours
   kind: decimal

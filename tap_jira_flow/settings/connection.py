@@ -29,7 +29,8 @@ def _headers(value: Any) -> dict[str, str]:
         pairs = list(_members(inputs.mapping(value)))
     else:
         lines = [line for text in inputs.names(value) for line in text.splitlines() if line.strip()]
-        pairs = [line.partition(":")[::2] for line in lines]
+        parts = [line.partition(":") for line in lines]
+        pairs = [(name, text) for name, _, text in parts]
     headers = {name.strip(): text.strip() for name, text in pairs}
     for name, text in headers.items():
         if not re.fullmatch(r"[A-Za-z0-9_.-]+", name):
@@ -53,9 +54,9 @@ def _members(mapping: dict[str, Any], above: str = "") -> Iterator[tuple[str, st
 @dataclass(frozen=True)
 class ConnectionSettings(Options):
     base_url: str = option("The site: a host, its URL, or any page's URL.", urls.site_url, env="JIRA_BASE_URL")
-    email: str | None = option("With it the token is sent as Basic, without it as Bearer.", env="JIRA_EMAIL")
+    email: str | None = option("The account's email or user name. Unset means a Bearer token.", env="JIRA_EMAIL")
     api_token: str | None = option(
-        "An API token or personal access token. None means anonymous.", _secret, secret=True, env="JIRA_API_TOKEN"
+        "An API token or personal access token. Unset means anonymous.", _secret, secret=True, env="JIRA_API_TOKEN"
     )
     client_id: str | None = option("OAuth client id of a service account.")
     client_secret: str | None = option("OAuth client secret of a service account.", _secret, secret=True)

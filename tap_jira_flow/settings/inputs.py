@@ -8,9 +8,12 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta, timezone, tzinfo
+from functools import partial
 from typing import Any
 
 _AGO = re.compile(r"(\d{1,6})\s*(second|minute|hour|day|week)s?\s+ago")
+_WORD = re.compile(r"""[^\s,;'"\[\]]+""")
+_TIME_OF_DAY = re.compile(r"(?<=\d)t\d.*|\d\d?:\d\d.*|\d\d?\s*[ap]m\b.*", re.IGNORECASE)
 _BOOLEANS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 YEARS = range(1970, 2200)
 
@@ -22,7 +25,8 @@ def text(value: Any) -> str:
 
 
 def boolean(value: Any) -> bool:
-    if (word := text(value).lower()) not in _BOOLEANS:
+    word = text(value).lower()
+    if word not in _BOOLEANS:
         raise ValueError(f"{value!r} is neither true nor false")
     return _BOOLEANS[word]
 
@@ -42,7 +46,8 @@ def number(lowest: float, highest: float) -> Callable[[Any], float]:
 
 def integer(lowest: int, highest: int) -> Callable[[Any], int]:
     def parse(value: Any) -> int:
-        if not (result := number(lowest, highest)(value)).is_integer():
+        result = number(lowest, highest)(value)
+        if not result.is_integer():
             raise ValueError(f"{value!r} is not a whole number")
         return int(result)
 
@@ -54,12 +59,14 @@ def names(value: Any) -> tuple[str, ...]:
     if isinstance(value, str) and re.match(r'\s*\[\s*["\d\]]', value):
         value = json.loads(value)
     items = value if isinstance(value, list | tuple) else [value]
-    return tuple(dict.fromkeys(name for item in items if item is not None and (name := text(item))))
+    typed = [text(item) for item in items if item is not None]
+    return tuple(dict.fromkeys(name for name in typed if name))
 
 
 def words(value: Any) -> tuple[str, ...]:
     """Like `names`, for values that hold no separator themselves."""
-    return tuple(dict.fromkeys(word for name in names(value) for word in re.findall(r"""[^\s,;'"\[\]]+""", name)))
+    found = [word for name in names(value) for word in _WORD.findall(name)]
+    return tuple(dict.fromkeys(found))
 
 
 def mapping(value: Any) -> dict[str, Any]:
@@ -80,23 +87,41 @@ def day(value: Any) -> date:
 
 
 def _datetime(value: Any) -> datetime:
-    from dateutil import parser  # Slow to import, and most runs read no date.
-
     typed = text(value)
-    year_first = re.match(r"\d{4}", typed)
-    try:
-        # Two readings differ when day and month can be swapped, or when a part is left to the default.
-        readings = {
-            parser.parse(typed, default=default, dayfirst=day_first and not year_first, tzinfos=_offset)
-            for default, day_first in ((datetime(2000, 1, 1), False), (datetime(2004, 3, 3), True))  # noqa: DTZ001
-        }
-    except (ValueError, ArithmeticError):
-        readings = set()
+    readings = _readings(typed)
     if len(readings) > 1:
         raise ValueError(f"{typed!r} is ambiguous; write it as YYYY-MM-DD")
-    if not readings or (result := readings.pop()).year not in YEARS:
+    result = next(iter(readings), None)
+    if result is None or result.year not in YEARS:
         raise ValueError(f"{typed!r} is not a date from 1970 to 2199; write it as 2026-06-01 or 2026-06-01T09:30+02:00")
+    if _has_more_than_a_date(typed):
+        raise ValueError(f"{typed!r} is not one date; write it as YYYY-MM-DD")
     return result
+
+
+def _readings(typed: str) -> set[datetime]:
+    """There are two if day, month and year can be swapped, or if a part is missing and so left to a default."""
+    from dateutil import parser  # Slow to import, and most runs read no date.
+
+    starts_with_year = bool(re.match(r"\d{4}", typed))
+    is_all_digits = not re.search(r"[a-z]{3}", typed, re.IGNORECASE)
+    may_start_with_short_year = is_all_digits and not re.search(r"\d{4}", typed)
+    read = partial(parser.parse, typed, tzinfos=_offset)
+    try:
+        return {
+            read(default=datetime(2000, 1, 1), yearfirst=may_start_with_short_year),  # noqa: DTZ001
+            read(default=datetime(2004, 3, 3), dayfirst=not starts_with_year),  # noqa: DTZ001
+        }
+    except (ValueError, ArithmeticError):
+        return set()
+
+
+def _has_more_than_a_date(typed: str) -> bool:
+    """The parser would take `24-28 August 2026` for one day, and `2026-08-03 -` too, and so lose the range."""
+    date_part = _TIME_OF_DAY.sub("", typed)
+    has_month_name = bool(re.search(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", date_part, re.IGNORECASE))
+    most_numbers = 2 if has_month_name else 3
+    return len(re.findall(r"\d+", date_part)) > most_numbers or typed.endswith(("-", "/"))
 
 
 def _offset(name: str | None, seconds: int | None) -> tzinfo | None:
@@ -117,8 +142,12 @@ class Moment:
         typed = text(value).lower()
         if typed == "now":
             return cls(timedelta())
-        if match := _AGO.fullmatch(typed):
-            return cls(timedelta(**{f"{match[2]}s": int(match[1])}))
+        ago = _AGO.fullmatch(typed)
+        if ago:
+            count, unit = ago.groups()
+            return cls(timedelta(**{f"{unit}s": int(count)}))
+        if typed.endswith("ago") or typed.startswith("-"):
+            raise ValueError(f"write {typed!r} in days or weeks, such as 90 days ago")
         return cls(instant(value))
 
     def at(self, now: datetime) -> datetime:

@@ -10,6 +10,7 @@ from tap_jira_flow.settings import inputs
 MAX_FILTER_LENGTH = 100_000
 
 _QUOTED = r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*\'"""
+# A quoted text, an escaped character, ORDER BY, a bracket, or a quote with no partner.
 _TOKEN = re.compile(rf"""{_QUOTED}|\\.|\border\s+by\b|[()"']""", re.IGNORECASE | re.DOTALL)
 
 _DATE_COMPARISON = re.compile(
@@ -34,10 +35,11 @@ def date_limits(query: str) -> tuple[str | None, bool]:
     comparisons = _DATE_COMPARISON.findall(bare)
     if not comparisons and not _OTHER_DATES.search(bare):
         return None, False
-    has_end = any(
-        sign != ">" and field in {"updated", "created", "resolved", "resolution"} for field, sign in comparisons
-    )
-    return "updated" if any(field == "updated" for field, _ in comparisons) else "resolved", has_end
+    fields = {field for field, _ in comparisons}
+    fields_with_end = {field for field, sign in comparisons if sign != ">"}
+    has_end = not fields_with_end.isdisjoint({"updated", "created", "resolved", "resolution"})
+    bounding_field = "updated" if "updated" in fields else "resolved"
+    return bounding_field, has_end
 
 
 def user_filter(value: Any) -> str:
@@ -47,20 +49,30 @@ def user_filter(value: Any) -> str:
         raise ValueError(f"longer than {MAX_FILTER_LENGTH} characters; save it as a filter and write filter = ID")
     # Pasted text brings non-breaking spaces, which are meant only inside quotes.
     query = re.sub(f"({_QUOTED})|\xa0", lambda match: match[1] or " ", query)
+    conditions = _conditions(query)
+    backslashes_at_end = len(conditions) - len(conditions.rstrip("\\"))
+    if backslashes_at_end % 2:
+        raise ValueError("it ends in a backslash")
+    return conditions
+
+
+def _conditions(query: str) -> str:
+    """What stands before ORDER BY. Its quotes and brackets must be closed."""
     depth = 0
     for token in _TOKEN.finditer(query):
-        depth += {"(": 1, ")": -1}.get(token[0], 0)
-        if token[0] in "\"'":
+        if token[0] in {'"', "'"}:
             raise ValueError("a quote is never closed")
+        if token[0] == "(":
+            depth += 1
+        elif token[0] == ")":
+            depth -= 1
         if depth < 0:
             break
-        if depth == 0 and token[0][0] in "oO":
-            if re.search(r"\s(and|or)\s", _TOKEN.sub("_", query[token.end() :]), re.IGNORECASE):
+        if depth == 0 and token[0].lower().startswith("order"):
+            ordering = _TOKEN.sub("_", query[token.end() :])
+            if re.search(r"\s(and|or)\s", ordering, re.IGNORECASE):
                 raise ValueError("a condition follows ORDER BY; put it before")
-            query = query[: token.start()].strip()
-            break
+            return query[: token.start()].strip()
     if depth:
         raise ValueError("its brackets do not match")
-    if (len(query) - len(query.rstrip("\\"))) % 2:
-        raise ValueError("it ends in a backslash")
     return query

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,7 +17,7 @@ Section = Mapping[str, Any]
 Variables = Mapping[str, str]
 
 # `$NAME` or `${name}`. A backslash in front makes it text.
-_VARIABLE = re.compile(r"(\\)?(\$\{(\w+)\}|\$([A-Z][A-Z0-9_]*))")
+_VARIABLE = re.compile(r"(?P<backslash>\\?)(?P<variable>\$\{(?P<in_braces>\w+)\}|\$(?P<bare>[A-Z][A-Z0-9_]*))")
 
 
 @dataclass(frozen=True)
@@ -39,17 +39,22 @@ class Project:
         config: dict[str, Any] = {}
         visible = {**self.shell, **_variables(self.files[0])}
         for ancestor in self._lineage(name):
-            own = _named(_plugins(self.files), ancestor)
-            local = _named(_plugins([self._environment.get("config") or {}]), ancestor)
+            own, in_environment = self.entries(ancestor)
             visible |= _variables(own)
             visible |= _expanded(_variables(self._environment), visible)
-            visible |= _variables(local)
+            visible |= _variables(in_environment)
             known = {**self.dotenv, **visible}
             config = _merged(config, _config(own, known))
-            config = _merged(config, _config(local, known))
+            config = _merged(config, _config(in_environment, known))
             config |= settings_in(known, ancestor, settings)
-            entry |= {**own, **local}
-        return Plugin(config, self._process_variables(visible, own, local), entry)
+            entry |= {**own, **in_environment}
+        return Plugin(config, self._process_variables(visible, own, in_environment), entry)
+
+    def entries(self, name: str) -> tuple[Section, Section]:
+        """The plugin's own entry, and its entry in the active environment."""
+        own = _named(_plugins(self.files), name)
+        in_environment = _named(_plugins([self._environment.get("config") or {}]), name)
+        return own, in_environment
 
     def running_as(self, name: str) -> str | None:
         """If Meltano started this process as that plugin, or as one that inherits from it: the name that it used."""
@@ -78,23 +83,27 @@ class Project:
                 return lineage
             lineage.insert(0, parent)
 
-    def _process_variables(self, visible: Variables, own: Section, local: Section) -> dict[str, str]:
+    def _process_variables(self, visible: Variables, own: Section, in_environment: Section) -> dict[str, str]:
         """For the process, Meltano expands each `env:` block once more, with only the block before it in view."""
         of_project = {**self.shell, **_expanded(_variables(self.files[0]), self.shell), **self.dotenv}
         of_environment = _expanded(_variables(self._environment), of_project)
         of_plugin = _expanded(_variables(own), of_environment)
-        of_local = _expanded(_variables(local), of_plugin)
-        return {**self.dotenv, **visible, **of_plugin, **of_environment, **of_local}
+        of_plugin_in_environment = _expanded(_variables(in_environment), of_plugin)
+        return {**self.dotenv, **visible, **of_plugin, **of_environment, **of_plugin_in_environment}
+
+
+def variable_name(plugin: str, setting: str) -> str:
+    return f"{canonical_name(plugin)}_{setting}".upper()
 
 
 def settings_in(variables: Variables, plugin: str, settings: Iterable[str]) -> dict[str, str]:
-    names = {setting: f"{canonical_name(plugin)}_{setting}".upper() for setting in settings}
+    names = {setting: variable_name(plugin, setting) for setting in settings}
     return {setting: variables[name] for setting, name in names.items() if name in variables}
 
 
 def escaped(text: str) -> str:
     """The spelling in meltano.yml that Meltano reads as `text`."""
-    return _VARIABLE.sub(lambda match: f"{match[1] or ''}\\{match[2]}", text)
+    return _VARIABLE.sub(r"\g<backslash>\\\g<variable>", text)
 
 
 def _plugins(sections: Iterable[Section]) -> list[Section]:
@@ -135,11 +144,17 @@ def _merged(lower: Section, higher: Section) -> dict[str, Any]:
 
 def _expanded(value: Any, variables: Variables) -> Any:
     def replacement(match: re.Match[str]) -> str:
-        is_escaped = match[1]
-        return match[2] if is_escaped else variables.get(match[3] or match[4], "")
+        if match["backslash"]:
+            return match["variable"]
+        return variables.get(match["in_braces"] or match["bare"], "")
 
+    return with_variables(value, replacement)
+
+
+def with_variables(value: Any, replacement: Callable[[re.Match[str]], str]) -> Any:
+    """Replaces each variable in the texts of `value`, at any depth."""
     if isinstance(value, dict):
-        return {name: _expanded(item, variables) for name, item in value.items()}
+        return {name: with_variables(item, replacement) for name, item in value.items()}
     if isinstance(value, list):
-        return [_expanded(item, variables) for item in value]
+        return [with_variables(item, replacement) for item in value]
     return _VARIABLE.sub(replacement, value) if isinstance(value, str) else value

@@ -28,6 +28,16 @@ class Option:
     secret: bool = False
     env: str | None = None
 
+    def json_schema(self) -> dict[str, Any]:
+        schema: dict[str, Any] = {"type": [self.kind, "null"], "description": self.description}
+        if self.kind == "array":
+            schema["items"] = {"type": "string"}
+        if self.secret:
+            schema |= {"secret": True, "writeOnly": True}
+        if self.default not in (None, [], {}):
+            schema["default"] = self.default
+        return schema
+
 
 def option(
     description: str,
@@ -39,9 +49,8 @@ def option(
     env: str | None = None,
 ) -> Any:
     """Declares a setting. `kind` is its JSON Schema type, and `default` is written as a user would type it."""
-    return dataclasses.field(
-        repr=not secret, metadata={"option": Option(description, parse, kind, default, secret, env)}
-    )
+    declared = Option(description, parse, kind, default, secret, env)
+    return dataclasses.field(repr=not secret, metadata={"option": declared})
 
 
 @dataclasses.dataclass(frozen=True)
@@ -56,28 +65,27 @@ class Options:
 
     @classmethod
     def load(cls: type[_Self], config: Mapping[str, Any]) -> _Self:
-        reject_misspellings([*map(canonical_name, config)], [*cls.options(), *cls.handled_elsewhere])
+        given = [canonical_name(name) for name in config]
+        reject_misspellings(given, [*cls.options(), *cls.handled_elsewhere])
         return cls(**{name: cls.load_one(name, config) for name in cls.options()})
 
     @classmethod
     def load_one(cls, name: str, config: Mapping[str, Any]) -> Any:
-        spec = cls.options()[name]
+        """From the config, else the setting's own variable, else its default. A blank value counts as none."""
+        declared = cls.options()[name]
         given = [value for key, value in config.items() if canonical_name(key) == name]
-        candidates = *given, os.environ.get(spec.env or ""), spec.default
-        typed = next((value for value in candidates if value is not None and str(value).strip()), None)
+        candidates = [*given, os.environ.get(declared.env or ""), declared.default]
+        filled = [value for value in candidates if value is not None and str(value).strip()]
+        if not filled:
+            return None
         try:
-            return None if typed is None else spec.parse(typed)
+            return declared.parse(filled[0])
         except ValueError as error:
             raise SettingError(f"{name}: {error}.") from None
 
     @classmethod
     def json_schema(cls) -> dict[str, Any]:
-        properties: dict[str, dict[str, Any]] = {}
-        for name, spec in cls.options().items():
-            properties[name] = {"type": [spec.kind, "null"], "description": spec.description}
-            properties[name] |= {"items": {"type": "string"}} if spec.kind == "array" else {}
-            properties[name] |= {"secret": True, "writeOnly": True} if spec.secret else {}
-            properties[name] |= {} if spec.default in (None, [], {}) else {"default": spec.default}
+        properties = {name: declared.json_schema() for name, declared in cls.options().items()}
         return {"type": "object", "properties": properties}
 
 
@@ -90,7 +98,8 @@ def reject_misspellings(given: Collection[str], known: Collection[str]) -> None:
     for name in given:
         if name in known:
             continue
-        if close := difflib.get_close_matches(name, known, n=1, cutoff=0.8):
+        close = difflib.get_close_matches(name, known, n=1, cutoff=0.8)
+        if close:
             raise SettingError(f"There is no setting {name}. Did you mean {close[0]}?")
         logger.warning("Ignoring %s, which is not a setting.", name)
 
@@ -99,7 +108,9 @@ def read_json(path: str, flag: str) -> dict[str, Any]:
     try:
         content = Path(path).read_bytes()
         value = json.loads(content) if content.strip() else {}
-    except (OSError, ValueError) as error:
+    except OSError as error:
+        raise SettingError(f"Cannot read {path} ({flag}): {error.strerror}.") from None
+    except ValueError as error:
         raise SettingError(f"Cannot read {path} ({flag}) as JSON: {error}.") from None
     if not isinstance(value, dict):
         raise SettingError(f"{path} ({flag}) must hold a JSON object.")

@@ -16,7 +16,7 @@ import yaml
 
 from tap_jira_flow.bundled import bundled
 from tap_jira_flow.errors import SettingError
-from tap_jira_flow.settings import meltano
+from tap_jira_flow.settings import meltano, placement
 from tap_jira_flow.settings.options import canonical_name
 from tap_jira_flow.storage import local_path
 
@@ -62,15 +62,16 @@ def read_plugin(name: str, settings: Collection[str]) -> meltano.Plugin:
         project = meltano.Project(_project_files(), dict(os.environ), read_dotenv(local_path(".env")))
         running = project.running_as(name)
         plugin = project.plugin(running or name, settings)
+        placement.refuse_misplaced(project)
     except (AttributeError, KeyError, TypeError):
         raise SettingError("meltano.yml is not laid out as a Meltano project. Check its indentation.") from None
-    _refuse_misplaced(name, plugin.entry.keys() & set(settings))
     if not running:
         _refuse_stored_settings(name)
         return plugin
     # Meltano has put each value into a variable, except for a mapping. Unknown names stay, to be reported.
-    rest = {key: value for key, value in plugin.config.items() if key not in settings or isinstance(value, dict)}
-    return meltano.Plugin(rest | meltano.settings_in(os.environ, name, settings), dict(os.environ), plugin.entry)
+    config = {key: value for key, value in plugin.config.items() if key not in settings or isinstance(value, dict)}
+    config |= meltano.settings_in(os.environ, name, settings)
+    return meltano.Plugin(config, dict(os.environ), plugin.entry)
 
 
 def _project_files() -> list[dict[str, Any]]:
@@ -78,12 +79,6 @@ def _project_files() -> list[dict[str, Any]]:
     main = read_yaml(path, _MeltanoLoader)
     included = {match for pattern in main.get("include_paths") or () for match in path.parent.glob(pattern)}
     return [main, *(read_yaml(each, _MeltanoLoader) for each in sorted(included - {path}))]
-
-
-def _refuse_misplaced(plugin: str, names: Collection[str]) -> None:
-    """Meltano passes over a setting that stands beside `config`, so its default would silently apply."""
-    if names:
-        raise SettingError(f"meltano.yml: indent {', '.join(sorted(names))} under the config of {plugin}.")
 
 
 def _refuse_stored_settings(plugin: str) -> None:
@@ -104,23 +99,14 @@ def _refuse_stored_settings(plugin: str) -> None:
 
 def resolved(config: dict[str, Any]) -> dict[str, Any]:
     """For sources.yaml: spells the settings' names one way, and puts in the values of `$NAME` and `${NAME}`."""
-    return {canonical_name(name): _expanded(value) for name, value in config.items()}
+    return {canonical_name(name): meltano.with_variables(value, _value_of) for name, value in config.items()}
 
 
-def _expanded(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {name: _expanded(item) for name, item in value.items()}
-    if isinstance(value, list):
-        return [_expanded(item) for item in value]
-    if isinstance(value, str):
-        return re.sub(r"\$\{(\w+)\}|\$([A-Z][A-Z0-9_]*)", _variable, value)
-    return value
-
-
-def _variable(match: re.Match[str]) -> str:
+def _value_of(match: re.Match[str]) -> str:
     """Inside a word, a dollar sign before the name of no variable is text, as in the password `pa$SW0rd`."""
-    is_inside_text = match[2] and match.start() > 0
-    return os.environ.get(match[1] or match[2], match[0] if is_inside_text else "")
+    is_inside_text = match["bare"] and match.start("variable") > 0
+    if_unset = match["variable"] if is_inside_text else ""
+    return match["backslash"] + os.environ.get(match["in_braces"] or match["bare"], if_unset)
 
 
 def read_yaml(path: Path, loader: type[yaml.SafeLoader] | None = None) -> dict[str, Any]:

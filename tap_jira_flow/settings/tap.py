@@ -32,7 +32,8 @@ SDK_OPTIONS = {
 
 
 def _project_keys(value: Any) -> tuple[str, ...]:
-    if isinstance(value, bool) or (isinstance(value, list) and any(isinstance(item, bool) for item in value)):
+    items = value if isinstance(value, list) else [value]
+    if any(isinstance(item, bool) for item in items):
         raise ValueError("YAML reads keys such as NO and ON as true or false; put them in quotes")
     keys = sorted({key.upper() for key in inputs.words(value)})
     wrong = [key for key in keys if not re.fullmatch(r"\w{1,255}", key)]
@@ -44,7 +45,8 @@ def _project_keys(value: Any) -> tuple[str, ...]:
 
 
 def _field_names(value: Any) -> tuple[str, ...]:
-    return inputs.names(value.split(",") if isinstance(value, str) and "[" not in value else value)
+    is_plain_text = isinstance(value, str) and "[" not in value
+    return inputs.names(value.split(",") if is_plain_text else value)
 
 
 def _extra_streams(value: Any) -> tuple[str, ...]:
@@ -77,7 +79,10 @@ class Settings(EventSettings, ConnectionSettings):
     start_date: Moment = option("Take issues updated from this time on.", Moment.parse, default="365 days ago")
     end_date: Moment | None = option("Take issues updated before this time. Makes the run a backfill.", Moment.parse)
     lookback_hours: float = option(
-        "How late Jira's search may show a change.", inputs.number(0, 8760), kind="number", default=12
+        "How far each run looks back, for changes that Jira's search showed late.",
+        inputs.number(0, 8760),
+        kind="number",
+        default=12,
     )
     reconcile_interval_hours: float = option(
         "How often to look for issues that have gone or appeared, and to read boards and versions. 0 means every run.",

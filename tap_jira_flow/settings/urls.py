@@ -21,8 +21,9 @@ def http_url(value: Any) -> str:
     typed = inputs.text(value)
     try:
         url = urlsplit(typed if "://" in typed else f"https://{typed}")
-        is_valid = url.scheme in {"http", "https"} and url.port != 0 and re.fullmatch(r"[\w.:-]+", url.hostname or "")
-    except ValueError:
+        has_host = bool(re.fullmatch(r"[\w.:-]+", url.hostname or ""))
+        is_valid = url.scheme in {"http", "https"} and has_host and url.port != 0
+    except ValueError:  # Reading the port raises it too.
         is_valid = False
     if not is_valid:
         raise ValueError("expected a host name or an http(s) URL")
@@ -35,9 +36,10 @@ def site_url(value: Any) -> str:
         raise ValueError("keep credentials out of the URL; use email and api_token")
     path = url.path.rstrip("/")
     host = url.netloc.lower()
+    page = _PAGE.search(path)
     if host.endswith(".atlassian.net"):
         path = ""
-    elif page := _PAGE.search(path):
+    elif page:
         path = path[: page.start()]
     elif url.query:
         path = path.removesuffix("/issues")

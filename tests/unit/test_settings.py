@@ -44,7 +44,7 @@ def test_a_site_as_a_host_or_any_page(typed, url):
 @pytest.mark.parametrize(
     "typed",
     ["2026-06-01", "2026/6/1", "20260601", "1 June 2026", "Jun 1, 2026", "2026-06-01 02:00+0200",
-     "2026-06-01t00:00:00z", "2026-06-01 00:00 UTC", date(2026, 6, 1), "10 Days ago"],
+     "2026-06-01t00:00:00z", "2026-06-01 00:00 UTC", date(2026, 6, 1), "10 Days ago", "1/Jun/26 12:00 AM"],
 )  # fmt: skip
 def test_dates_with_or_without_a_time_or_offset(typed):
     assert settings(start_date=typed).start_date.at(NOW) == datetime(2026, 6, 1, tzinfo=timezone.utc)
@@ -76,6 +76,10 @@ def test_numbers_names_and_secrets_as_typed(monkeypatch):
     [
         ({"start_date": "01/06/2026"}, "start_date.*ambiguous"),
         ({"start_date": "June"}, "start_date.*ambiguous"),
+        ({"start_date": "26-10-01"}, "start_date.*ambiguous"),
+        ({"start_date": "24-28 August 2026"}, "start_date.*not one date"),
+        ({"start_date": "2026-08-03 -"}, "start_date.*not one date"),
+        ({"start_date": "6 months ago"}, "start_date.*90 days ago"),
         ({"end_date": "2026-06-01 10:00 IST"}, "end_date"),
         ({"end_date": "2026-02-30"}, "end_date"),
         ({"end_date": f"2026-06-01T09:{'9' * 30}"}, "end_date"),
@@ -140,6 +144,31 @@ def test_meltano_yml_is_read_as_meltano_ranks_it(tmp_path, monkeypatch):
     monkeypatch.setenv("JIRA_FLOW_DATA", "c")
     found = project.plugin_config("jira-flow", Definitions.options())
     assert found == {"data": "c", "database": "b", "holiday_country": "NO", "timezone": "Asia/Tokyo"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("timezone: UTC", "jql: a = 1", "jql is a setting of tap-jira-flow"),
+        ("project_keys: []", "Holiday country: DE", "holiday_country is a setting of jira-flow"),
+        ("  project_keys: []", "  raw_path: a\n    timezone: UTC", "timezone is a setting of jira-flow"),
+        ("default_environment:", "window_start: 2026-01-01\ndefault_environment:", "window_start is a setting of"),
+    ],
+)
+def test_a_setting_in_the_wrong_place_is_refused(tmp_path, old, new, cause):
+    text = project.project_files()["meltano.yml"].replace("      # jql:", "#")
+    (tmp_path / "meltano.yml").write_text(text.replace(old, new))
+    with pytest.raises(SettingError, match=cause):
+        project.read_plugin("jira-flow", Definitions.options())
+
+
+def test_a_misspelt_variable_is_refused_and_another_plugins_is_not(tmp_path):
+    dotenv = "JIRA_FLOW_PORT=1\nTAP_JIRA_FLOW_EVENTS_RECONCILE_INTERVAL_HOURS=1\nTAP_JIRA_FLOW_STREAM_MAPS_A=1\n"
+    (tmp_path / ".env").write_text(dotenv)
+    assert project.read_plugin("jira-flow", Definitions.options()).config == {}
+    (tmp_path / ".env").write_text("JIRA_FLOW_TIME_ZONE=Asia/Tokyo")
+    with pytest.raises(SettingError, match="Did you mean JIRA_FLOW_TIMEZONE"):
+        project.read_plugin("jira-flow", Definitions.options())
 
 
 @pytest.fixture

@@ -1,0 +1,59 @@
+"""Refuses a setting that is written where nothing reads it, since its default would silently apply."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Collection, Iterable
+
+from tap_jira_flow.errors import SettingError
+from tap_jira_flow.settings import meltano
+from tap_jira_flow.settings.definitions import Definitions
+from tap_jira_flow.settings.options import canonical_name
+from tap_jira_flow.settings.parquet import ParquetSettings
+from tap_jira_flow.settings.tap import SDK_OPTIONS, Settings
+
+_SETTINGS_BY_PLUGIN: dict[str, Collection[str]] = {
+    "jira-flow": Definitions.options(),
+    "tap-jira-flow": Settings.options() | SDK_OPTIONS,
+    "target-parquet": ParquetSettings.options(),
+}
+_PLUGIN_BY_SETTING = {setting: plugin for plugin, settings in _SETTINGS_BY_PLUGIN.items() for setting in settings}
+# Stricter than for a name in a file, because variables with these prefixes may belong to other programs.
+_LEAST_LIKENESS = 0.9
+
+
+def refuse_misplaced(project: meltano.Project) -> None:
+    """Looks at all three plugins: Meltano runs the tap with no word about a setting that stands elsewhere."""
+    for file in project.files:
+        _refuse_foreign(file, None)
+    for plugin, settings in _SETTINGS_BY_PLUGIN.items():
+        for entry in project.entries(plugin):
+            beside_config = sorted(entry.keys() & set(settings))
+            if beside_config:
+                raise SettingError(f"meltano.yml: indent {', '.join(beside_config)} under the config of {plugin}.")
+            _refuse_foreign(entry, None)
+            _refuse_foreign(entry.get("config") or (), plugin)
+        _refuse_misspelt_variables([*project.dotenv, *project.shell], plugin)
+
+
+def _refuse_foreign(names: Iterable[object], plugin: str | None) -> None:
+    """`plugin` is the one in whose config the names stand."""
+    for name in map(canonical_name, names):
+        owner = _PLUGIN_BY_SETTING.get(name)
+        if owner and owner != plugin:
+            raise SettingError(f"meltano.yml: {name} is a setting of {owner}. Move it under that plugin's config.")
+
+
+def _refuse_misspelt_variables(variables: Iterable[str], plugin: str) -> None:
+    prefix = meltano.variable_name(plugin, "")
+    settings = _SETTINGS_BY_PLUGIN[plugin]
+    for variable in variables:
+        if not variable.startswith(prefix):
+            continue
+        name = variable.removeprefix(prefix).lower()
+        # A setting's name with more words around it is a member of a mapping, or an inheriting plugin's setting.
+        if any(f"_{setting}_" in f"_{name}_" for setting in settings):
+            continue
+        close = difflib.get_close_matches(name, settings, n=1, cutoff=_LEAST_LIKENESS)
+        if close:
+            raise SettingError(f"{variable} is no setting. Did you mean {meltano.variable_name(plugin, close[0])}?")
