@@ -45,6 +45,8 @@ def main() -> None:
     logging.basicConfig(stream=sys.stderr, format="%(asctime)s %(levelname)s %(message)s")
     for module in pkgutil.iter_modules(__path__):
         if not module.name.startswith("_"):
-            cli.add_command(importlib.import_module(f"{__name__}.{module.name}").command, module.name)
+            command = importlib.import_module(f"{__name__}.{module.name}").command
+            command.short_help = command.get_short_help_str(limit=1000)  # Or the list would cut the sentence off.
+            cli.add_command(command, module.name)
     prints_a_script = sys.argv[1:2] == ["sql"]
     run_command(failing_the_client_too()(cli) if prints_a_script else cli)

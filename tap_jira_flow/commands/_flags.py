@@ -23,19 +23,32 @@ _SINGULAR_FLAGS = {
 _PATHS = ("data", "database", "output")
 DEFINITIONS = [name for name in Definitions.options() if name not in {"database", "output"}]
 
+config_flag = click.option("--config", help="A JSON file of tap settings, in place of meltano.yml.")
+project_flag = click.option(
+    "--project", "projects", multiple=True, help="A project key, in place of project_keys. Repeatable."
+)
+
 
 def definition_flags(*names: str) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for name in reversed(names):
-            spec = Definitions.options()[name]
-            flag = _SINGULAR_FLAGS.get(name, f"--{name.replace('_', '-')}")
-            notes = [" Repeatable."] if spec.kind == "array" else []
-            notes += [f" [default: {spec.default}]"] if spec.default else []
-            text = spec.description + "".join(notes)
-            command = click.option(flag, name, multiple=spec.kind == "array", help=text)(command)
+            command = _flag_for(name)(command)
         return command
 
     return decorate
+
+
+def _flag_for(setting: str) -> Callable[[Command], Command]:
+    declared = Definitions.options()[setting]
+    flag = _SINGULAR_FLAGS.get(setting, f"--{setting.replace('_', '-')}")
+    is_list = declared.kind == "array"
+    text = declared.description
+    if is_list:
+        text += " Repeatable."
+    if declared.default:
+        default = ", ".join(declared.default) if is_list else declared.default
+        text += f" [default: {default}]"
+    return click.option(flag, setting, multiple=is_list, help=text)
 
 
 def read_definitions(flags: dict[str, Any]) -> Definitions:

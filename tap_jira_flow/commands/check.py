@@ -6,17 +6,17 @@ from typing import Any
 
 import click
 
-from tap_jira_flow.commands._flags import DEFINITIONS, definition_flags, read_definitions
+from tap_jira_flow.commands._flags import DEFINITIONS, config_flag, definition_flags, project_flag, read_definitions
 from tap_jira_flow.settings.options import read_json
 
 
 @click.command()
-@click.option("--config", type=str, help="A JSON file of tap settings, in place of meltano.yml.")
-@click.option("--project", "projects", multiple=True, help="A project key, in place of project_keys. Repeatable.")
+@config_flag
+@project_flag
 @definition_flags(*(name for name in DEFINITIONS if name != "data"))
 def command(config: str | None, projects: tuple[str, ...], **flags: Any) -> None:
     """Test the connection, show each project's workflow, and say what the definitions would miss."""
-    from tap_jira_flow.onboarding.overview import describe
+    from tap_jira_flow.onboarding.check import describe
     from tap_jira_flow.settings.project import plugin_config
     from tap_jira_flow.settings.tap import Settings
 

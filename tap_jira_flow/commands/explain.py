@@ -14,10 +14,10 @@ from tap_jira_flow.commands._flags import definition_flags, read_definitions
 @definition_flags("database")
 def command(key: str, **flags: Any) -> None:
     """Show one issue's timeline, its definitions and each of its clocks. KEY may be an id or a page's address."""
-    from tap_jira_flow.explain.case import read_case
+    from tap_jira_flow.explain.facts import read_facts
     from tap_jira_flow.explain.words import Explanation
 
-    case = read_case(read_definitions(flags).database, key)
-    for line in Explanation(case).lines():
+    facts = read_facts(read_definitions(flags).database, key)
+    for line in Explanation(facts).lines():
         # Text from Jira must not steer the terminal.
         click.echo("".join(each if each.isprintable() else " " for each in line))

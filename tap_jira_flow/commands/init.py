@@ -13,6 +13,6 @@ import click
 @click.option("--timezone", help="The zone of business days, such as Europe/Berlin. [default: ask, or UTC]")
 def command(folder: Path, projects: tuple[str, ...], timezone: str | None) -> None:
     """Read the site, and write a project with fitting definitions into DIR."""
-    from tap_jira_flow.onboarding.start import start_project
+    from tap_jira_flow.onboarding.init import start_project
 
     start_project(folder, projects, timezone)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tap_jira_flow.commands._flags import DEFINITIONS, definition_flags, read_definitions
+from tap_jira_flow.commands._flags import DEFINITIONS, config_flag, definition_flags, project_flag, read_definitions
 from tap_jira_flow.commands.transform import print_verdict
 from tap_jira_flow.settings.options import read_json
 
@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.option("--full-refresh", is_flag=True, help="Set the state aside, and read the whole scope again.")
-@click.option("--config", type=str, help="A JSON file of tap settings, in place of meltano.yml.")
-@click.option("--project", "projects", multiple=True, help="A project key, in place of project_keys. Repeatable.")
+@config_flag
+@project_flag
 @definition_flags("database", "output", *DEFINITIONS)
 def command(full_refresh: bool, config: str | None, projects: tuple[str, ...], **flags: Any) -> None:
     """Extract what has changed, measure, and draw the report. Needs no Meltano."""

@@ -1,4 +1,4 @@
-"""Puts one issue's case into words. Times are shown in the zone of its own calendar."""
+"""Puts one issue's facts into words. Times are shown in the zone of its own calendar."""
 
 from __future__ import annotations
 
@@ -6,31 +6,31 @@ from collections.abc import Iterator
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
-from tap_jira_flow.explain.case import Case, Row
+from tap_jira_flow.explain.facts import IssueFacts, Row
 from tap_jira_flow.settings.calendars import WEEKDAYS
-from tap_jira_flow.settings.overrides import EXCLUSIONS, STATUS_LISTS
+from tap_jira_flow.settings.overrides import OVERRIDABLE
 
 _DAY_MS = 86_400_000
 _MOST_DATES = 12
 _FINISHED_BY = {
-    None: "the resolution date, unless the issue is open again (finished_by is not set)",
-    "resolution": "the resolution date, as it stands",
-    "status": "the start of the last run of done statuses",
+    None: "not set: the resolution date, unless the issue is open again",
+    "resolution": "resolution: the resolution date, as it stands",
+    "status": "status: the start of the last run of done statuses",
 }
 
 
 class Explanation:
-    def __init__(self, case: Case) -> None:
-        self._case = case
-        self._issue = case.issue
-        self._zone = ZoneInfo(case.calendar["timezone"])
+    def __init__(self, facts: IssueFacts) -> None:
+        self._facts = facts
+        self._issue = facts.issue
+        self._zone = ZoneInfo(facts.calendar["timezone"])
 
     def lines(self) -> Iterator[str]:
         issue = self._issue
         yield f"{issue['issue_key']}  {issue['summary'] or ''}".rstrip()
         resolution = f"resolution {issue['resolution']}" if issue["resolution"] else "no resolution"
         yield f"{issue['issue_type']}, team {issue['team']}; now {issue['status']}, {resolution}."
-        yield f"As of the sync of {self._time(self._case.sync['synced_at'])}. Times are in {self._zone.key}."
+        yield f"As of the sync of {self._time(self._facts.sync['synced_at'])}. Times are in {self._zone.key}."
         sections = {
             "Timeline, with calendar days": self._timeline(),
             f"Definitions, from {self._origin()}": self._definitions(),
@@ -45,10 +45,11 @@ class Explanation:
                 yield from ["", heading, *lines]
 
     def _timeline(self) -> Iterator[str]:
-        width = max(len(visit["status"]) for visit in self._case.visits)
-        start = next((visit for visit in self._case.visits if visit["is_started"]), None)
-        for visit in self._case.visits:
-            days = ((visit["exited_at"] or self._case.sync["synced_at"]) - visit["entered_at"]) / _DAY_MS
+        width = max(len(visit["status"]) for visit in self._facts.visits)
+        start = next((visit for visit in self._facts.visits if visit["is_started"]), None)
+        for visit in self._facts.visits:
+            end = visit["exited_at"] or self._facts.sync["synced_at"]
+            days = (end - visit["entered_at"]) / _DAY_MS
             notes = ["cycle starts"] if visit is start else []
             notes += _notes(visit)
             stay = f"{visit['status']:<{width}}  {max(days, 0):7.2f}"
@@ -57,29 +58,30 @@ class Explanation:
     def _origin(self) -> str:
         if not self._issue["override"]:
             return "the top level"
-        selectors = self._case.selectors
+        selectors = self._facts.selectors
         names = dict.fromkeys(row[kind] for kind in ("project", "team") for row in selectors if row[kind])
         return f"override {self._issue['override']} ({', '.join(names)}) and the top level"
 
     def _definitions(self) -> Iterator[str]:
-        for setting in *STATUS_LISTS, *EXCLUSIONS:
-            values = sorted(row["value"] for row in self._case.lists if row["setting"] == setting)
+        for setting in OVERRIDABLE:
+            values = sorted(row["value"] for row in self._facts.definitions if row["setting"] == setting)
             if values:
                 yield f"{setting:<21}{', '.join(values)}"
-        yield f"{'finished by':<21}{_FINISHED_BY[self._issue['finished_by']]}"
-        days = ", ".join(WEEKDAYS[row["iso_day"] - 1][:3].title() for row in self._case.working_days)
-        country = self._case.calendar["holiday_country"]
-        yield f"{'working_days':<21}{days}{f', less the holidays of {country}' if country else ''}"
+        yield f"{'finished_by':<21}{_FINISHED_BY[self._issue['finished_by']]}"
+        days = ", ".join(WEEKDAYS[row["iso_day"] - 1][:3].title() for row in self._facts.working_days)
+        country = self._facts.calendar["holiday_country"]
+        holidays = f", less the holidays of {country}" if country else ""
+        yield f"{'working_days':<21}{days}{holidays}"
 
     def _clocks(self) -> Iterator[str]:
         issue = self._issue
         yield self._clock("Lead time", "lead", issue["created"], issue["closed_at"])
         yield self._clock("Cycle time", "cycle", issue["started_at"], issue["closed_at"])
         if issue["ended_at"] is None:
-            yield self._clock("Age", "age", issue["started_at"], self._case.sync["synced_at"])
+            yield self._clock("Age", "age", issue["started_at"], self._facts.sync["synced_at"])
         if issue["blocked_business_days"] is not None:
             yield f"{'Blocked':<11}{issue['blocked_business_days']:7.2f}  of that, flagged or in a blocked status"
-        for spell in self._case.spells:
+        for spell in self._facts.spells:
             causes = {"flagged": spell["was_flagged"], "in a blocked status": spell["was_in_blocked_status"]}
             end = self._time(spell["ended_at"]) if spell["ended_at"] else "the last sync"
             cause = " and ".join(name for name, applies in causes.items() if applies)
@@ -110,32 +112,37 @@ class Explanation:
 
     def _days_left_out(self) -> Iterator[str]:
         issue = self._issue
+        starts = {}
         if issue["closed_at"] is not None:
-            spans = {"Lead time": issue["created"], "Cycle time": issue["started_at"]}
-        else:
-            spans = {"Age": issue["started_at"]} if issue["age_business_days"] is not None else {}
-        end = issue["closed_at"] or self._case.sync["synced_at"]
-        working_days = {row["iso_day"] for row in self._case.working_days}
-        for label, start in spans.items():
-            if start is None or end <= start:
-                continue
-            off = [row["day"] for row in self._case.days_off if self._day(start) <= row["day"] <= self._day(end - 1)]
-            holidays = [day for day in off if day.isoweekday() in working_days]
-            weekends = [day for day in off if day.isoweekday() not in working_days]
-            parts = [
-                f"{kind}: {_dates(days)}" for kind, days in (("Weekends", weekends), ("Holidays", holidays)) if days
-            ]
-            yield f"{label:<11}{'. '.join(parts) or 'None'}."
+            starts = {"Lead time": issue["created"], "Cycle time": issue["started_at"]}
+        elif issue["age_business_days"] is not None:
+            starts = {"Age": issue["started_at"]}
+        end = issue["closed_at"] or self._facts.sync["synced_at"]
+        for label, start in starts.items():
+            if start is not None and start < end:
+                yield f"{label:<11}{self._days_off_between(start, end)}."
+
+    def _days_off_between(self, start: int, end: int) -> str:
+        first_day = self._day(start)
+        last_day = self._day(end - 1)
+        days_off = [row["day"] for row in self._facts.days_off if first_day <= row["day"] <= last_day]
+        working_days = {row["iso_day"] for row in self._facts.working_days}
+        by_kind = {
+            "Weekends": [day for day in days_off if day.isoweekday() not in working_days],
+            "Holidays": [day for day in days_off if day.isoweekday() in working_days],
+        }
+        parts = [f"{kind}: {_dates(days)}" for kind, days in by_kind.items() if days]
+        return ". ".join(parts) or "None"
 
     def _counting(self) -> Iterator[str]:
         issue = self._issue
-        sync = self._case.sync
+        sync = self._facts.sync
         window = f"the window, {self._time(sync['window_start'])} to {self._time(sync['window_end'])}"
         if issue["left_out_by"] == "issue_levels":
             yield f"In no figure: issue_levels does not have its level, {issue['issue_level']}."
         elif issue["left_out_by"]:
             yield f"In no figure: {issue['left_out_by']} has {issue['issue_type']}."
-        elif self._case.cohort:
+        elif self._facts.is_in_cohort:
             yield f"In the cohort: it finished in {window}."
         elif issue["dropped_by"] == "exclude_statuses":
             yield f"Not in the cohort: exclude_statuses has {issue['status']}."
@@ -151,7 +158,7 @@ class Explanation:
             yield "Neither in the cohort nor in WIP."
 
     def _findings(self) -> Iterator[str]:
-        for row in self._case.findings:
+        for row in self._facts.findings:
             yield f"{row['finding']}. {row['advice'] or ''}"
 
     def _time(self, epoch_ms: int) -> str:

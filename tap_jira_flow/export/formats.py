@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import codecs
 import math
+import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import date, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import duckdb
 
@@ -30,41 +32,47 @@ _ROWS_AT_A_TIME = 10_000
 
 def export(database: Path, relation: str, output: Path | None, format_name: str | None) -> int:
     """Gives the number of rows. Without `output`, CSV goes to standard output."""
-    name = format_name or (output.suffix.lower().lstrip(".") if output else "csv")
-    if name not in WRITERS:
-        raise SettingError(f"End --output in .csv, .xlsx or .parquet, or give --format. It is {output}.")
-    if output is None and name != "csv":
-        raise SettingError(f"Name a file for {name}, with --output.")
+    format_name = _format_of(output, format_name)
     if output and output.resolve() == database.resolve():
         raise SettingError("--output is the database itself. Name another file.")
-    with opened(str(database)) as connection, tempfile.TemporaryDirectory() as scratch:
-        ((zone,),) = connection.execute("select timezone from flow_sync").fetchall()
+    with opened(str(database)) as connection:
+        zone = _one_value(connection, "select timezone from flow_sync")
         connection.execute(f"set timezone = {literal(zone)}")
         query = query_for(connection, relation)
         if output is None:
-            return _print(connection, query, Path(scratch, "rows.csv"))
+            return _stream_csv(connection, query, sys.stdout.buffer)
         try:
             with replacing(output.resolve()) as draft:
-                return WRITERS[name](connection, query, draft)
+                return _WRITERS[format_name](connection, query, draft)
         except (OSError, duckdb.IOException) as error:
             raise FlowError(f"Cannot write {output} (--output): {getattr(error, 'strerror', error)}.") from None
 
 
-def _print(database: Database, query: str, scratch: Path) -> int:
-    count = _copy(database, _csv_query(database, query), scratch, "format csv, header")
-    with scratch.open("rb") as rows:
-        shutil.copyfileobj(rows, sys.stdout.buffer)
-    return count
+def _format_of(output: Path | None, given: str | None) -> str:
+    if output is None:
+        if given not in {None, "csv"}:
+            raise SettingError(f"Name a file for {given}, with --output.")
+        return "csv"
+    format_name = given or output.suffix.lower().lstrip(".")
+    if format_name not in _WRITERS:
+        raise SettingError(f"End --output in .csv, .xlsx or .parquet, or give --format. It is {output}.")
+    return format_name
 
 
 def _write_csv(database: Database, query: str, path: Path) -> int:
     """With a byte-order mark, without which Excel misreads all but ASCII."""
+    with path.open("wb") as file:
+        file.write(codecs.BOM_UTF8)
+        return _stream_csv(database, query, file)
+
+
+def _stream_csv(database: Database, query: str, destination: BinaryIO) -> int:
+    """DuckDB writes only whole files of its own."""
     with tempfile.TemporaryDirectory() as scratch:
-        plain = Path(scratch, "rows.csv")
-        count = _copy(database, _csv_query(database, query), plain, "format csv, header")
-        with plain.open("rb") as rows, path.open("wb") as file:
-            file.write("\N{BYTE ORDER MARK}".encode())
-            shutil.copyfileobj(rows, file)
+        path = Path(scratch, "rows.csv")
+        count = _copy(database, _csv_query(database, query), path, "format csv, header")
+        with path.open("rb") as rows:
+            shutil.copyfileobj(rows, destination)
     return count
 
 
@@ -75,7 +83,7 @@ def _csv_query(database: Database, query: str) -> str:
         value = identifier(name)
         if not _is_plain(kind):
             value = f"regexp_replace(cast({value} as text), {literal(_FORMULA_START)}, '''\\1')"
-        heading = f"'{name}" if name.lstrip().startswith(tuple("=+-@")) else name
+        heading = f"'{name}" if re.match(_FORMULA_START, name) else name
         columns.append(f"{value} as {identifier(heading)}")
     return f"select {', '.join(columns)} from ({query})"
 
@@ -87,7 +95,7 @@ def _write_parquet(database: Database, query: str, path: Path) -> int:
 def _write_xlsx(database: Database, query: str, path: Path) -> int:
     import xlsxwriter  # Only this format needs it.
 
-    ((count,),) = database.execute(f"select count(*) from ({query})").fetchall()
+    count = int(_one_value(database, f"select count(*) from ({query})"))
     if count > _MOST_SHEET_ROWS:
         raise SettingError(f"{count:,} rows do not fit a sheet, which holds {_MOST_SHEET_ROWS:,}. Use CSV or Parquet.")
     columns = _columns(database, query)
@@ -96,17 +104,23 @@ def _write_xlsx(database: Database, query: str, path: Path) -> int:
         bold = workbook.add_format({"bold": True})
         for number, (name, kind) in enumerate(columns):
             sheet.write_string(0, number, name, bold)
-            sheet.set_column(number, number, max(len(name) + 3, 17 if kind.startswith("TIMESTAMP") else 11))
+            value_width = 17 if kind.startswith("TIMESTAMP") else 11
+            sheet.set_column(number, number, max(len(name) + 3, value_width))
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, count, len(columns) - 1)
         write_cell = _cell_writer(workbook, sheet)
-        result = database.execute(f"select {', '.join(_sheet_value(*column) for column in columns)} from ({query})")
-        rows = (row for batch in iter(lambda: result.fetchmany(_ROWS_AT_A_TIME), []) for row in batch)
-        for row_number, row in enumerate(rows, 1):
+        values = ", ".join(_sheet_value(name, kind) for name, kind in columns)
+        for row_number, row in enumerate(_each_row(database, f"select {values} from ({query})"), 1):
             for column_number, value in enumerate(row):
                 if value is not None:
                     write_cell(row_number, column_number, value)
-    return int(count)
+    return count
+
+
+def _each_row(database: Database, query: str) -> Iterator[tuple[Any, ...]]:
+    result = database.execute(query)
+    while batch := result.fetchmany(_ROWS_AT_A_TIME):
+        yield from batch
 
 
 def _sheet_value(name: str, kind: str) -> str:
@@ -150,8 +164,11 @@ def _is_plain(kind: str) -> bool:
 
 
 def _copy(database: Database, query: str, path: Path, options: str) -> int:
-    ((count,),) = database.execute(f"copy ({query}) to {literal(path)} ({options})").fetchall()
-    return int(count)
+    return int(_one_value(database, f"copy ({query}) to {literal(path)} ({options})"))
 
 
-WRITERS = {"csv": _write_csv, "xlsx": _write_xlsx, "parquet": _write_parquet}
+def _one_value(database: Database, statement: str) -> Any:
+    return database.execute(statement).fetchall()[0][0]
+
+
+_WRITERS = {"csv": _write_csv, "xlsx": _write_xlsx, "parquet": _write_parquet}

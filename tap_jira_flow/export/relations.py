@@ -9,7 +9,7 @@ import duckdb
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.warehouse.text import identifier, literal
 
-STAGES = "stages"
+_STAGES = "stages"
 _MOST_STAGES = 500
 _PREFIXES = ("", "flow_", "jira_", "fct_")
 _COHORT_STAGES = """
@@ -23,15 +23,18 @@ _COHORT_STAGES = """
 def query_for(database: duckdb.DuckDBPyConnection, typed: str) -> str:
     """A name may go without its prefix."""
     name = typed.strip().lower()
-    if name == STAGES:
+    if name == _STAGES:
         return _cohort_with_stages(database)
     listed = database.execute("select table_schema, table_name from information_schema.tables").fetchall()
-    known = {(table if schema == "main" else f"{schema}.{table}").lower(): (schema, table) for schema, table in listed}
+    known = {}
+    for schema, table in listed:
+        spelling = table if schema == "main" else f"{schema}.{table}"
+        known[spelling.lower()] = f"{identifier(schema)}.{identifier(table)}"
     for prefix in _PREFIXES:
         if prefix + name in known:
-            return f"select * from {'.'.join(map(identifier, known[prefix + name]))}"
-    close = difflib.get_close_matches(name, [STAGES, *known], n=3, cutoff=0.5)
-    choices = close or [STAGES, *sorted(each for each in known if each.startswith("flow_"))]
+            return f"select * from {known[prefix + name]}"
+    close = difflib.get_close_matches(name, [_STAGES, *known], n=3, cutoff=0.5)
+    choices = close or [_STAGES, *sorted(each for each in known if each.startswith("flow_"))]
     raise SettingError(f"There is no relation {typed}. Try: {', '.join(choices)}.")
 
 

@@ -16,7 +16,7 @@ from tap_jira_flow.settings.overrides import STATUS_LISTS
 # Half of what the transform refuses, since the whole extract may hold more than the sample.
 _MOST_DOUBTFUL = 0.1
 _LEAST_BUSY_HOURS = 40
-_LEAST_DISCARDED = 10
+_LEAST_DROPPED = 10
 _ENOUGH_TO_SEE_ALL = 50  # Fewer issues may miss a status that the project uses.
 
 
@@ -39,17 +39,12 @@ class Advice:
 def advise(survey: Survey, workflows: Mapping[str, Workflow]) -> Advice:
     roles = {key: roles_in(workflow) for key, workflow in workflows.items()}
     lists = {setting: _usual(setting, workflows, roles) for setting in STATUS_LISTS}
-    lists["started"] = lists["started"] or _unseen_start(survey, roles)
-    lists["exclude_resolutions"] = _discarding(list(workflows.values()))
-    lists["exclude_statuses"] = _discarding_statuses(list(workflows.values()))
+    lists["started"] = lists["started"] or _guessed_start(survey, roles)
+    lists["exclude_resolutions"] = _dropping_resolutions(list(workflows.values()))
+    lists["exclude_statuses"] = _dropping_statuses(list(workflows.values()))
     advice = Advice({setting: reasons for setting, reasons in lists.items() if reasons})
-    alike: dict[str, list[str]] = defaultdict(list)
-    own = {key: _override(lists, workflow, roles[key]) for key, workflow in workflows.items()}
-    for key, override in own.items():
-        if override.config():
-            alike[str(override.config())].append(key)
-    for keys in alike.values():
-        advice.overrides[tuple(keys)] = _with_reasons_of(keys, own[keys[0]])
+    by_project = {key: _override(lists, workflow, roles[key]) for key, workflow in workflows.items()}
+    advice.overrides = _shared(by_project)
     shared_names = survey.ids_of_shared_names()
     for each in advice, *advice.overrides.values():
         _use_ids(each, shared_names)
@@ -68,33 +63,40 @@ def beyond_settings(workflows: Mapping[str, Workflow]) -> Iterator[str]:
 
 def _usual(setting: str, workflows: Mapping[str, Workflow], roles: Mapping[str, dict[str, Reasons]]) -> Reasons:
     """The statuses that have this role in at least half of the projects that use them."""
-    users = Counter(status for workflow in workflows.values() for status in workflow.categories)
-    holders: dict[str, list[str]] = defaultdict(list)
-    for key in sorted(workflows, key=lambda key: -sum(workflows[key].routes.values())):
+    projects_using = Counter(status for workflow in workflows.values() for status in workflow.categories)
+    largest_first = sorted(workflows, key=lambda key: -workflows[key].routes.total())
+    keys_by_status: dict[str, list[str]] = defaultdict(list)
+    for key in largest_first:
         for status in roles[key][setting]:
-            holders[status].append(key)
-    return {
-        status: f"{_listed(keys)}: {roles[keys[0]][setting][status]}{_in_first(keys, setting)}"
-        for status, keys in holders.items()
-        if 2 * len(keys) >= users[status]
-    }
+            keys_by_status[status].append(key)
+    reasons = {}
+    for status, keys in keys_by_status.items():
+        if 2 * len(keys) < projects_using[status]:
+            continue
+        why = roles[keys[0]][setting][status]
+        if setting == "started" and len(keys) > 1:  # That reason counts the issues of one project.
+            why += f" of {keys[0]}"
+        reasons[status] = f"{_listed(keys)}: {why}"
+    return reasons
 
 
 def _listed(keys: Sequence[str]) -> str:
     return ", ".join(keys) if len(keys) <= 3 else f"{keys[0]} and {len(keys) - 1} more"
 
 
-def _in_first(keys: Sequence[str], setting: str) -> str:
-    return f" of {keys[0]}" if setting == "started" and len(keys) > 1 else ""
-
-
-def _unseen_start(survey: Survey, roles: Mapping[str, dict[str, Reasons]]) -> Reasons:
+def _guessed_start(survey: Survey, roles: Mapping[str, dict[str, Reasons]]) -> Reasons:
     """The top level needs a Started status even if only overrides use one, or no issue has started yet."""
     started = [status for own in roles.values() for status in own["started"]]
     listed = [row["name"] or row["id"] for row in survey.sample.streams["statuses"]]
     plausible = [status for status in survey.in_progress if not names.is_before_work(status)]
-    choices = [*started, *filter(names.is_work, plausible), *plausible, *filter(names.is_work, listed), *listed[::-1]]
-    return {choices[0]: "A guess: the sample shows no usual start"}
+    best_first = [
+        *started,
+        *filter(names.is_work, plausible),
+        *plausible,
+        *filter(names.is_work, listed),
+        *reversed(listed),
+    ]
+    return {best_first[0]: "A guess: the sample shows no usual start"}
 
 
 def _override(usual: Mapping[str, Reasons], workflow: Workflow, roles: Mapping[str, Reasons]) -> Advice:
@@ -119,11 +121,24 @@ def _own_list(setting: str, usual: Reasons, workflow: Workflow, roles: Mapping[s
     usual_here = {status.lower() for status in usual} & seen
     if usual_here == {status.lower() for status in own}:
         return None
-    if setting == "started" and not own and usual_here.isdisjoint(status.lower() for status in roles["upstream"]):
+    lacks_a_start = setting == "started" and not own
+    upstream = {status.lower() for status in roles["upstream"]}
+    if lacks_a_start and usual_here.isdisjoint(upstream):
         return None
-    if workflow.routes.total() < _ENOUGH_TO_SEE_ALL or (setting == "started" and not own):
+    if lacks_a_start or workflow.routes.total() < _ENOUGH_TO_SEE_ALL:
         own = own | {status: "As at the top level" for status in usual if status.lower() not in seen}
-    return own if own or setting != "started" else None
+    if setting == "started" and not own:  # An override may not empty that list.
+        return None
+    return own
+
+
+def _shared(by_project: Mapping[str, Advice]) -> dict[tuple[str, ...], Advice]:
+    """One override for all the projects that need the same settings."""
+    keys_by_config: dict[str, list[str]] = defaultdict(list)
+    for key, override in by_project.items():
+        if override.config():
+            keys_by_config[str(override.config())].append(key)
+    return {tuple(keys): _with_reasons_of(keys, by_project[keys[0]]) for keys in keys_by_config.values()}
 
 
 def _with_reasons_of(keys: Sequence[str], override: Advice) -> Advice:
@@ -154,46 +169,49 @@ def _working_week(busy_hours: Counter[int]) -> tuple[list[str], str] | None:
     """Only where two other days than Saturday and Sunday are clearly the weekend."""
     if busy_hours.total() < _LEAST_BUSY_HOURS:
         return None
-    for first_day in range(2, 8):
+    for first_day in range(2, 8):  # Tuesday to Sunday, as ISO day numbers.
         week = [(first_day - 1 + step) % 7 + 1 for step in range(7)]
         working = [busy_hours[day] for day in week[:5]]
+        resting = [busy_hours[day] for day in week[5:]]
         mean = sum(working) / 5
-        if min(working) > mean / 3 and all(busy_hours[day] < mean / 8 for day in week[5:]):
+        if min(working) > mean / 3 and max(resting) < mean / 8:
             days = [WEEKDAYS[day - 1].title() for day in week]
             return [f"{days[0][:3]}-{days[4][:3]}"], f"Issues hardly move on {days[5]}s and {days[6]}s"
     return None
 
 
-def _discarding(workflows: Sequence[Workflow]) -> Reasons:
+def _dropping_resolutions(workflows: Sequence[Workflow]) -> Reasons:
     resolved = sum((workflow.resolutions for workflow in workflows), Counter[str]())
     worked_on = sum((workflow.worked_on for workflow in workflows), Counter[str]())
     is_work_logged = 2 * worked_on.total() > resolved.total()
     reasons = {}
     for rank, (resolution, issues) in enumerate(resolved.most_common()):
         untouched = issues - worked_on[resolution]
-        is_never_worked_on = is_work_logged and rank > 0 and issues >= _LEAST_DISCARDED and untouched >= 0.9 * issues
-        if names.is_discarding(resolution):
+        can_be_judged = is_work_logged and rank > 0 and issues >= _LEAST_DROPPED  # Never the commonest.
+        is_never_worked_on = can_be_judged and untouched >= 0.9 * issues
+        if names.is_dropped(resolution):
             reasons[resolution] = f"Its name says that the work was dropped ({issues:,} in the sample)"
-        elif is_never_worked_on and not names.is_delivering(resolution):
+        elif is_never_worked_on and not names.is_delivered(resolution):
             reasons[resolution] = f"{untouched:,} of {issues:,} sampled issues were closed with it unworked"
     return reasons
 
 
-def _discarding_statuses(workflows: Sequence[Workflow]) -> Reasons:
+def _dropping_statuses(workflows: Sequence[Workflow]) -> Reasons:
     return {
         status: "A done status whose name says that the work was dropped"
         for workflow in workflows
         for status, category in workflow.categories.items()
-        if category == "done" and names.is_discarding(status)
+        if category == "done" and names.is_dropped(status)
     }
 
 
 def _use_ids(advice: Advice, shared_names: Mapping[str, list[str]]) -> None:
     for setting in advice.lists.keys() & {*STATUS_LISTS, "exclude_statuses"}:
-        spelled = {}
+        spelled: Reasons = {}
         for status, why in advice.lists[setting].items():
-            for id_ in shared_names.get(status, ()):
-                spelled[id_] = f"{status}, by id, since another status once had that name. {why}"
-            if status not in shared_names:
+            if status in shared_names:
+                reason = f"{status}, by id, since another status once had that name. {why}"
+                spelled |= dict.fromkeys(shared_names[status], reason)
+            else:
                 spelled[status] = why
         advice.lists[setting] = spelled

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
+from tap_jira_flow.bundled import bundled
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.settings import project
 from tap_jira_flow.storage import replacing
@@ -21,18 +22,24 @@ def writing_in(folder: Path) -> Iterator[None]:
         raise SettingError(f"Cannot write a project in {folder}: {error.strerror}.") from None
 
 
-def write_project(folder: Path, contract: str) -> dict[str, bool]:
+def write_project(folder: Path, meltano_yml: str) -> dict[str, bool]:
     """Tells for each file whether it was written. A meltano.yml that is still the plain template holds no work."""
     written = {}
     for name, template in project.project_files().items():
         path = folder / name
-        content = contract if name == "meltano.yml" else template
-        is_unfilled = content != template and path.is_file() and path.read_bytes() == template.encode()
-        written[name] = is_unfilled or not os.path.lexists(path)
+        content = meltano_yml if name == "meltano.yml" else template
+        is_to_be_filled = content != template and _is_copy_of_template(path)
+        written[name] = is_to_be_filled or not os.path.lexists(path)
         if written[name]:
             with replacing(path.resolve()) as draft:
                 draft.write_bytes(content.encode())
     return written
+
+
+def _is_copy_of_template(path: Path) -> bool:
+    """In a checkout it is the template itself, from which every later project and the demo start."""
+    template = bundled(path.name)
+    return path.is_file() and not path.samefile(template) and path.read_bytes() == template.read_text("utf-8").encode()
 
 
 def write_dotenv(folder: Path, variables: Mapping[str, str], *, are_answers: bool = False) -> bool:
@@ -42,7 +49,9 @@ def write_dotenv(folder: Path, variables: Mapping[str, str], *, are_answers: boo
     changes = {name: value for name, value in variables.items() if value != kept.get(name, "")}
     if not are_answers:
         is_other_site = kept.get("JIRA_BASE_URL") and "JIRA_BASE_URL" in changes
-        changes = {} if is_other_site else {name: value for name, value in changes.items() if not kept.get(name)}
+        if is_other_site:
+            return False
+        changes = {name: value for name, value in changes.items() if not kept.get(name)}
     if not changes:
         return False
     _ignore_dotenv(folder / ".gitignore")

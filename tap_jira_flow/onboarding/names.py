@@ -53,7 +53,7 @@ is_before_work = _words(
     r"|offen|neu$|zu erledigen|geplant|a faire|affinage|por hacer|a fazer|da fare"
 )
 
-is_discarding = _words(
+is_dropped = _words(
     r"wont|will not|not (a |an )?(bug|problem|issue|defect|needed|required|planned|doing|reproduc|relevant|applicable)"
     r"|dupli|(cannot|cant|can not|could not|unable to) repro|unreproduc|invalid|incomplete|declin|reject|obsolete"
     r"|cancel|abandon|withdrawn|discard|dropped|descoped|out of (date|scope)|outdated|stale|expired|timed out"
@@ -71,7 +71,7 @@ def is_ending(status: str) -> bool:
     return len(status.split()) == 1 and _is_final(status)
 
 
-is_delivering = _words(
+is_delivered = _words(
     r"done|fixed|complete|resolved|deliver|implemented|released|deployed|shipped|answered|approved|provided|workaround"
     r"|fertig|erledigt|behoben|termine|corrige|resolu|hecho|listo|resuelt|conclu"
 )

@@ -20,17 +20,17 @@ def ask_connection(known: Mapping[str, str], *, again: bool = False) -> dict[str
     base_url = known["base_url"]
     if again or not base_url:
         base_url = _ask("Jira site, such as acme.atlassian.net", urls.site_url, base_url or None)
+    is_cloud = urls.is_cloud(base_url)
     email = known["email"]
     if again or not email:
-        is_cloud = urls.is_cloud(base_url)
-        question = (
-            "Your email, or - for a service account" if is_cloud else "User name, or - for a personal access token"
-        )
-        answer = _ask(question, inputs.text, email or (None if is_cloud else _NONE))
+        if is_cloud:
+            answer = _ask("Your email, or - for a service account", inputs.text, email or None)
+        else:
+            answer = _ask("User name, or - for a personal access token", inputs.text, email or _NONE)
         email = "" if answer == _NONE else answer
     token = known["api_token"]
     if again or not token:
-        if urls.is_cloud(base_url):
+        if is_cloud:
             click.echo(f"Create a token at {_TOKEN_PAGE}")
         question = "Token (hidden)" if email else "Token (hidden), or nothing for a public site"
         token = click.prompt(question, default=None if email else "", hide_input=True, show_default=False).strip()

@@ -19,38 +19,42 @@ _COVERAGE_OF_SAMPLE = 0.92
 
 
 def roles_in(workflow: Workflow) -> dict[str, Reasons]:
-    """By setting."""
+    """The statuses for each of the settings started, upstream, waiting and blocked."""
     unfinished = [status for status, category in workflow.categories.items() if category != "done"]
     blocked = {status: "Its name says that work is held up" for status in unfinished if names.is_blocked(status)}
-    aside = _set_aside(workflow, [status for status in unfinished if status not in blocked])
-    flowing = [status for status in unfinished if status not in blocked and status not in aside]
-    before = _before_work(workflow, flowing)
-    after = [status for status in flowing if status not in before]
-    waiting = _waiting(workflow, after)
+    after_finish = _after_finish(workflow, [status for status in unfinished if status not in blocked])
+    flowing = [status for status in unfinished if status not in blocked and status not in after_finish]
+    before_work = _before_work(workflow, flowing)
+    during_work = [status for status in flowing if status not in before_work]
+    waiting = _waiting(workflow, during_work)
     # An issue that goes straight to Ready for Review has been worked on. One that waits for its customer has not.
     candidates = [
         status
-        for status in after
+        for status in during_work
         if _may_be_work(workflow, status) and (status not in waiting or names.is_late_step(status))
     ]
-    upstream = {status: why for status, why in before.items() if workflow.categories[status] == "indeterminate"}
+    upstream = _in_progress(workflow, before_work)
     if upstream and not candidates:  # Whatever its name, the work is done somewhere.
         last, _ = upstream.popitem()
         candidates = [last]
     # Unless it is listed, an In Progress status counts as work that Started has missed.
-    waiting |= {status: why for status, why in aside.items() if workflow.categories[status] == "indeterminate"}
+    waiting |= _in_progress(workflow, after_finish)
     return {"started": _started(workflow, candidates), "upstream": upstream, "waiting": waiting, "blocked": blocked}
 
 
-def _set_aside(workflow: Workflow, statuses: list[str]) -> Reasons:
+def _in_progress(workflow: Workflow, reasons: Reasons) -> Reasons:
+    return {status: why for status, why in reasons.items() if workflow.categories[status] == "indeterminate"}
+
+
+def _after_finish(workflow: Workflow, statuses: list[str]) -> Reasons:
     """Those that come after the finish, in which no cycle begins."""
-    aside = {}
+    after_finish = {}
     for status in statuses:
-        if workflow.holds_resolved_work(status) or names.is_ending(status) or names.is_discarding(status):
-            aside[status] = "The work is over by then"
+        if workflow.holds_resolved_work(status) or names.is_ending(status) or names.is_dropped(status):
+            after_finish[status] = "The work is over by then"
         elif status in workflow.reopening and not names.is_work(status) and not names.is_before_work(status):
-            aside[status] = "Issues reach it after they were done"
-    return aside
+            after_finish[status] = "Issues reach it after they were done"
+    return after_finish
 
 
 def _may_be_work(workflow: Workflow, status: str) -> bool:
@@ -66,7 +70,6 @@ def _before_work(workflow: Workflow, statuses: list[str]) -> Reasons:
     before = {}
     has_begun = False
     for position, status in enumerate(statuses):
-        later_work = [each for each in statuses[position + 1 :] if _may_be_work(workflow, each)]
         if names.is_before_work(status) and not (has_begun and _mostly_follows_work(workflow, status)):
             before[status] = "Its name says that the work has not begun"
         elif has_begun:
@@ -74,16 +77,17 @@ def _before_work(workflow: Workflow, statuses: list[str]) -> Reasons:
         elif not _may_be_work(workflow, status):
             before[status] = "It is a backlog"
         else:
-            why = _why_upstream(workflow, status, later_work, statuses[position + 1 :])
+            why = _why_upstream(workflow, status, statuses[position + 1 :])
             if why:
                 before[status] = why
             has_begun = not why and _is_common(workflow, status)
     return before
 
 
-def _why_upstream(workflow: Workflow, status: str, later_work: list[str], later: list[str]) -> str | None:
+def _why_upstream(workflow: Workflow, status: str, later: list[str]) -> str | None:
     if names.is_work(status) and not names.is_queue(status):
         return None
+    later_work = [each for each in later if _may_be_work(workflow, each)]
     development = [each for each in later_work if not names.is_late_step(each) and not names.is_queue(each)]
     if not development:
         return None
@@ -100,9 +104,10 @@ def _why_upstream(workflow: Workflow, status: str, later_work: list[str], later:
 
 
 def _most_go_on(workflow: Workflow, status: str, later: str) -> bool:
-    going_on = sum(
-        issues for route, issues in workflow.routes.items() if status in route and later in route[route.index(status) :]
-    )
+    going_on = 0
+    for route, issues in workflow.routes.items():
+        if status in route and later in route[route.index(status) :]:
+            going_on += issues
     return 2 * going_on > workflow.visitors(status)
 
 
@@ -137,13 +142,13 @@ def _mostly_follows_work(workflow: Workflow, status: str) -> bool:
 def _started(workflow: Workflow, candidates: list[str]) -> Reasons:
     beginnings = _beginnings(workflow, candidates)
     worked_on = sum(beginnings.values())
-    wanted = worked_on * (_COVERAGE_OF_ALL if workflow.is_whole else _COVERAGE_OF_SAMPLE)
+    enough = worked_on * (_COVERAGE_OF_ALL if workflow.is_whole else _COVERAGE_OF_SAMPLE)
     started = {}
     covered = 0
     for status, issues in beginnings.most_common():
         is_usual = issues >= _LEAST_BEGINNING * workflow.visitors(status)
         is_no_fluke = issues >= _LEAST_ISSUES or not names.is_late_step(status)
-        if (is_usual and is_no_fluke) or covered < wanted:
+        if (is_usual and is_no_fluke) or covered < enough:
             started[status] = f"Work begins here for {issues:,} of {worked_on:,} sampled issues"
             covered += issues
     return {status: started[status] for status in candidates if status in started}

@@ -13,7 +13,6 @@ from tap_jira_flow.warehouse.sample import SampleDatabase
 REFUSALS = ("check_unmatched_statuses", "check_definitions")
 _MODELS = ("int_stages", "int_doubts", "int_status_names", "int_visits")
 
-# Each issue's statuses, in the order in which it first reached them.
 _ROUTES = """
     select project_key, route, count(*) as issues
     from (
@@ -67,6 +66,7 @@ class Workflow:
     """One project, as far as the sample shows it."""
 
     categories: dict[str, str | None] = field(default_factory=dict)  # By status, in the project's order.
+    # How many issues took each route: their statuses, in the order in which they first reached them.
     routes: Counter[tuple[str, ...]] = field(default_factory=Counter)
     reopening: set[str] = field(default_factory=set)  # Statuses that are mostly entered from a done one.
     resolved_in: Counter[str] = field(default_factory=Counter)  # Resolved issues, by the status that they are in.
@@ -87,6 +87,8 @@ class Workflow:
 
 
 class Survey:
+    """Runs the transform's own SQL on a sample, so that the advice cannot disagree with it."""
+
     def __init__(self, sample: Sample) -> None:
         self.sample = sample
         self._database = SampleDatabase(sample.streams)
@@ -128,7 +130,7 @@ class Survey:
         self._build(definitions, checks)
         return [message for check in checks for message in self._database.messages(check)]
 
-    def _build(self, definitions: Definitions, wanted: tuple[str, ...]) -> None:
+    def _build(self, definitions: Definitions, models: tuple[str, ...]) -> None:
         """A sample has no record of runs, from which the transform would take the window."""
         if not definitions.window_end:
             definitions = replace(definitions, window_end=self.sample.end.isoformat())
@@ -137,7 +139,7 @@ class Survey:
             is_before_sample = end is not None and end <= self.sample.start
             start = "1970-01-02" if is_before_sample else self.sample.start.isoformat()
             definitions = replace(definitions, window_start=start)
-        self._database.build(definitions, wanted)
+        self._database.build(definitions, models)
 
 
 def _count_kind(workflow: Workflow, row: dict[str, Any]) -> None:

@@ -1,5 +1,5 @@
 import pytest
-from builders import flag, issue, through, transform
+from builders import Status, flag, issue, listed, through, transform
 from click.testing import CliRunner
 from extracts import store
 
@@ -15,6 +15,7 @@ def explained(key):
 def test_each_clock_comes_with_its_span_or_with_why_there_is_none():
     flagged = [flag("03-10 00:00", True), flag("03-10 12:00", False)]
     store(
+        listed(Status("9", "Cancelled", "done")),
         through("WEB-1", closed="03-11 12:00", changes=flagged, summary="Clear\x1b[2Jthe screen"),
         through("OPS-1", closed="03-08 00:00"),
         issue("WEB-2", "03-02 00:00", "03-03 00:00", "Done", closed="03-03 00:00", resolution="Duplicate"),
@@ -23,7 +24,7 @@ def test_each_clock_comes_with_its_span_or_with_why_there_is_none():
         through("WEB-5", issue_level="subtask"),
     )
     ops = {"projects": ["OPS"], "timezone": "Asia/Tokyo", "working_days": ["Sun-Thu"], "finished_by": "status"}
-    transform(holidays=["2026-03-09"], exclude_resolutions=["Duplicate"], overrides=[ops])
+    transform(holidays=["2026-03-09"], exclude_resolutions=["Duplicate"], exclude_statuses=["9"], overrides=[ops])
     expected = {
         "web-1": [
             "Clear [2Jthe screen",
@@ -32,6 +33,7 @@ def test_each_clock_comes_with_its_span_or_with_why_there_is_none():
             "Cycle time 5.50",
             "0.50 Tue 2026-03-10 00:00 to Tue 2026-03-10 12:00, flagged",
             "Cycle time Weekends: 2026-03-07, 2026-03-08. Holidays: 2026-03-09.",
+            "exclude_statuses 9",
             "In the cohort",
         ],
         "https://jira.example/browse/OPS-1?x=1": [
@@ -42,7 +44,7 @@ def test_each_clock_comes_with_its_span_or_with_why_there_is_none():
         "WEB-2": ["Cycle time none It never entered a Started status", "exclude_resolutions has Duplicate"],
         "WEB-3": ["Lead time none It is done, but has no resolution date", "Set finished_by to status for WEB"],
         "WEB-4": ["Lead time none It is open again", "Age 1.00", "2026-03-03 00:00, is not used", "In WIP"],
-        "WEB-5": ["In no figure: issue_levels"],
+        "#web 5": ["In no figure: issue_levels"],
     }
     for key, phrases in expected.items():
         text = explained(key)

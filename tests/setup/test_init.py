@@ -13,7 +13,7 @@ from ruamel.yaml import YAML
 
 from tap_jira_flow.commands import check, init
 from tap_jira_flow.jira.wire import Project
-from tap_jira_flow.onboarding import contract, folder, prompts, start
+from tap_jira_flow.onboarding import folder, meltano_yml, prompts
 from tap_jira_flow.onboarding.advice import Advice
 from tap_jira_flow.settings import project
 from tap_jira_flow.settings.definitions import Definitions
@@ -60,7 +60,7 @@ def test_with_no_site_it_writes_the_template_and_fills_that_in_later(serve, tmp_
     url = serve(40, is_cloud=False).jira.url
     (tmp_path / ".env").write_text(f"# Mine\nJIRA_BASE_URL={url}\nJIRA_API_TOKEN=\n")
     os.environ["JIRA_API_TOKEN"] = server.TOKEN
-    invoke(init, ".", "--project", "web")
+    invoke(init, ".", "--project", "web", "--timezone", "Asia/Tokyo")
     filled = (tmp_path / "meltano.yml").read_text()
     assert "project_keys: [WEB]" in filled
     assert (tmp_path / ".env").read_text() == f"# Mine\nJIRA_BASE_URL={url}\nJIRA_API_TOKEN='{server.TOKEN}'\n"
@@ -69,6 +69,7 @@ def test_with_no_site_it_writes_the_template_and_fills_that_in_later(serve, tmp_
     (tmp_path / ".env").chmod(0o644)
     shown = invoke(init, ".", "--project", "PAY")
     assert "project_keys: [PAY]" in shown
+    assert "timezone: Asia/Tokyo" in shown
     assert "chmod 600" in shown
     assert (tmp_path / "meltano.yml").read_text() == filled
 
@@ -77,6 +78,13 @@ def test_a_wrong_project_writes_nothing(serve, tmp_path):
     sign_in(serve(5).jira)
     assert_refused(run("jira-flow", "init", ".", "--project", "nope", check=False), "NOPE")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_the_template_of_a_checkout_is_never_filled_in(tmp_path, monkeypatch):
+    (tmp_path / "meltano.yml").write_text(TEMPLATE)
+    monkeypatch.setattr(folder, "bundled", lambda name: tmp_path / name)
+    assert not folder.write_project(tmp_path, "filled")["meltano.yml"]
+    assert (tmp_path / "meltano.yml").read_text() == TEMPLATE
 
 
 def test_a_token_is_not_stored_beside_another_site(tmp_path):
@@ -90,7 +98,7 @@ def test_a_token_is_not_stored_beside_another_site(tmp_path):
 
 def test_the_prompts_ask_again_after_a_wrong_answer(serve, monkeypatch):
     jira = serve(40).jira
-    monkeypatch.setattr(start, "_has_terminal", lambda: True)
+    monkeypatch.setattr("tap_jira_flow.onboarding.init._has_terminal", lambda: True)
     answers = ["no site", jira.url, server.EMAIL, "wrong", "", "", server.TOKEN, "zzz", "web, 1", "Mars", "asia/tokyo"]
     shown = CliRunner().invoke(init.command, input="\n".join(answers) + "\n", catch_exceptions=False).output
     for complaint in "expected a host", "rejected the credentials", "No project matches", "not a zone":
@@ -119,7 +127,7 @@ AWKWARD = st.lists(st.sampled_from([*"'\"\\#$:{}[],- \n\x85é😀a1", "HOME", "$
 @example("\\$HOME")
 def test_a_name_comes_back_from_meltano_yml_as_it_was(name):
     own = Advice({"waiting": {name: name}})
-    lines = contract.lines_of(Advice({"started": {name: name}}, overrides={("NO",): own}))
+    lines = meltano_yml.lines_of(Advice({"started": {name: name}}, overrides={("NO",): own}))
     text = "\n".join(f"    {line}" for each in lines.values() for line in each)
     Path("meltano.yml").write_text(f"plugins:\n utilities:\n - name: jira-flow\n   config:\n{text}\n", "utf-8")
     config = project.read_plugin("jira-flow", Definitions.options()).config

@@ -1,4 +1,4 @@
-"""`jira-flow init`: from a site and a token to a project whose contract is ready for review."""
+"""`jira-flow init`: from a site and a token to a project whose definitions are ready for review."""
 
 from __future__ import annotations
 
@@ -14,10 +14,10 @@ import click
 from tap_jira_flow.errors import FlowError, SettingError
 from tap_jira_flow.jira import account
 from tap_jira_flow.jira.site import Site
-from tap_jira_flow.onboarding import contract, prompts
+from tap_jira_flow.onboarding import meltano_yml, prompts
 from tap_jira_flow.onboarding.advice import Advice, advise, beyond_settings
+from tap_jira_flow.onboarding.check import greeting
 from tap_jira_flow.onboarding.folder import write_dotenv, write_project, writing_in
-from tap_jira_flow.onboarding.overview import greeting
 from tap_jira_flow.onboarding.survey import REFUSALS, Survey
 from tap_jira_flow.settings import project
 from tap_jira_flow.settings.definitions import Definitions
@@ -40,7 +40,7 @@ def start_project(folder: Path, project_keys: Sequence[str], timezone: str | Non
     if project_keys:
         typed["project_keys"] = list(project_keys)
     keys = Settings.load_one("project_keys", typed)
-    zone = Definitions.load_one("timezone", {"timezone": timezone}).key if timezone else None
+    zone = _chosen_zone(timezone)
     connection = {name: str(typed.get(name) or os.environ.get(variable, "")) for name, variable in _VARIABLES.items()}
     if not (connection["base_url"].strip() or is_interactive):
         _write_template(folder, keys, zone)
@@ -49,9 +49,17 @@ def start_project(folder: Path, project_keys: Sequence[str], timezone: str | Non
     with site:
         click.echo("\n".join(greeting(site)))
         keys = keys or _choose_projects(site, is_interactive=is_interactive)
-        lines = {"timezone": [_zone_line(site, zone, is_interactive=is_interactive)], **_read_site(site, keys)}
+        zone_line = _zone_line(site, zone, is_interactive=is_interactive)
+        lines = {"timezone": [zone_line], **_read_site(site, keys)}
     variables = {_VARIABLES[name]: value for name, value in used.items()}
     _write(folder, lines, variables, are_answers=used != connection)
+
+
+def _chosen_zone(flag: str | None) -> str | None:
+    """The flag's, or that of a project that is there already. UTC in a file may be only the template's."""
+    typed = {"timezone": flag} if flag else project.read_plugin("jira-flow", Definitions.options()).config
+    zone: str = Definitions.load_one("timezone", typed).key
+    return zone if flag or zone != "UTC" else None
 
 
 def _has_terminal() -> bool:
@@ -85,16 +93,17 @@ def _choose_projects(site: Site, *, is_interactive: bool) -> list[str]:
 def _zone_line(site: Site, zone: str | None, *, is_interactive: bool) -> str:
     """The account's zone need not be the team's, so it is only suggested."""
     if zone:
-        return contract.line("timezone", zone)
+        return meltano_yml.line("timezone", zone)
     suggested = account.time_zone(site) or "UTC"
     if is_interactive:
-        return contract.line("timezone", prompts.ask_zone(suggested))
+        return meltano_yml.line("timezone", prompts.ask_zone(suggested))
     why = "" if suggested in {"UTC", "Etc/UTC"} else f"Set it to the team's. Your account's is {suggested}"
-    return contract.line("timezone", "UTC", why)
+    return meltano_yml.line("timezone", "UTC", why)
 
 
 def _read_site(site: Site, keys: Sequence[str]) -> Lines:
-    click.echo(f"Reading the histories of {', '.join(keys) if len(keys) <= 10 else f'{len(keys):,} projects'}...")
+    projects = ", ".join(keys) if len(keys) <= 10 else f"{len(keys):,} projects"
+    click.echo(f"Reading the histories of {projects}...")
     per_project = min(max(_SAMPLE_SIZE // len(keys), _LEAST_PER_PROJECT), _MOST_PER_PROJECT)
     survey = Survey(read_sample(site, [(key,) for key in keys], per_project))
     workflows = survey.workflows(survey.plain_definitions())
@@ -103,10 +112,10 @@ def _read_site(site: Site, keys: Sequence[str]) -> Lines:
     for warning in beyond_settings(workflows):
         click.echo(f"Warning: {warning}", err=True)
     _warn_of_refusals(survey, advice)
-    scope = {"project_keys": [contract.line("project_keys", keys)]}
+    scope = {"project_keys": [meltano_yml.line("project_keys", keys)]}
     if site.settings.jql:
-        scope["jql"] = [contract.line("jql", site.settings.jql)]
-    return contract.lines_of(advice) | scope
+        scope["jql"] = [meltano_yml.line("jql", site.settings.jql)]
+    return meltano_yml.lines_of(advice) | scope
 
 
 def _warn_of_refusals(survey: Survey, advice: Advice) -> None:
@@ -116,7 +125,7 @@ def _warn_of_refusals(survey: Survey, advice: Advice) -> None:
 
 def _write_template(folder: Path, keys: Sequence[str], zone: str | None) -> None:
     given = {"project_keys": keys, "timezone": zone}
-    lines = {setting: [contract.line(setting, value)] for setting, value in given.items() if value}
+    lines = {setting: [meltano_yml.line(setting, value)] for setting, value in given.items() if value}
     _write_files(folder, lines)
     click.echo("No site is set, so this is the plain template. To have it filled in, run this again in a terminal,")
     click.echo("or with JIRA_BASE_URL, JIRA_EMAIL and JIRA_API_TOKEN set.")
@@ -128,24 +137,30 @@ def _write(folder: Path, lines: Lines, variables: dict[str, str], *, are_answers
         click.echo("\n".join(f"  {line}" for line in setting_lines))
     click.echo()
     is_written = _write_files(folder, lines)
-    with writing_in(folder):
-        if write_dotenv(folder, variables, are_answers=are_answers):
-            click.echo(f"Wrote {folder / '.env'}, which only you can read")
-        elif (folder / ".env").exists():
-            click.echo(f"Kept your {folder / '.env'}")
-            if os.name == "posix" and (folder / ".env").stat().st_mode & 0o077:
-                click.echo("Warning: other users can read .env. Run: chmod 600 .env", err=True)
+    _write_credentials(folder, variables, are_answers=are_answers)
     if not is_written:
-        click.echo("The lines above are not in it. Copy those that you want.")
+        click.echo("The lines above are not in meltano.yml. Copy those that you want, or run init in a new folder.")
         return
     move = "" if folder.resolve() == Path.cwd().resolve() else f"cd {shlex.quote(str(folder))} && "
     click.echo(f"Review the lines above in meltano.yml, then run: {move}jira-flow sync")
 
 
+def _write_credentials(folder: Path, variables: dict[str, str], *, are_answers: bool) -> None:
+    path = folder / ".env"
+    with writing_in(folder):
+        if write_dotenv(folder, variables, are_answers=are_answers):
+            click.echo(f"Wrote {path}, which only you can read")
+        elif path.exists():
+            click.echo(f"Kept your {path}")
+            if os.name == "posix" and path.stat().st_mode & 0o077:
+                click.echo("Warning: other users can read .env. Run: chmod 600 .env", err=True)
+
+
 def _write_files(folder: Path, lines: Lines) -> bool:
     """Gives whether meltano.yml was written."""
+    filled = meltano_yml.filled(project.project_files()["meltano.yml"], lines)
     with writing_in(folder):
-        written = write_project(folder, contract.filled(project.project_files()["meltano.yml"], lines))
+        written = write_project(folder, filled)
     for name, is_new in reversed(written.items()):
         click.echo(f"{'Wrote' if is_new else 'Kept your'} {folder / name}")
     return written["meltano.yml"]

@@ -10,7 +10,7 @@ from dataclasses import replace
 from tap_jira_flow.jira.batches import groups
 from tap_jira_flow.jira.fields import find_fields
 from tap_jira_flow.jira.site import Lookups, Site
-from tap_jira_flow.onboarding import contract
+from tap_jira_flow.onboarding import meltano_yml
 from tap_jira_flow.onboarding.advice import advise, beyond_settings
 from tap_jira_flow.onboarding.survey import REFUSALS, Survey, Workflow
 from tap_jira_flow.settings.definitions import Definitions
@@ -50,7 +50,7 @@ def describe(settings: Settings, definitions: Definitions) -> Iterator[str]:
     if definitions.started:
         yield from _verdict(survey, definitions)
     yield "\nWhere work begins in the sample. `jira-flow init .` gives all the definitions, with reasons:"
-    yield f"  {contract.line('started', list(advise(survey, workflows).lists['started']))}"
+    yield f"  {meltano_yml.line('started', list(advise(survey, workflows).lists['started']))}"
 
 
 def _fields(lookups: Lookups, settings: Settings) -> Iterator[str]:

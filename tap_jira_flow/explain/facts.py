@@ -57,7 +57,7 @@ _QUERIES = {
         left join (from flow_data_quality where issue_id = {issue_id}) as quality on quality.finding = findings.finding
         order by all
     """,
-    "lists": """
+    "definitions": """
         select setting, value from param_statuses where override = {override}
         union all
         select setting, value from param_exclusions where override = {override}
@@ -72,32 +72,41 @@ _QUERIES = {
 
 
 @dataclass(frozen=True)
-class Case:
+class IssueFacts:
     issue: Row
     visits: list[Row]
     spells: list[Row]
     findings: list[Row]
-    lists: list[Row]
-    selectors: list[Row]
+    definitions: list[Row]  # The statuses and exclusions that apply to it.
+    selectors: list[Row]  # The projects and teams that its override is for.
     calendar: Row
     working_days: list[Row]
     days_off: list[Row]
-    cohort: list[Row]  # Its row, if it is in the cohort.
+    is_in_cohort: bool
     sync: Row
 
 
-def read_case(database: str, typed: str) -> Case:
-    """Takes a key in any letter case, an id, or the address of the issue's page."""
-    in_url = _KEY_IN_URL.search(typed)
-    name = (in_url[1] if in_url else typed).strip().upper()
+def read_facts(database: str, typed: str) -> IssueFacts:
+    name = _key_or_id(typed)
+    column = "issue_id" if name.isdecimal() else "upper(issue_key)"
     with opened(database) as connection:
-        column = "issue_id" if name.isdecimal() else "upper(issue_key)"
         found = rows(connection, _ISSUE.format(column=column, name=literal(name)))
         if not found:
             raise SettingError(
                 f"{database} has no issue {name}. It may be out of scope, have ended before start_date, be newer than"
                 " the last sync, or have been deleted or moved to another key."
             )
-        keys = {key: literal(found[0][key]) for key in ("issue_id", "override", "calendar_id")}
-        parts: dict[str, Any] = {part: rows(connection, query.format(**keys)) for part, query in _QUERIES.items()}
-    return Case(found[0], **parts | {"calendar": parts["calendar"][0], "sync": parts["sync"][0]})
+        issue = found[0]
+        keys = {key: literal(issue[key]) for key in ("issue_id", "override", "calendar_id")}
+        parts = {part: rows(connection, query.format(**keys)) for part, query in _QUERIES.items()}
+    calendar = parts.pop("calendar")[0]
+    sync = parts.pop("sync")[0]
+    is_in_cohort = bool(parts.pop("cohort"))
+    return IssueFacts(issue=issue, calendar=calendar, sync=sync, is_in_cohort=is_in_cohort, **parts)
+
+
+def _key_or_id(typed: str) -> str:
+    """From a key in any letter case, such as `web 123` or `#WEB-123`, an id, or the address of the issue's page."""
+    in_url = _KEY_IN_URL.search(typed)
+    name = in_url[1] if in_url else typed.strip().removeprefix("#")
+    return re.sub(r"[\s\u2010-\u2015-]+(?=\d+$)", "-", name).upper()

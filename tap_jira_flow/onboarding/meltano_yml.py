@@ -15,7 +15,7 @@ _NOT_TEXT = {"y", "n", "yes", "no", "on", "off", "true", "false", "null"}
 
 
 def filled(template: str, settings: dict[str, list[str]]) -> str:
-    """Puts each setting's lines in the place of the template's line for it, be that a suggestion."""
+    """Puts each setting's lines in the place of the template's line for it, even one that is commented out."""
     lines = []
     for line in template.splitlines():
         named = re.match(rf"{_INDENT}(?:# )?(\w+): ", line)
@@ -27,7 +27,7 @@ def filled(template: str, settings: dict[str, list[str]]) -> str:
 
 
 def lines_of(advice: Advice) -> dict[str, list[str]]:
-    """By setting."""
+    """The lines of meltano.yml that give the advice, by setting."""
     settings = {}
     for setting, reasons in advice.lists.items():
         items = [f"- {_with_reason(scalar(name), why)}" for name, why in reasons.items()]
@@ -41,7 +41,8 @@ def lines_of(advice: Advice) -> dict[str, list[str]]:
 
 
 def line(setting: str, value: Any, why: str = "") -> str:
-    text = f"[{', '.join(map(scalar, value))}]" if isinstance(value, list | tuple) else scalar(value)
+    is_list = isinstance(value, list | tuple)
+    text = f"[{', '.join(map(scalar, value))}]" if is_list else scalar(value)
     return _with_reason(f"{setting}: {text}", why)
 
 
@@ -50,7 +51,8 @@ def scalar(text: str) -> str:
     if _PLAIN.fullmatch(text) and text.lower() not in _NOT_TEXT:
         return text
     inside = meltano.escaped(text).replace("\\", "\\\\").replace('"', '\\"')
-    return '"{}"'.format("".join(each if each.isprintable() else f"\\U{ord(each):08X}" for each in inside))
+    printable = "".join(each if each.isprintable() else f"\\U{ord(each):08X}" for each in inside)
+    return f'"{printable}"'
 
 
 def _entry(keys: Sequence[str], advice: Advice) -> Iterator[str]:
