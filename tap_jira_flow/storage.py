@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import re
 import shutil
@@ -117,14 +118,17 @@ class Folder:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yields a draft's path. If the block ends well, the draft durably becomes `path`."""
+    if path.exists() and not path.is_file():  # A rename would destroy a device or a pipe.
+        raise OSError(errno.EINVAL, "it is not a regular file", str(path))
     _make_folder(path.parent)
     draft = path.with_name(_draft_name())
     try:
         yield draft
         _fsync(draft, os.O_RDWR)
         draft.replace(path)
-    finally:
+    except BaseException:
         draft.unlink(missing_ok=True)
+        raise
     _fsync_folder(path.parent)
 
 
