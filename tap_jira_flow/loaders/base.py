@@ -47,7 +47,8 @@ class FlowTarget(ABC):
         self.config = config
         self._takers: dict[str, TakeRecord] = {}
         self._schemas: dict[str, dict[str, Any]] = {}
-        self._state = self._released_state = None
+        self._state = None
+        self._released_state = None
         self._release_at = time.monotonic() + RELEASE_INTERVAL_SECONDS
 
     @abstractmethod

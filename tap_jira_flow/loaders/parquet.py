@@ -47,13 +47,14 @@ class _Table:
         self._decode = msgspec.json.Decoder(msgspec.defstruct("Row", fields, rename=names, gc=False)).decode_lines
         self._lines = bytearray()
         self._chunks: list[pa.Table] = []
+        self._chunk_bytes = 0
 
     def take(self, record: msgspec.Raw) -> None:
         self._lines += record
         self._lines += b"\n"
         if len(self._lines) >= _JSON_BYTES_PER_CHUNK:
             self._convert()
-            if sum(chunk.nbytes for chunk in self._chunks) >= _ARROW_BYTES_PER_FILE:
+            if self._chunk_bytes >= _ARROW_BYTES_PER_FILE:
                 self.write_file()
 
     def write_file(self) -> None:
@@ -65,6 +66,7 @@ class _Table:
             self._store(self._stream, content.getvalue().to_pybytes())
             logger.info("Wrote %d rows of %s.", len(table), self._stream)
             self._chunks = []
+            self._chunk_bytes = 0
 
     def _convert(self) -> None:
         if not self._lines:
@@ -75,7 +77,10 @@ class _Table:
         except (ValueError, OverflowError) as error:
             raise FlowError(f"A record of {self._stream} does not fit its schema: {error}") from None
         # A column named like a partition key would be hidden by the folder's value.
-        self._chunks.append(pa.table(arrays, [f"record_{n}" if n in _PARTITION_KEYS else n for n in self._kinds]))
+        names = [f"record_{name}" if name in _PARTITION_KEYS else name for name in self._kinds]
+        chunk = pa.table(arrays, names)
+        self._chunks.append(chunk)
+        self._chunk_bytes += chunk.get_total_buffer_size()
         self._lines = bytearray()
 
 
