@@ -4,18 +4,16 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
-from datetime import datetime
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from tap_jira_flow.errors import FlowError
 from tap_jira_flow.jira import wire
+from tap_jira_flow.jira.history import EntryKey, content_key, read_history
 from tap_jira_flow.jira.http import Reply
-from tap_jira_flow.model import parts, timestamps
-from tap_jira_flow.model.changes import Change, Tracking
+from tap_jira_flow.model import parts
+from tap_jira_flow.model.changes import Tracking
 from tap_jira_flow.model.issue import Issue
-from tap_jira_flow.model.segments import Status, Transition
-from tap_jira_flow.model.values import label, part
+from tap_jira_flow.model.values import part
 
 # The archive's journal stores these names.
 SHAPES: dict[str, type[Any]] = {
@@ -26,10 +24,6 @@ SHAPES: dict[str, type[Any]] = {
     "comment": wire.CommentPage,
     "worklog": wire.WorklogPage,
 }
-
-
-_LONGEST_ID = 20
-_shared_status = lru_cache(maxsize=4096)(Status)  # Finding one is several times faster than making one.
 
 
 class Part(NamedTuple):
@@ -46,7 +40,7 @@ class Bundle:
         self._entries: dict[tuple[str, str], list[dict[str, Any]]] = {}
         self.parts: list[Part] = []
         self.raw: dict[str, wire.RawIssue] = {}
-        self._histories: dict[str, dict[object, wire.History]] = defaultdict(dict)
+        self._histories: dict[str, dict[EntryKey, wire.History]] = defaultdict(dict)
         self._totals: dict[str, int] = {}
         self._issues: dict[str, Issue] = {}
 
@@ -91,7 +85,8 @@ class Bundle:
         if id_ not in self._issues:
             raw = self.raw[id_]
             try:
-                self._issues[id_] = Issue.read(id_, raw.key, self._whole_fields(raw), *self._read_history(id_))
+                transitions, changes = read_history(self._histories[id_], self._tracking)
+                self._issues[id_] = Issue.read(id_, raw.key, self._whole_fields(raw), transitions, changes)
             except ValueError as error:
                 raise FlowError(f"Jira gives {raw.key} a date that cannot be read: {error}.") from None
         return self._issues[id_]
@@ -107,7 +102,7 @@ class Bundle:
     def _add_histories(self, id_: str, histories: list[wire.History] | None, total: int | None) -> None:
         known = self._histories[id_]
         for history in histories or ():
-            known[str(history.id) if history.id else _content_of(history)] = history
+            known[str(history.id) if history.id else content_key(history)] = history
         if total is not None:
             self._totals[id_] = max(total, self._totals.get(id_, 0))
         self._issues.pop(id_, None)
@@ -119,41 +114,3 @@ class Bundle:
             if entries is not None:
                 fields = fields | {field: {name: entries, "total": len(entries)}}
         return fields
-
-    def _read_history(self, id_: str) -> tuple[list[Transition], list[Change]]:
-        tracking = self._tracking
-        transitions: list[Transition] = []
-        changes: list[Change] = []
-        for index, (key, history) in enumerate(self._histories[id_].items()):
-            history_id = key if isinstance(key, str) else f"unnumbered-{index}"
-            number = int(history_id) if history_id.isdecimal() and len(history_id) < _LONGEST_ID else 0
-            for position, item in enumerate(history.items or ()):
-                if item.is_status:
-                    source = _status(item.source_id, item.from_string)
-                    target = _status(item.to, item.to_string)
-                    transitions.append(Transition(timestamps.parse(history.created), number, position, source, target))
-                column = tracking.column_of(item.field_id, item.name, item.fieldtype) if tracking else None
-                if column is not None:
-                    place = timestamps.parse(history.created), number, position, history_id
-                    changes.append(_change(place, column, item))
-        return transitions, changes
-
-
-def _change(place: tuple[datetime, int, int, str], column: str, item: wire.Item) -> Change:
-    given = item.name, item.field_id, item.source_id, item.from_string, item.to, item.to_string
-    texts = [(value if value is None or isinstance(value, str) else label(value)) or None for value in given]
-    return Change(*place, column, *texts)
-
-
-def _status(id_: Any, name: Any) -> Status:
-    return _shared_status(str(id_) if id_ else None, None if name is None else str(name))
-
-
-def _content_of(history: wire.History) -> tuple[str, ...]:
-    """Stands in for a missing id, and is the same on every route."""
-    try:
-        at = str(timestamps.parse(history.created))
-    except ValueError:
-        at = str(history.created)
-    items = history.items or []
-    return (at, *(f"{item.name}>{item.to_string}" for item in [i for i in items if i.is_status] or items))

@@ -137,6 +137,11 @@ def project_row(project: wire.Project) -> Row:
     return {"id": project.id, "key": project.key, "name": project.name}
 
 
+def status_row(status: wire.SiteStatus) -> Row:
+    category = status.status_category.key if status.status_category else None
+    return {"id": status.id, "name": status.name, "untranslated_name": status.untranslated_name, "category": category}
+
+
 def _board_row(board: dict[str, Any]) -> Row:
     return {"id": id_of(board), "name": label(board.get("name")), "type": label(board.get("type"))}
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from datetime import timedelta
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tap_jira_flow.errors import FlowError
 from tap_jira_flow.jira import wire
@@ -25,7 +25,8 @@ logger = logging.getLogger(__name__)
 
 _IDS_PER_PAGE = 5000
 _ISSUES_PER_BUNDLE = 1000  # The most that one bulk changelog may cover.
-_PLAIN_BATCH, _HEAVY_BATCH = 500, 100  # Jira allows more than 100 only without list fields and changelogs.
+_PLAIN_BATCH = 500
+_HEAVY_BATCH = 100  # Jira allows more only without list fields and changelogs.
 _EMBEDDED_HISTORIES = 40
 _MOST_EMPTY_PAGES = 1000
 _COMMIT_DELAY = timedelta(seconds=10)  # How long after its `updated` a change may still be invisible.
@@ -57,7 +58,7 @@ class Cloud(Source):
 
     def peek(self, ids: Sequence[str], fields: Sequence[str]) -> list[wire.RawIssue]:
         size = self._plain if fields == ["updated"] else self._heavy
-        replies = shrinking(ids, size, partial(self._bulk_issues, fields=fields, is_archived=False))
+        replies = self._side_by_side(ids, size, partial(self._bulk_issues, fields=fields, is_archived=False))
         return [issue for reply in replies for issue in reply.value.issues]
 
     def issues(self, query: str, written: WrittenVersions, *, is_first_reading: bool = False) -> Iterator[Bundle]:
@@ -78,18 +79,8 @@ class Cloud(Source):
         body = {"jql": f"{query} ORDER BY created ASC, key ASC", "fields": ["id"]}
         size = BatchSize(_IDS_PER_PAGE, smallest=_HEAVY_BATCH)
 
-        def search(token: str | None, most: int) -> wire.IdPage:
-            # A token is tied to its request, so only the first page can settle the size.
-            request = {
-                "is_private": True,
-                "body": with_token(body | {"maxResults": most}, token),
-                "can_shrink": not token and most > size.smallest,
-            }
-            return self._query("search/jql", wire.IdPage, **request).value
-
         def fetch(token: str | None) -> wire.IdPage:
-            ask = partial(search, token, size.value) if token else partial(size.fit, partial(search, None))
-            return self._unless_hollow(ask, lambda page: not (page.issues or page.next_page_token))
+            return self._unless_hollow(partial(self._id_page, body, size, token), _is_empty)
 
         tokens = Tokens("search/jql")
         previous = set[str]()
@@ -108,6 +99,16 @@ class Cloud(Source):
             if ids:
                 previous = set(listed)
                 yield ids
+
+    def _id_page(self, body: dict[str, Any], size: BatchSize, token: str | None) -> wire.IdPage:
+        """A token is tied to its request, so only the first page can settle the size."""
+
+        def search(most: int) -> wire.IdPage:
+            request = with_token(body | {"maxResults": most}, token)
+            can_shrink = not token and most > size.smallest
+            return self._query("search/jql", wire.IdPage, body=request, can_shrink=can_shrink, is_private=True).value
+
+        return search(size.value) if token else size.fit(search)
 
     def _bundles(self, listed: Iterable[Sequence[str]], written: WrittenVersions) -> Iterator[Bundle]:
         batches = (_Batch(ids) for ids in listed) if written else self._with_early_changelogs(listed)
@@ -200,11 +201,10 @@ class Cloud(Source):
     def _fetch(self, bundle: Bundle, ids: Sequence[str], *, history: bool) -> None:
         to_fetch = self._to_fetch()
         size = self._heavy if history or to_fetch.has_list_field else self._plain
-        fetch = partial(shrinking, size=size, fetch=partial(self._bulk_issues, fields=to_fetch.fields, history=history))
+        fetch = partial(self._bulk_issues, fields=to_fetch.fields, history=history)
         bundle.drop(ids)
-        for replies in self._site.requests.map(fetch, groups(ids, size.value)):
-            for reply in replies:
-                bundle.add("issues", reply)
+        for reply in self._side_by_side(ids, size, fetch):
+            bundle.add("issues", reply)
         # Deleted issues are left out without a word, and so is everything in a hollow answer.
         self._fetch_singly(bundle, [id_ for id_ in ids if id_ not in bundle.raw], history=history)
 
@@ -224,7 +224,7 @@ class Cloud(Source):
         except RefusedError as error:
             if error.status not in {400, 413} or len(ids) <= _HEAVY_BATCH:
                 raise
-            self._plain.largest = self._plain.value = _HEAVY_BATCH
+            self._plain.limit(_HEAVY_BATCH)
             return shrinking(ids, self._plain, again)
         arrived = {issue.id for issue in reply.value.issues}
         missing = [id_ for id_ in ids if id_ not in arrived]
@@ -251,8 +251,18 @@ class Cloud(Source):
                 return []  # Deleted or blocked: the issue's own route tells which.
             page = replies[-1].value
             start += len(page.values)
-            if not page.values or (page.is_last is not False if page.total is None else start >= page.total):
+            if not page.values or _is_last(page, start):
                 return replies
+
+
+def _is_empty(page: wire.IdPage) -> bool:
+    return not page.issues and not page.next_page_token
+
+
+def _is_last(page: wire.ChangelogPage, entries_read: int) -> bool:
+    if page.total is None:
+        return page.is_last is not False
+    return entries_read >= page.total
 
 
 def _lacked_entries(first: Issue, second: Issue) -> bool:
@@ -263,7 +273,8 @@ def _lacked_entries(first: Issue, second: Issue) -> bool:
 
 def _may_be_cut(issue: wire.RawIssue) -> bool:
     """Nothing promises that the embedded `total` is the true count."""
-    return len((issue.changelog and issue.changelog.histories) or ()) >= _EMBEDDED_HISTORIES
+    entries = issue.changelog.histories if issue.changelog else None
+    return len(entries or ()) >= _EMBEDDED_HISTORIES
 
 
 def _heed_warnings(page: wire.IdPage) -> None:

@@ -26,7 +26,8 @@ from tap_jira_flow.model import timestamps
 Page = Reply[wire.OffsetPage]
 
 _DEFAULT_WINDOW = 10_000
-_ISSUES_PER_PAGE, _IDS_PER_PAGE = 100, 1000
+_ISSUES_PER_PAGE = 100
+_IDS_PER_PAGE = 1000
 _OVERLAP = 2
 _SECOND = timedelta(seconds=1)
 
@@ -60,17 +61,17 @@ class DataCenter(Source):
 
     def issues(self, query: str, written: WrittenVersions, *, is_first_reading: bool = False) -> Iterator[Bundle]:
         if written or not is_first_reading:  # Little of what matches may be new, so look at versions first.
-            changed = (
-                ids
-                for _, issues in self._scan(self._versions, query)
-                for ids in groups([issue.id for issue in issues if not is_written(issue, written)], _ISSUES_PER_PAGE)
-            )
-            return self._bundles(changed)
+            return self._bundles(self._changed_ids(query, written))
         pages = self._scan(self._whole_issues(), query)
         return (self._bundle([page], [issue.id for issue in issues]) for page, issues in pages)
 
     def issues_by_id(self, ids: Sequence[str]) -> Iterator[Bundle]:
         return self._bundles(groups(ids, _ISSUES_PER_PAGE))
+
+    def _changed_ids(self, query: str, written: WrittenVersions) -> Iterator[Sequence[str]]:
+        for _, issues in self._scan(self._versions, query):
+            changed = [issue.id for issue in issues if not is_written(issue, written)]
+            yield from groups(changed, _ISSUES_PER_PAGE)
 
     def _whole_issues(self) -> _Reading:
         to_fetch = self._to_fetch()
@@ -98,7 +99,7 @@ class DataCenter(Source):
         for page in pages:
             bundle.add("issues", page)
         bundle.keep_only(ids)
-        again = [i for i in ids if i not in bundle.raw or (to_fetch.history and bundle.needs_second_look(i))]
+        again = [id_ for id_ in ids if id_ not in bundle.raw or (to_fetch.history and bundle.needs_second_look(id_))]
         self._fetch_singly(bundle, again, history=to_fetch.history)
         self._fetch_cut_lists(bundle)
         return bundle
@@ -137,7 +138,9 @@ class DataCenter(Source):
 
     def _pages_by_key(self, reading: _Reading, query: str) -> Iterator[Page]:
         """`key >` compares only within one project, so the projects already passed are named."""
-        onwards, passed, pivots = None, set[str](), set[str]()
+        onwards = None
+        passed = set[str]()
+        pivots = set[str]()
         while True:
             for page, is_last in self._window(reading, f"{jql.all_of(query, onwards)} ORDER BY key ASC"):
                 yield page
@@ -155,11 +158,14 @@ class DataCenter(Source):
         """Pages, for as long as each meets the one before, and whether each is the result's last."""
         ask = partial(reading.size.fit, partial(self._search, reading, query, 0))
         first = self._unless_hollow(ask, lambda page: not page.value.issues)
-        previous, size = first.value, len(first.value.issues)  # The server cuts a page to its own limit silently.
+        previous = first.value
+        size = len(previous.issues)  # The server cuts a page to its own limit silently.
         yield first, size >= previous.total
         step = size - min(_OVERLAP, size - 1)
         window = previous.max_result_window or _DEFAULT_WINDOW
-        starts = range(step, min(previous.total - size + step, window - size + 1), step)
+        past_last_page = previous.total - size + step
+        past_window = window - size + 1
+        starts = range(step, min(past_last_page, past_window), step)
         fetch = partial(self._search, reading, query, size=size)
         with closing(in_order(self._site.requests, fetch, starts, 2 * self._site.concurrency)) as pages:
             for start in starts:
@@ -181,7 +187,8 @@ class DataCenter(Source):
                 raise ValueError(f"it is empty at {start} of {page.total}")
 
         body = {"jql": query, "startAt": start, "maxResults": size, "fields": reading.fields, **more}
-        body |= {"expand": ["changelog"]} if reading.history else {}
+        if reading.history:
+            body["expand"] = ["changelog"]
         options = {"check": check, "can_shrink": size > 1, "is_private": not reading.is_archived}
         return self._query("search", wire.OffsetPage, body=body, **options)
 

@@ -106,7 +106,8 @@ class BatchSize:
     _CALM_REQUESTS = 50
 
     def __init__(self, largest: int, smallest: int = 1) -> None:
-        self.value = self.largest = largest
+        self.value = largest
+        self.largest = largest
         self.smallest = smallest
         self._successes = 0
 
@@ -117,6 +118,11 @@ class BatchSize:
         self.value = max(min(self.value, half), self.smallest)
         self._successes = 0
         logger.warning("Asking for at most %d issues at a time.", self.value)
+
+    def limit(self, largest: int) -> None:
+        """For the rest of the run."""
+        self.largest = largest
+        self.value = largest
 
     def fit(self, ask: Callable[[int], _T]) -> _T:
         """Asks at the current size, and at smaller ones while that keeps failing."""

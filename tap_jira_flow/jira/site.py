@@ -32,19 +32,22 @@ class Site:
     """Connects when made. Use it as a context manager, so that its threads end."""
 
     def __init__(self, settings: Settings, keep_body: KeepBody | None = None) -> None:
-        self.settings, self.http = settings, Http(settings, keep_body)
+        self.settings = settings
+        self.http = Http(settings, keep_body)
         # Two requests at most go out before the credentials are known to be good.
         helper = ThreadPoolExecutor(1)
         asked = helper.submit(self.http.request, "2/serverInfo", wire.ServerInfo)
         helper.shutdown(wait=False)
         try:
-            self.user, about = self.identify(), asked.result()
+            self.user = self.identify()
+            about = asked.result()
         except BaseException as error:
             self.http.close()
             if isinstance(error, RefusedError):
                 raise SettingError(f"{error} Is base_url ({settings.base_url}) right, with its path?") from None
             raise
-        self.url, self.version = about.value.base_url.rstrip("/"), about.value.version
+        self.url = about.value.base_url.rstrip("/")
+        self.version = about.value.version
         self.is_cloud = about.value.deployment_type == "Cloud"
         self.now = _server_time(about)
         self.concurrency = settings.max_concurrency or (8 if self.is_cloud else 4)
@@ -107,9 +110,8 @@ class Site:
             listed = self.request("project", list[wire.Project]).value
         by_key = {project.key.upper(): project for project in listed}
         others = [key for key in keys if key not in by_key]
-        by_key |= {
-            key: found for key, found in zip(others, self.requests.map(self._project, others), strict=True) if found
-        }
+        found = zip(others, self.requests.map(self._project, others), strict=True)
+        by_key |= {key: project for key, project in found if project}
         unknown = [key for key in keys if key not in by_key]
         if unknown:
             raise self._not_visible(f"project_keys: Jira shows no project {', '.join(unknown)}")

@@ -10,8 +10,10 @@ from typing import Any, TypeVar
 
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.jira import wire
+from tap_jira_flow.jira.batches import groups, shrinking
 from tap_jira_flow.jira.bundle import SHAPES, Bundle
 from tap_jira_flow.jira.http import RefusedError, Reply
+from tap_jira_flow.jira.retry import BatchSize
 from tap_jira_flow.jira.site import Site
 from tap_jira_flow.model import parts, timestamps, values
 from tap_jira_flow.model.changes import Tracking
@@ -74,6 +76,13 @@ class Source(ABC):
                 raise SettingError(f"jql: {error}") from None
             raise
 
+    def _side_by_side(
+        self, ids: Sequence[str], size: BatchSize, fetch: Callable[[Sequence[str]], list[_T]]
+    ) -> list[_T]:
+        """Fetches `ids` in groups, all at once."""
+        answers = self._site.requests.map(partial(shrinking, size=size, fetch=fetch), groups(ids, size.value))
+        return [reply for replies in answers for reply in replies]
+
     def _unless_hollow(self, ask: Callable[[], _T], is_empty: Callable[[_T], bool]) -> _T:
         """An empty result would move the bookmark, so it must come twice, and to credentials that still work."""
         answer = ask()
@@ -85,7 +94,7 @@ class Source(ABC):
 
     def _fetch_cut_lists(self, bundle: Bundle) -> None:
         """Jira embeds only a page of an issue's comments and worklogs."""
-        for name in parts.PAGED_FIELDS.keys() & set(self._to_fetch().fields):
+        for name in sorted(parts.PAGED_FIELDS.keys() & set(self._to_fetch().fields)):
             cut = [id_ for id_ in bundle.raw if bundle.is_cut(id_, name)]
             for id_, pages in zip(cut, self._site.requests.map(partial(self._list_pages, name), cut), strict=True):
                 for page in pages:
@@ -129,7 +138,8 @@ class Source(ABC):
                 return self._site.request(f"issue/{id_}", wire.RawIssue, query=query, check=check)
             except RefusedError as error:
                 # Data Center answers 403 for an issue that has been hidden, and so is missing from search too.
-                if error.status == 404 or (error.status == 403 and not self._site.is_cloud and id_ not in bundle.raw):
+                is_hidden = error.status == 403 and not self._site.is_cloud and id_ not in bundle.raw
+                if error.status == 404 or is_hidden:
                     return None
                 raise
 
@@ -156,4 +166,7 @@ def require_whole(issues: Iterable[wire.RawIssue], fields: Sequence[str], *, his
 
 
 def is_written(issue: wire.RawIssue, written: WrittenVersions) -> bool:
-    return issue.id in written and written[issue.id] == timestamps.epoch_ms(timestamps.parse(issue.fields["updated"]))
+    if issue.id not in written:
+        return False
+    updated = timestamps.parse(issue.fields["updated"])
+    return written[issue.id] == timestamps.epoch_ms(updated)

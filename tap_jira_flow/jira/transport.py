@@ -95,10 +95,12 @@ class Transport:
 
     def _failure(self, error: requests.RequestException) -> Exception:
         host = self._host
-        if reason := _CLIENT_NOT_TRUSTED.search(str(error)):
+        reason = _CLIENT_NOT_TRUSTED.search(str(error))
+        if reason:
             return SettingError(f"{host} wants a client certificate that it trusts ({reason[0]}). Check client_cert.")
         if isinstance(error, requests.exceptions.SSLError):
-            if reason := _SERVER_NOT_TRUSTED.search(str(error)):
+            reason = _SERVER_NOT_TRUSTED.search(str(error))
+            if reason:
                 advice = "Check base_url; a private CA needs ca_bundle."
                 return SettingError(f"TLS to {host} failed: {reason[0].strip()}. {advice}")
             return TransientError(

@@ -38,7 +38,8 @@ def _with_valid_text(body: bytes) -> bytes:
 def _without_deep_nesting(body: bytes) -> bytes:
     """What lies below MAX_DEPTH becomes null, so that one issue's rich text cannot stop every sync."""
     pieces = []
-    depth = kept_from = 0
+    depth = 0
+    kept_from = 0
     for token in _TEXT_OR_BRACKET.finditer(body):
         if token[0] in {b"[", b"{"}:
             depth += 1
@@ -181,6 +182,10 @@ class User(Shape):
     def __post_init__(self) -> None:
         if not (self.account_id or self.key or self.name or self.display_name):
             raise ValueError("it names no user")
+
+    @property
+    def identity(self) -> str:
+        return self.account_id or self.key or self.name or ""
 
 
 class Project(Shape):

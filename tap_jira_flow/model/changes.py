@@ -8,7 +8,11 @@ from datetime import datetime
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+
 from tap_jira_flow.model import sprints, values
+
+_PLACE = attrgetter("at", "history_number", "position")
 
 
 @dataclass(frozen=True)
@@ -34,7 +38,7 @@ def name_key(name: str, *, is_custom: bool) -> str:
     return f"{'custom' if is_custom else 'jira'}:{name.strip().casefold()}"
 
 
-class Change(NamedTuple):
+class Change(Struct, frozen=True, gc=False):
     at: datetime
     history_number: int
     position: int
@@ -65,7 +69,7 @@ COMPARISONS = {
 
 
 def in_true_order(changes: Iterable[Change]) -> list[Change]:
-    return sorted(changes, key=attrgetter("at", "history_number", "position"))
+    return sorted(changes, key=_PLACE)
 
 
 def lead_to(changes: Sequence[Change], column: str, field_value: Any) -> bool:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from tap_jira_flow.model import columns, timestamps, values
 from tap_jira_flow.model.changes import COMPARISONS, Change, in_true_order, lead_to
@@ -15,8 +16,7 @@ from tap_jira_flow.model.segments import Status, Timeline, Transition, build_tim
 from tap_jira_flow.model.values import label, part
 
 
-@dataclass(slots=True)
-class Issue:
+class Issue(Struct, gc=False):
     id: str
     key: str
     fields: dict[str, Any]
@@ -77,7 +77,7 @@ class Issue:
                 idle.update(id_ for id_ in candidates if supplier and id_ != supplier)
         if not idle:
             return self.changes
-        return [change._replace(column="") if change.field_id in idle else change for change in self.changes]
+        return [replace(change, column="") if change.field_id in idle else change for change in self.changes]
 
     def value(self, field: str, field_ids: FieldIds) -> Any:
         if field in field_ids:
@@ -111,21 +111,23 @@ class Issue:
         return row
 
     def segments(self, extraction_id: str) -> list[dict[str, Any]]:
-        visits = self.timeline.visits
-        exits = [entered_at for _, entered_at in visits[1:]]
-        return [
-            {
-                "issue_id": self.id,
-                "issue_key": self.key,
-                "segment_index": index,
-                "status": status.name,
-                "status_id": status.id,
-                "entered_at": entered_at,
-                "exited_at": exited_at,
-                "extraction_id": extraction_id,
-            }
-            for index, (status, entered_at), exited_at in zip(itertools.count(), visits, [*exits, None])
-        ]
+        rows: list[dict[str, Any]] = []
+        for index, (status, entered_at) in enumerate(self.timeline.visits):
+            if rows:
+                rows[-1]["exited_at"] = entered_at
+            rows.append(
+                {
+                    "issue_id": self.id,
+                    "issue_key": self.key,
+                    "segment_index": index,
+                    "status": status.name,
+                    "status_id": status.id,
+                    "entered_at": entered_at,
+                    "exited_at": None,
+                    "extraction_id": extraction_id,
+                }
+            )
+        return rows
 
     def _supplier(self, candidates: Sequence[str]) -> str | None:
         for field_id in candidates:

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 from datetime import datetime
 from operator import attrgetter
-from typing import NamedTuple
+
+from msgspec import Struct
 
 _PLACE = attrgetter("at", "history_id", "position")
 
 
-class Status(NamedTuple):
+class Status(Struct, frozen=True, gc=False):
     id: str | None
     name: str | None
 
@@ -18,7 +19,7 @@ class Status(NamedTuple):
         return self.id == other.id if self.id and other.id else self.name == other.name
 
 
-class Transition(NamedTuple):
+class Transition(Struct, frozen=True, gc=False):
     at: datetime
     history_id: int
     position: int
@@ -26,14 +27,14 @@ class Transition(NamedTuple):
     target: Status
 
 
-class Timeline(NamedTuple):
+class Timeline(Struct, frozen=True, gc=False):
     """Each visit is a status and the time it was entered. It lasts until the next; the last is open."""
 
     visits: list[tuple[Status, datetime]]
-    has_history: bool
-    is_broken: bool
-    is_mismatched: bool
-    precedes_creation: bool
+    has_history: bool = False
+    is_broken: bool = False
+    is_mismatched: bool = False
+    precedes_creation: bool = False
 
 
 def _opens_a_visit(target: Status, open_status: Status) -> bool:
@@ -46,12 +47,20 @@ def _opens_a_visit(target: Status, open_status: Status) -> bool:
 def build_timeline(created: datetime, current: Status, transitions: Iterable[Transition]) -> Timeline:
     ordered = sorted(transitions, key=_PLACE)
     if not ordered:
-        return Timeline([(current, created)], False, False, False, False)
+        return Timeline([(current, created)])
     status = ordered[0].source
-    visits, is_broken = [(status, created)], False
-    for at, _, _, source, target in ordered:
-        is_broken = is_broken or not source.is_same(status)
-        if _opens_a_visit(target, status):
-            status = target
-            visits.append((status, max(at, created)))
-    return Timeline(visits, True, is_broken, not status.is_same(current), ordered[0].at < created)
+    visits = [(status, created)]
+    is_broken = False
+    for transition in ordered:
+        if not transition.source.is_same(status):
+            is_broken = True
+        if _opens_a_visit(transition.target, status):
+            status = transition.target
+            visits.append((status, max(transition.at, created)))
+    return Timeline(
+        visits,
+        has_history=True,
+        is_broken=is_broken,
+        is_mismatched=not status.is_same(current),
+        precedes_creation=ordered[0].at < created,
+    )

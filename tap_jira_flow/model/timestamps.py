@@ -12,27 +12,33 @@ else:
 
 EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
 MILLISECOND = timedelta(milliseconds=1)
-_SMALLEST_EPOCH_MS = 1e11  # As seconds it would be the year 5138; as milliseconds it is 1973.
+_SMALLEST_EPOCH_MS = 10**11  # As seconds it would be the year 5138; as milliseconds it is 1973.
 
 
 def parse(value: object) -> datetime:
     """ISO text with an offset, or epoch seconds or milliseconds. Anything else is a ValueError, never a skip."""
     try:
-        return _parse(value)
+        if isinstance(value, int) and value >= _SMALLEST_EPOCH_MS:
+            return EPOCH + MILLISECOND * value
+        if isinstance(value, str) and not value.isdigit():
+            return _from_text(value)
+        if isinstance(value, (str, int, float)):
+            return _from_number(float(value))
     except OverflowError:
         raise ValueError("it is out of range") from None
-
-
-def _parse(value: object) -> datetime:
-    if isinstance(value, str):
-        if value.isdigit():
-            return _parse(int(value))
-        moment: datetime = _from_iso(value)
-        if moment.tzinfo:
-            return moment.astimezone(timezone.utc)
-    elif isinstance(value, int | float):
-        return EPOCH + MILLISECOND * round(value if abs(value) >= _SMALLEST_EPOCH_MS else value * 1000)
     raise ValueError(f"{value!r} is not an instant")
+
+
+def _from_text(text: str) -> datetime:
+    moment: datetime = _from_iso(text)
+    if not moment.tzinfo:
+        raise ValueError(f"{text!r} is not an instant")
+    return moment.astimezone(timezone.utc)
+
+
+def _from_number(number: float) -> datetime:
+    milliseconds = number if abs(number) >= _SMALLEST_EPOCH_MS else number * 1000
+    return EPOCH + MILLISECOND * round(milliseconds)
 
 
 def epoch_ms(moment: datetime) -> int:

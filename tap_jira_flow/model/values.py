@@ -58,7 +58,7 @@ def names(value: Any) -> list[str]:
 
 
 def id_of(value: Any) -> str | None:
-    return label(part(value, "id"))
+    return label(value.get("id")) if isinstance(value, dict) else None
 
 
 def ids(value: Any) -> list[str]:
@@ -66,7 +66,7 @@ def ids(value: Any) -> list[str]:
 
 
 def numeric_id(value: Any) -> str | None:
-    text = str(value) if isinstance(value, int | str) else ""
+    text = str(value) if isinstance(value, (int, str)) else ""
     return text if _NUMBER.fullmatch(text) else None
 
 
@@ -106,7 +106,7 @@ def issue_level(issue_type: Any, *, has_epic_name: bool) -> str:
     if is_subtask is True:
         return "subtask"
     if isinstance(level, int):
-        return "subtask" if level < 0 else "epic" if level > 0 else "standard"
+        return _level_of_number(level)
     name = (label(issue_type) or "").strip().casefold()
     if is_subtask is None and name in {"sub-task", "subtask"}:
         return "subtask"
@@ -115,12 +115,25 @@ def issue_level(issue_type: Any, *, has_epic_name: bool) -> str:
     return "epic" if has_epic_name or has_epic_icon or name == "epic" else "standard"
 
 
+def _level_of_number(hierarchy_level: int) -> str:
+    if hierarchy_level < 0:
+        return "subtask"
+    return "epic" if hierarchy_level > 0 else "standard"
+
+
 def story_points(value: Any) -> float | None:
-    text = str(value) if isinstance(value, float) else (label(value) or "").strip()
+    if not isinstance(value, float):
+        value = _typed_number(label(value))
+    return value if value is not None and math.isfinite(value) else None
+
+
+def _typed_number(typed: str | None) -> float | None:
+    if not typed:
+        return None
+    text = typed.strip()
     if _DECIMAL_COMMA.fullmatch(text):
         text = text.replace(",", ".")
     try:
-        points = float(text)
+        return float(text)
     except ValueError:
         return None
-    return points if math.isfinite(points) else None

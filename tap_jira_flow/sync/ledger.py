@@ -45,7 +45,8 @@ class Ledger:
         return f"{self.run_id}-{self._receipt_count - 1:06}"
 
     def run_row(self, project_ids: Sequence[str], *, is_finished: bool) -> Rows:
-        site, progress = self._site, self._mark.progress
+        site = self._site
+        progress = self._mark.progress
         date_field, has_end = date_limits(site.settings.jql or "")
         row = {
             **self._scope(project_ids),

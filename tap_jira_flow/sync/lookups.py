@@ -7,7 +7,7 @@ from concurrent.futures import Future, wait
 from operator import itemgetter
 from typing import NamedTuple
 
-from tap_jira_flow.jira.catalogs import Catalogs, Row, UnansweredError, project_row
+from tap_jira_flow.jira.catalogs import Catalogs, Row, UnansweredError, project_row, status_row
 from tap_jira_flow.jira.site import Lookups, Site
 from tap_jira_flow.jira.source import Source
 from tap_jira_flow.model import parts, values
@@ -55,15 +55,7 @@ class LookupTables:
     def opening(self) -> Iterator[Rows]:
         """The tables that every run reads anyway."""
         lookups = self._lookups.result()
-        statuses = [
-            {
-                "id": status.id,
-                "name": status.name,
-                "untranslated_name": status.untranslated_name,
-                "category": status.status_category and status.status_category.key,
-            }
-            for status in lookups.statuses
-        ]
+        statuses = list(map(status_row, lookups.statuses))
         yield from self._if_changed("statuses", _Reading(statuses))
         if lookups.projects:
             yield from self._if_changed("projects", self._read("projects"))

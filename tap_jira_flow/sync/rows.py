@@ -25,8 +25,10 @@ def issue_rows(step: Issues, extra_columns: Sequence[str], masked: Collection[st
     rows = []
     for issue in step.issues:
         row = issue.snapshot(extraction.run_id, extraction.id, extraction.field_ids)
-        row.update((column, parts.extra_value(issue, column, extraction.field_ids)) for column in extra_columns)
-        row.update(dict.fromkeys(blank))
+        for column in extra_columns:
+            row[column] = parts.extra_value(issue, column, extraction.field_ids)
+        for column in blank:
+            row[column] = None
         rows.append(row)
     return rows
 
@@ -41,7 +43,9 @@ def part_rows(
         if not extraction.tracking:
             return None
         rows = [row for issue in issues for row in parts.field_changes(issue, extraction.id, extraction.field_ids)]
-        return [_without_values(row) if row["column_name"] in masked else row for row in rows]
+        if masked:
+            rows = [_without_values(row) if row["column_name"] in masked else row for row in rows]
+        return rows
     if not any(parts.FIELDS[stream] in issue.fields for issue in issues):
         return None
     return [row for issue in issues for row in _FROM_FIELDS[stream](issue, extraction.id)]

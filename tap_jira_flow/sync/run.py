@@ -40,8 +40,7 @@ class Run:
         self._site = site
         self._settings = site.settings
         self._needs = needs
-        user = site.user
-        account = (user and (user.account_id or user.key or user.name)) or ""
+        account = site.user.identity if site.user else ""
         self._mark = Watermark(saved, site.settings, needs, site=site.url, account=account, now=site.now)
         self._ledger = Ledger(site, self._mark, needs.streams)
         self._lookups = site.look_up(site.settings.project_keys)
@@ -108,8 +107,15 @@ class Run:
     def _write(self, bundle: Bundle, issues: list[Issue], *, may_be_repeats: bool) -> Iterator[Step]:
         yield from self._opening
         to_fetch = self._to_fetch()
-        origin = self._ledger.next_extraction_id(), self._ledger.run_id, self._site.url
-        yield Issues(Extraction(*origin, to_fetch.field_ids, to_fetch.history, to_fetch.tracking), issues, bundle.parts)
+        extraction = Extraction(
+            id=self._ledger.next_extraction_id(),
+            run_id=self._ledger.run_id,
+            site=self._site.url,
+            field_ids=to_fetch.field_ids,
+            has_history=to_fetch.history,
+            tracking=to_fetch.tracking,
+        )
+        yield Issues(extraction, issues, bundle.parts)
         yield from self._numbered(self._tables.named_by(issues, to_fetch.field_ids))
         self._mark.note_written(issues, may_be_repeats=may_be_repeats)
         self._mark.progress.trusts_history_filter = self._source.trusts_history_filter
@@ -137,7 +143,8 @@ class Run:
         """Fetches what has appeared or returned with no change to `updated`, and lists all that exists."""
         recent, older, passed_over = listing.result()
         written = self._mark.written_ids
-        lacking = self._mark.inventory.may_lack((recent - passed_over) | written) - written if recent else set()
+        expected = (recent - passed_over) | written
+        lacking = self._mark.inventory.may_lack(expected) - written if recent else set()
         for bundle in self._source.issues_by_id([str(id_) for id_ in sorted(lacking)]):
             issues = self._in_scope(bundle)
             if issues:

@@ -18,7 +18,9 @@ from tap_jira_flow.sync.inventory import Inventory
 
 logger = logging.getLogger(__name__)
 
-SYNC, REWIND, BACKFILL = "sync", "rewind", "backfill"
+SYNC = "sync"
+REWIND = "rewind"
+BACKFILL = "backfill"
 _SAME_SECOND_MARGIN = timedelta(seconds=2)
 
 
@@ -61,7 +63,7 @@ class Watermark:
         self.written_ids = set[int]()
 
         found = bookmark.load(saved)
-        self.mode = BACKFILL if self._end else REWIND if isinstance(found, datetime) else SYNC
+        self.mode = self._mode(found)
         self._take_over(found)
         self._highest_earlier_id = self._bookmark.inventory.highest_id
         self.is_reconciliation_due = self._is_reconciliation_due()
@@ -117,6 +119,11 @@ class Watermark:
 
     def dump(self) -> dict[str, Any]:
         return self._bookmark.dump(self._needs.replication_key, self._needs.most_bookmark_bytes)
+
+    def _mode(self, found: Bookmark | datetime | None) -> str:
+        if self._end:
+            return BACKFILL
+        return REWIND if isinstance(found, datetime) else SYNC
 
     def _may_change_unseen(self, issue: Issue) -> bool:
         """Data Center's search gives whole seconds, so another edit in the same second would look like this one."""

@@ -1,5 +1,6 @@
 import itertools
 from datetime import datetime, timedelta, timezone
+from operator import attrgetter
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,6 +10,7 @@ from tap_jira_flow.model.segments import Status, Transition, build_timeline
 
 CREATED = datetime(2026, 3, 2, tzinfo=timezone.utc)
 TODO, DOING, DONE = Status("1", "To Do"), Status("2", "Doing"), Status("3", "Done")
+PLACE = attrgetter("at", "history_id", "position")
 
 
 def move(hours, source, target, history_id=1, position=0):
@@ -23,7 +25,7 @@ def visits(current, *moves):
 statuses = st.sampled_from([TODO, DOING, DONE, Status("2", "Renamed"), Status(None, "Doing"), Status("9", "Doing")])
 histories = st.lists(
     st.builds(move, st.integers(-3, 8), statuses, statuses, st.integers(1, 30), st.integers(0, 2)),
-    unique_by=lambda each: each[:3],
+    unique_by=PLACE,
 )
 
 
@@ -47,7 +49,7 @@ def test_no_visit_follows_one_to_the_same_status_and_none_is_invented(moves):
     found = [status for status, _ in visits(DONE, *moves)]
     for earlier, later in itertools.pairwise(found):
         assert earlier.id != later.id if later.id else earlier.name != later.name
-    targets = iter(each.target for each in sorted(moves, key=lambda each: each[:3]))
+    targets = iter(each.target for each in sorted(moves, key=PLACE))
     assert all(status in targets for status in found[1:])
 
 
