@@ -10,9 +10,9 @@ gc.set_threshold(200_000, 50, 100)
 
 
 def tap() -> None:
-    from tap_jira_flow.tap import TapJiraFlow
+    from tap_jira_flow.tap import main
 
-    TapJiraFlow.main()
+    main()
 
 
 def parquet_loader() -> None:

@@ -7,7 +7,6 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
-from operator import methodcaller
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -17,11 +16,12 @@ from singer_sdk.singerlib import SchemaMessage
 
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.model import columns, events, parts, schemas
+from tap_jira_flow.model.issue import Issue
 from tap_jira_flow.model.schemas import PART_COUNTS, SCHEMAS, TEXT
 from tap_jira_flow.settings.tap import Settings
 from tap_jira_flow.sync import ledger, origin, rows
 from tap_jira_flow.sync.bookmark import digest
-from tap_jira_flow.sync.steps import Checkpoint, Issues, Rows
+from tap_jira_flow.sync.steps import Checkpoint, Extraction, Issues, Rows
 from tap_jira_flow.sync.watermark import ConsumerNeeds
 
 if TYPE_CHECKING:
@@ -36,8 +36,7 @@ CHILD_STREAMS = (*PART_COUNTS, *schemas.LOOKUP_STREAMS, *schemas.BOOKKEEPING_STR
 # Two streams keep a bookmark, and the whole state must stay under 64 KB.
 _MOST_ISSUES_BOOKMARK_BYTES = 46_000
 _MOST_EVENTS_BOOKMARK_BYTES = 16_000
-_issue_id = methodcaller("get", "issue_id")
-_encode = msgspec.json.Encoder(decimal_format="number").encode
+_encode_lines = msgspec.json.Encoder(decimal_format="number").encode_lines
 
 
 class _FlowStream(Stream):
@@ -104,7 +103,8 @@ class _SyncedStream(_FlowStream):
     def __init__(self, tap: Tap, settings: GetSettings, bookmark_key: str, more_columns: Iterable[str] = ()) -> None:
         super().__init__(tap, self.name, more_columns)
         self._settings = settings
-        self.replication_key = self._bookmark_key = bookmark_key
+        self._bookmark_key = bookmark_key
+        self.replication_key = bookmark_key
 
     def needs(self) -> ConsumerNeeds:
         raise NotImplementedError
@@ -123,6 +123,7 @@ class _SyncedStream(_FlowStream):
     def get_records(self, context: Context | None) -> Iterator[Row]:
         for child in self.children.values():
             child.announce()
+        self.stream_state.pop("starting_replication_value", None)  # The SDK's copy of `start_date`.
         saved = {} if self.replication_method == "FULL_TABLE" else dict(self.stream_state)
         issue_count = 0
         for step in origin.steps(self._settings(), self.name, self.needs(), lambda _: saved):
@@ -145,8 +146,9 @@ class _SyncedStream(_FlowStream):
     def get_replication_key_signpost(self, context: Context | None = None) -> None:
         """The SDK's is this machine's clock."""
 
-    def _write_starting_replication_value(self, context: Context | None) -> None:
-        """The SDK's would put `start_date`, which may be relative, into the state."""
+    def compare_start_date(self, value: str, start_date_value: str) -> str:
+        """The SDK's cannot read a relative `start_date`. Its answer is not used."""
+        return value
 
     def get_batch_config(self, config: Mapping[str, Any]) -> None:
         """Batch files would be written after the state that covers them."""
@@ -169,7 +171,8 @@ class IssuesStream(_SyncedStream):
         fields = columns.fields_for(own_columns)
         fields += [columns.extra_field(name) for name in self._extra_columns if name in own_columns]
         fields += [field for stream, field in parts.FIELDS.items() if stream in self.children]
-        fields += ["sprint"] if "sprints" in self.children else []
+        if "sprints" in self.children:
+            fields.append("sprint")
         # Look-up tables are read apart from the issues, so selecting one reads no issue again.
         from_issues = [self, *(self.children[name] for name in (*PART_COUNTS, "users") if name in self.children)]
         selection = [f"{stream.name}.{column}" for stream in from_issues for column in stream.selected_columns]
@@ -188,11 +191,9 @@ class IssuesStream(_SyncedStream):
         passed = {row["id"] for row in self.filtered(snapshots)}
         issues = [issue for issue in step.issues if issue.id in passed]
         for stream, count_column in PART_COUNTS.items():
-            child = self.children.get(stream)
-            batch = rows.part_rows(stream, issues, step.extraction, self._masked_columns) if child else None
-            counts = Counter(map(_issue_id, child.emit(batch))) if child and batch is not None else None
+            counts = self._write_parts(stream, issues, step.extraction)
             for row in snapshots:
-                row[count_column] = None if counts is None else counts[row["id"]]
+                row[count_column] = None if counts is None else counts.get(row["id"], 0)
         for row in snapshots:
             row["masking"] = self._masking
         self.emit(snapshots)
@@ -212,6 +213,16 @@ class IssuesStream(_SyncedStream):
             withheld = [*step.deleted_ids, *filtered_out]
             is_whole = step.is_whole_table
             self.write_rows(ledger.receipt(step.extraction_id, step.stream, written, withheld, is_whole=is_whole))
+
+    def _write_parts(self, stream: str, issues: list[Issue], extraction: Extraction) -> Counter[str] | None:
+        """Gives how many rows each issue got, or None if the stream is not selected or was not fetched."""
+        child = self.children.get(stream)
+        if not child:
+            return None
+        batch = rows.part_rows(stream, issues, extraction, self._masked_columns)
+        if batch is None:
+            return None
+        return Counter([row.get("issue_id", "") for row in child.emit(batch)])
 
     @cached_property
     def _masking(self) -> str | None:
@@ -268,10 +279,11 @@ class ChildStream(_FlowStream):
 
 
 def _write_records(stream: str, records: list[Row]) -> None:
+    """JSON escapes the line breaks in text, so each one that is left ends a record."""
     if records:
         start = b'{"type":"RECORD","stream":%s,"record":' % msgspec.json.encode(stream)
-        lines = (b"}\n" + start).join(map(_encode, records))
-        sys.stdout.buffer.writelines([start, lines, b"}\n"])
+        lines = _encode_lines(records).replace(b"\n", b"}\n" + start, len(records) - 1)
+        sys.stdout.buffer.writelines([start, memoryview(lines)[:-1], b"}\n"])
 
 
 def _as_json(batch: list[Row]) -> list[Row]:

@@ -2,10 +2,12 @@
 
 import ast
 import graphlib
+import re
 import sys
 from collections import defaultdict
 
 import pytest
+import singer_sdk
 from harness import ROOT
 
 PACKAGE = ROOT / "tap_jira_flow"
@@ -17,7 +19,7 @@ OWN_IMPORTS = {
     "jira": {*BASICS, "model"},
     "sync": {*BASICS, "model", "jira"},
     "kafka": BASICS,
-    "loaders": {*BASICS, "plugin", "kafka"},
+    "loaders": {*BASICS, "kafka"},
     "collector": {*BASICS, "model", "jira", "sync", "kafka"},
     "warehouse": {*BASICS, "model"},
     "report": {*BASICS, "warehouse"},
@@ -28,7 +30,7 @@ OWN_IMPORTS = {
     "verify": {*BASICS, "jira", "warehouse"},  # Not the model or the sync, whose mistakes it must catch.
 }
 USERS_OF = {
-    "singer_sdk": {"tap", "streams", "plugin", "loaders"},
+    "singer_sdk": {"tap", "streams", "loaders"},
     "requests": {"jira", "collector"},
     "duckdb": {"warehouse", "report", "export"},
     "confluent_kafka": {"kafka"},
@@ -77,7 +79,16 @@ def test_no_module_or_part_imports_itself_by_way_of_another():
     assert order.index("tap_jira_flow.streams") < order.index("tap_jira_flow.tap")
 
 
-def test_the_model_needs_only_the_standard_library():
+def test_the_model_needs_no_library_that_could_reach_outside():
     used = {name.split(".")[0] for module, name in IMPORTS if part_of(module) == "model"}
-    assert used - sys.stdlib_module_names == {"tap_jira_flow", "backports"}
+    assert used - sys.stdlib_module_names == {"tap_jira_flow", "backports", "msgspec"}
     assert not used & {"os", "pathlib", "time", "socket", "urllib"}
+
+
+def test_no_private_name_of_the_sdk_is_used():
+    """The SDK's releases may change those without a word."""
+    sdk_names = {*dir(singer_sdk.Tap), *dir(singer_sdk.Stream)}
+    private = {name for name in sdk_names if name.startswith("_") and not name.endswith("__")}
+    for path in PACKAGE / "tap.py", PACKAGE / "streams.py":
+        assert not private & set(re.findall(r"\w+", path.read_text("utf-8")))
+    assert not [name for _, name in IMPORTS if name.startswith("singer_sdk.") and "._" in name]
