@@ -39,6 +39,6 @@ def command(config: str | None, sample: int | None, max_age: str | None, **flags
         click.echo("\n".join(findings.lines()))
         differences += findings.differences
     if differences:
-        others = f" {len(differences) - 1:,} more above." if differences[1:] else ""
+        others = f" {len(differences) - 1:,} more above." if len(differences) > 1 else ""
         raise FlowError(f"{differences[0]}{others}")
     click.echo("No differences.")

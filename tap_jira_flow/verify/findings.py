@@ -6,6 +6,11 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, timezone
 
+HOUR = 3_600_000
+ISSUE_ADVICE = (
+    "Sync with --full-refresh, and transform. If a difference stays, please report it with this output. "
+    "An issue's key is in jira_issues, under its id."
+)
 _IDS_SHOWN = 5
 _DIFFERENCES_SHOWN = 20
 
@@ -34,7 +39,9 @@ def counted(number: int, noun: str) -> str:
 def issues(ids: Collection[str]) -> str:
     """How many, with the first few ids."""
     shown = sorted(ids, key=lambda id_: (len(id_), id_))[:_IDS_SHOWN]
-    return f"{counted(len(ids), 'issue')} (id {', '.join(shown)}{', ...' if len(ids) > _IDS_SHOWN else ''})"
+    if len(ids) > _IDS_SHOWN:
+        shown.append("...")
+    return f"{counted(len(ids), 'issue')} (id {', '.join(shown)})"
 
 
 def when(ms: int | None) -> str:

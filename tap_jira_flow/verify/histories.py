@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from dateutil.parser import isoparse
-
-from tap_jira_flow.errors import FlowError
-from tap_jira_flow.verify.findings import Findings, counted, when
-from tap_jira_flow.verify.live import Entry, Issue, Item, Live
+from tap_jira_flow.verify.answers import Entry, Issue, Item, epoch_ms
+from tap_jira_flow.verify.findings import ISSUE_ADVICE, Findings, counted, when
+from tap_jira_flow.verify.live import Live
 from tap_jira_flow.verify.stored import FieldChange, Snapshot, Stored, Visit
 
 _SECOND = 1000  # Data Center's search may give an issue's times in whole seconds.
@@ -21,10 +20,6 @@ _CUSTOM_FIELDS = {
     "flagged": {"flagged"},
     "story_points": {"story points", "story point estimate"},
 }
-_ADVICE = (
-    "Sync with --full-refresh, and transform. If a difference stays, please report it with this output. "
-    "An issue's key is in jira_issues, under its id."
-)
 
 
 class _Pair(NamedTuple):
@@ -37,22 +32,26 @@ class _Pair(NamedTuple):
     known_until: float  # What Jira dates later is an edit since the sync.
 
 
-def compare(stored: Stored, live: Live, ids: Sequence[str], settled_before: int) -> Findings:
-    findings = Findings("Histories", advice=_ADVICE)
-    rows, visits, changes = stored.snapshots(ids), stored.visits(ids), stored.field_changes(ids)
+def compare(stored: Stored, live: Live, issues: Mapping[str, Issue], due_until: Mapping[str, int]) -> Findings:
+    """`due_until` has each sampled issue, with the time before which the database must know of any edit to it."""
+    findings = Findings("Histories", advice=ISSUE_ADVICE)
+    ids = [id_ for id_ in due_until if id_ in issues]
+    rows = stored.snapshots(ids)
+    visits = stored.visits(ids)
+    changes = stored.field_changes(ids)
     tracked = _tracked_fields(live)
     pairs = []
-    for id_, issue in zip(ids, live.each(live.issue, ids), strict=True):
-        if issue:
-            row = rows[id_][0]
-            is_edited = _ms(issue.fields.updated) >= settled_before
-            known_until = max(row.updated, settled_before) if is_edited else float("inf")
-            pairs.append(_Pair(row, visits[id_], changes.get(id_), issue, known_until))
-            difference = next(_differences(pairs[-1], tracked), None)
-            if difference:
-                findings.differences.append(f"Issue {id_}: {difference}.")
-    findings.notes += _summary(pairs, len(ids))
-    if ids and not pairs:
+    for id_ in ids:
+        row = rows[id_][0]
+        is_edited = epoch_ms(issues[id_].fields.updated) >= due_until[id_]
+        known_until = max(row.updated, due_until[id_]) if is_edited else math.inf
+        pair = _Pair(row, visits[id_], changes.get(id_), issues[id_], known_until)
+        pairs.append(pair)
+        difference = next(_differences(pair, tracked), None)
+        if difference:
+            findings.differences.append(f"Issue {id_}: {difference}.")
+    findings.notes += _summary(pairs, len(due_until))
+    if due_until and not pairs:
         findings.differences.append("Jira shows none of the sampled issues. Is it the site and account of the sync?")
     return findings
 
@@ -61,7 +60,7 @@ def _summary(pairs: list[_Pair], sampled: int) -> Iterator[str]:
     visits = counted(sum(len(pair.visits) for pair in pairs), "visit")
     changes = counted(sum(len(pair.changes or ()) for pair in pairs), "field change")
     yield f"Compared {counted(len(pairs), 'issue')}, the oldest among them, with {visits} and {changes}."
-    edited = sum(_ms(pair.issue.fields.updated) > pair.known_until for pair in pairs)
+    edited = sum(epoch_ms(pair.issue.fields.updated) > pair.known_until for pair in pairs)
     if edited:
         yield f"Edited since the sync, and compared up to it: {edited:,}."
     if len(pairs) < sampled:
@@ -71,26 +70,28 @@ def _summary(pairs: list[_Pair], sampled: int) -> Iterator[str]:
 def _differences(pair: _Pair, tracked: set[str]) -> Iterator[str]:
     """The most telling comes first."""
     fields = pair.issue.fields
-    updated = _ms(fields.updated)
-    entries = sorted(pair.issue.changelog.histories or (), key=lambda entry: (_ms(entry.created), _number(entry.id)))
+    updated = epoch_ms(fields.updated)
+    entries = sorted(pair.issue.entries, key=_place_in_history)
     if pair.row.updated >= updated + _SECOND:
         yield f"stored as updated {when(pair.row.updated)}, later than Jira's {when(updated)}, as after a restore"
     if pair.row.updated + _SECOND <= updated < pair.known_until:
         yield f"the sync missed an edit of {when(updated)}, and holds the issue as of {when(pair.row.updated)}"
-    if not _is_same_time(pair.row.created, _ms(fields.created)):
-        yield f"stored as created {when(pair.row.created)}, and in Jira {when(_ms(fields.created))}"
+    if not _is_same_time(pair.row.created, epoch_ms(fields.created)):
+        yield f"stored as created {when(pair.row.created)}, and in Jira {when(epoch_ms(fields.created))}"
     if len(entries) < pair.issue.changelog.total:
         yield f"Jira gives only {len(entries):,} of its {pair.issue.changelog.total:,} history entries"
     yield from _visit_differences(pair, entries)
     if pair.changes is not None:
         yield from _change_differences(pair, pair.changes, entries, tracked)
-    if updated <= pair.known_until and not any(_ms(entry.created) > pair.known_until for entry in entries):
+    last_change = max([updated, *(epoch_ms(entry.created) for entry in entries)])
+    if last_change <= pair.known_until:
         yield from _field_differences(pair)
 
 
 def _field_differences(pair: _Pair) -> Iterator[str]:
-    row, fields = pair.row, pair.issue.fields
-    closed_at = _ms(fields.resolutiondate) if fields.resolutiondate else None
+    row = pair.row
+    fields = pair.issue.fields
+    closed_at = epoch_ms(fields.resolutiondate) if fields.resolutiondate else None
     if not _is_same_time(row.closed_at, closed_at):
         yield f"stored as resolved {when(row.closed_at)}, and in Jira {when(closed_at)}"
     if row.status_id != fields.status.id:
@@ -115,14 +116,20 @@ def _visits(issue: Issue, entries: list[Entry], created: int) -> list[Visit]:
     moves = [(entry, item) for entry in entries for item in entry.items or () if _is_status(item)]
     if not moves:
         return [Visit(issue.fields.status.id, created, None)]
-    arrivals = [(created, moves[0][1].from_id, moves[0][1].from_string)]
+    _, first_move = moves[0]
+    open_id = first_move.from_id
+    open_name = first_move.from_string
+    visits = [Visit(str(open_id) if open_id else open_name, created, None)]
     for entry, item in moves:
-        _, open_id, open_name = arrivals[-1]
-        stays = str(item.to) == str(open_id) if item.to else item.to_string == open_name
-        if not stays:
-            arrivals.append((max(_ms(entry.created), created), item.to, item.to_string))
-    exits = [*(at for at, _, _ in arrivals[1:]), None]
-    return [Visit(str(id_) if id_ else name, at, end) for (at, id_, name), end in zip(arrivals, exits, strict=True)]
+        is_same_status = str(item.to) == str(open_id) if item.to else item.to_string == open_name
+        if is_same_status:
+            continue
+        open_id = item.to
+        open_name = item.to_string
+        moved_at = max(epoch_ms(entry.created), created)
+        visits[-1] = visits[-1]._replace(exited_at=moved_at)
+        visits.append(Visit(str(open_id) if open_id else open_name, moved_at, None))
+    return visits
 
 
 def _change_differences(
@@ -133,16 +140,19 @@ def _change_differences(
     for id_, entry in by_id.items():
         due = sum(_field_of(item) in tracked for item in entry.items or ())
         held = stored[id_]
-        if held < due and _ms(entry.created) <= pair.known_until:
-            yield f"field_changes has {held} of the {due} changes in history entry {id_}, of {when(_ms(entry.created))}"
-    for change in changes if len(by_id) == len(entries) else ():
+        changed_at = epoch_ms(entry.created)
+        if held < due and changed_at <= pair.known_until:
+            yield f"field_changes has {held} of the {due} changes in history entry {id_}, of {when(changed_at)}"
+    if len(by_id) < len(entries):  # A stored change may belong to an entry that has no id.
+        return
+    for change in changes:
         if not _is_in(change, by_id.get(change.history_id), pair.row.created or 0):
             yield f"field_changes has a change in history entry {change.history_id} that Jira's history does not"
 
 
 def _is_in(change: FieldChange, entry: Entry | None, created: int) -> bool:
     """Only values that name nobody are compared, since a stream map may mask the others."""
-    if not entry or max(change.changed_at, created) != max(_ms(entry.created), created):
+    if not entry or max(change.changed_at, created) != max(epoch_ms(entry.created), created):
         return False
     if change.column == "story_points":
         return any((item.to_string or None) == (change.to_text or None) for item in entry.items or ())
@@ -162,7 +172,10 @@ def _tracked_fields(live: Live) -> set[str]:
 
 
 def _field_of(item: Item) -> str:
-    return str(item.field_id or f"{'custom' if item.fieldtype == 'custom' else 'jira'} {str(item.name).lower()}")
+    if item.field_id:
+        return str(item.field_id)
+    kind = "custom" if item.fieldtype == "custom" else "jira"
+    return f"{kind} {str(item.name).lower()}"
 
 
 def _is_status(item: Item) -> bool:
@@ -170,7 +183,9 @@ def _is_status(item: Item) -> bool:
 
 
 def _is_same_time(stored: int | None, in_jira: int | None) -> bool:
-    return stored in {in_jira, in_jira and in_jira - in_jira % _SECOND}
+    if in_jira is None:
+        return stored is None
+    return stored in {in_jira, in_jira - in_jira % _SECOND}
 
 
 def _visit(visit: Visit | None) -> str:
@@ -184,12 +199,6 @@ def _status(id_or_name: str | None) -> str:
     return f"status {id_or_name}" if str(id_or_name).isdecimal() else "a status with no id"
 
 
-def _number(id_: Any) -> int:
-    return int(id_) if str(id_).isdecimal() else 0
-
-
-def _ms(time: str | int) -> int:
-    try:
-        return time if isinstance(time, int) else round(isoparse(time).timestamp() * 1000)
-    except (ValueError, OverflowError):
-        raise FlowError("Jira gives an issue a date that cannot be read.") from None
+def _place_in_history(entry: Entry) -> tuple[int, int]:
+    number = str(entry.id)
+    return epoch_ms(entry.created), int(number) if number.isdecimal() else 0

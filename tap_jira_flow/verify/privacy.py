@@ -23,7 +23,9 @@ def without_names(text: str, settings: Settings) -> str:
     text = _QUOTED.sub("<text>", text)
     text = _ISSUE_KEY.sub("<issue>", text)
     hosts = [urlsplit(url).hostname for url in (settings.base_url, settings.oauth_token_url) if url]
-    names = {settings.email: "<email>"} | dict.fromkeys(hosts, "<host>") | dict.fromkeys(settings.project_keys, "<key>")
+    names = {settings.email: "<email>"}
+    names |= dict.fromkeys(hosts, "<host>")
+    names |= dict.fromkeys(settings.project_keys, "<key>")
     for name, placeholder in names.items():
         if name:
             text = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", placeholder, text)

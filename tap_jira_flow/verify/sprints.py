@@ -6,8 +6,9 @@ import math
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from tap_jira_flow.verify.answers import ReportContents, ReportedIssue
 from tap_jira_flow.verify.findings import Findings, counted, issues
-from tap_jira_flow.verify.live import Live, ReportContents, ReportedIssue
+from tap_jira_flow.verify.live import Live
 from tap_jira_flow.verify.stored import Member, Sprint, Stored
 
 _SPRINTS_PER_BOARD = 4
@@ -23,31 +24,46 @@ class _Reported(NamedTuple):
     issue: ReportedIssue
 
 
-def compare(stored: Stored, live: Live, edited: set[str]) -> Findings:
+class _Pair(NamedTuple):
+    """One sprint's issues on both sides, by id."""
+
+    sprint_id: str
+    ours: dict[str, Member]
+    theirs: dict[str, _Reported]
+
+
+def compare(stored: Stored, live: Live, edited: set[str], just_left: set[str]) -> Findings:
+    """The issues that were edited since the sync, or that have just left its scope, are rightly out of date."""
     findings = Findings("Sprints", advice=_ADVICE)
     sprints = stored.recent_sprints(_SPRINTS_PER_BOARD)
-    reports = live.each(lambda sprint: live.sprint_report(sprint.board_id, sprint.id), sprints)
-    compared = 0
-    for sprint, report in zip(sprints, reports, strict=True):
-        members = stored.members(sprint.id)
-        findings.differences += _wrong_totals(stored, sprint, members.values())
-        if report:
-            # No edit can change what happened in a sprint that the sync saw closed.
-            moving = set() if sprint.is_closed else edited
-            ours = {id_: member for id_, member in members.items() if id_ not in moving}
-            theirs = {id_: entry for id_, entry in _reported(report).items() if id_ not in moving}
-            _compare_members(findings, stored, live, sprint, ours, theirs)
-            for id_ in sorted(ours.keys() & theirs.keys()):
-                difference = next(_differences(ours[id_], theirs[id_], live.field_ids["story_points"]), None)
-                findings.differences += [f"Sprint {sprint.id}, issue {id_}: {difference}."] if difference else []
-                compared += 1
-    refused = reports.count(None)
-    if refused:
-        findings.notes.insert(0, f"Not compared: {counted(refused, 'sprint')}, for which the site gives no report.")
-    findings.notes.insert(
-        0, f"Compared {counted(len(sprints) - refused, 'sprint')}, with {counted(compared, 'issue')}."
-    )
+    outdated = edited | just_left
+    # No edit can change what happened in a sprint that the sync saw closed.
+    asked = live.each(lambda sprint: _pair(live, sprint, just_left if sprint.is_closed else outdated), sprints)
+    pairs = [pair for pair in asked if pair]
+    issue_count = sum(len(pair.ours.keys() & pair.theirs.keys()) for pair in pairs)
+    findings.notes.append(f"Compared {counted(len(pairs), 'sprint')}, with {counted(issue_count, 'issue')}.")
+    if len(pairs) < len(sprints):
+        unreported = counted(len(sprints) - len(pairs), "sprint")
+        findings.notes.append(f"Not compared: {unreported}, for which the site gives no report.")
+    standard_issues = stored.standard_issues({id_ for pair in pairs for id_ in pair.theirs})
+    for pair, strangers in zip(pairs, live.each(lambda pair: _strangers(live, pair), pairs), strict=True):
+        _compare_members(findings, pair, standard_issues, strangers)
+        for id_ in sorted(pair.ours.keys() & pair.theirs.keys()):
+            difference = next(_differences(pair.ours[id_], pair.theirs[id_], live.field_ids["story_points"]), None)
+            if difference:
+                findings.differences.append(f"Sprint {pair.sprint_id}, issue {id_}: {difference}.")
+    for sprint in sprints:
+        findings.differences += _wrong_totals(sprint)
     return findings
+
+
+def _pair(live: Live, sprint: Sprint, excused: set[str]) -> _Pair | None:
+    report = live.sprint_report(sprint.board_id, sprint.id)
+    if not report:
+        return None
+    ours = {id_: member for id_, member in sprint.members.items() if id_ not in excused}
+    theirs = {id_: member for id_, member in _reported(report).items() if id_ not in excused}
+    return _Pair(sprint.id, ours, theirs)
 
 
 def _reported(report: ReportContents) -> dict[str, _Reported]:
@@ -64,27 +80,30 @@ def _reported(report: ReportContents) -> dict[str, _Reported]:
     }
 
 
-def _compare_members(
-    findings: Findings, stored: Stored, live: Live, sprint: Sprint, ours: dict[str, Member], theirs: Collection[str]
-) -> None:
+def _strangers(live: Live, pair: _Pair) -> set[str]:
+    """The stored members that still exist, and that neither Jira's report nor its search has in the sprint."""
+    unreported = {id_ for id_, member in pair.ours.items() if id_ not in pair.theirs and member.outcome != "removed"}
+    if not unreported:
+        return set()
+    unlisted = unreported - live.ids(f"sprint = {pair.sprint_id}")
+    return set(live.last_edits(sorted(unlisted)))
+
+
+def _compare_members(findings: Findings, pair: _Pair, standard_issues: set[str], strangers: set[str]) -> None:
     """The report holds what the board's filter matches today, and the database what the sync's scope does."""
-    name = f"Sprint {sprint.id}"
-    only_theirs = {*theirs} - {*ours}
-    lacking = stored.standard_issues([*only_theirs])
+    name = f"Sprint {pair.sprint_id}"
+    only_theirs = pair.theirs.keys() - pair.ours.keys()
+    lacking = only_theirs & standard_issues
+    out_of_scope = only_theirs - lacking
+    off_the_board = pair.ours.keys() - pair.theirs.keys() - strangers
     if lacking:
         findings.differences.append(f"{name} lacks {issues(lacking)}, stored and in Jira's report.")
-    if only_theirs - lacking:
-        findings.notes.append(f"{name}: Jira's report also has {issues(only_theirs - lacking)} outside the scope.")
-    only_ours = {*ours} - {*theirs}
-    kept = {id_ for id_ in only_ours if ours[id_].outcome != "removed"}
-    unlisted = kept - live.ids(f"sprint = {sprint.id}") if kept else kept
-    strangers = {id_ for id_ in unlisted if live.issue(id_)}  # The others have been deleted.
     if strangers:
         findings.differences.append(f"{name} holds {issues(strangers)} that Jira does not have in it.")
-    if only_ours - strangers:
-        findings.notes.append(
-            f"{name}: Jira's report leaves out {issues(only_ours - strangers)}, not on its board now."
-        )
+    if out_of_scope:
+        findings.notes.append(f"{name}: Jira's report also has {issues(out_of_scope)} outside the scope.")
+    if off_the_board:
+        findings.notes.append(f"{name}: Jira's report leaves out {issues(off_the_board)}, not on its board now.")
 
 
 def _differences(ours: Member, theirs: _Reported, points_fields: Collection[str]) -> Iterator[str]:
@@ -105,8 +124,9 @@ def _differences(ours: Member, theirs: _Reported, points_fields: Collection[str]
             yield f"its {which} estimate is stored as {_points(points)}, and is in Jira's report {_points(reported)}"
 
 
-def _wrong_totals(stored: Stored, sprint: Sprint, members: Collection[Member]) -> Iterator[str]:
+def _wrong_totals(sprint: Sprint) -> Iterator[str]:
     """Jira's own sums cover other issues, so `flow_velocity` is held against the rows that were compared."""
+    members = sprint.members.values()
     estimates = {
         "committed": [member.points_at_start for member in members if member.is_committed],
         "added": [member.points_at_start for member in members if member.is_added],
@@ -115,7 +135,7 @@ def _wrong_totals(stored: Stored, sprint: Sprint, members: Collection[Member]) -
         "not_completed": [member.points_at_end for member in members if member.outcome == "not_completed"],
     }
     for kind, listed in estimates.items():
-        count, points = stored.velocity(sprint.id, kind)
+        count, points = sprint.velocity[kind]
         total = sum(filter(None, listed))
         if count != len(listed) or not math.isclose(points, total):
             figures = f"{count:,} with {_points(points)}, where its issues give {len(listed):,} with {_points(total)}"

@@ -2,13 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from tap_jira_flow.errors import FlowError
 
 Query = Callable[[str, Sequence[Any]], list[Any]]
 
+# Ids go in as one text, since DuckDB takes a long list from Python many times more slowly.
+_IDS = "(select unnest(string_split(?, ',')))"
+_RECONCILED_AT = """
+    select coalesce(epoch_ms(max(started_at)), 0)
+    from stg_runs
+    where run_id in (
+        select reconciled_run_id from stg_runs where mode = 'sync' and is_finished and listing_pages is not null
+    )
+"""
 # Issues whose rows contradict each other.
 _CONTRADICTORY = """
     with visits as (
@@ -26,8 +37,9 @@ _CONTRADICTORY = """
     order by issues.id
     limit ?
 """
+_VELOCITY_KINDS = "committed", "added", "removed", "completed", "not_completed"
 _RECENT_SPRINTS = """
-    select velocity.sprint_id, sprints.board_id, velocity.state = 'closed'
+    select velocity.sprint_id, sprints.board_id, velocity.state = 'closed', {totals}
     from flow_velocity as velocity
     inner join jira_sprints as sprints on sprints.id = velocity.sprint_id
     where not velocity.is_partial and sprints.board_id is not null
@@ -58,10 +70,10 @@ class FieldChange(NamedTuple):
     to_text: str | None
 
 
-class Sprint(NamedTuple):
-    id: str
-    board_id: str
-    is_closed: bool
+class LinkEnd(NamedTuple):
+    link_id: str
+    direction: str
+    other_issue_id: str
 
 
 class Member(NamedTuple):
@@ -70,6 +82,14 @@ class Member(NamedTuple):
     outcome: str
     points_at_start: float | None
     points_at_end: float | None
+
+
+class Sprint(NamedTuple):
+    id: str
+    board_id: str
+    is_closed: bool
+    velocity: dict[str, tuple[int, float]]  # The issues and points that were committed, added and so on.
+    members: dict[str, Member]
 
 
 class Stored:
@@ -83,33 +103,36 @@ class Stored:
         self.synced_at: int = rows[0][0]
         self.covered_from: int | None = rows[0][1]
 
-    def project_ids(self) -> list[str]:
-        return self._column("select distinct project_id from jira_issues where project_id is not null order by 1")
+    @cached_property
+    def project_sizes(self) -> dict[str, int]:
+        sql = "select project_id, count(*) from jira_issues where project_id is not null group by 1 order by 1"
+        return dict(self._query(sql, []))
 
-    def issues_of(self, project_id: str | None) -> list[tuple[str, int, bool]]:
+    def reconciled_at(self) -> int:
+        """When the last reconciliation began, or 0."""
+        return int(self._query(_RECONCILED_AT, [])[0][0])
+
+    def issues_of(self, project_id: str) -> list[tuple[str, int, bool]]:
         """Each one's id and `updated`, and whether it is unfinished."""
-        columns = "id, epoch_ms(updated), status_category is distinct from 'done'"
+        columns = "id, coalesce(epoch_ms(updated), 0), status_category is distinct from 'done'"
         return self._query(f"select {columns} from jira_issues where project_id = ?", [project_id])
 
-    def updated_outside(self, ids: Sequence[str], start: int, end: int) -> set[str]:
-        sql = """
-            select id from jira_issues
-            where id in (select unnest(?::text[])) and epoch_ms(updated) not between ? and ?
-        """
-        return set(self._column(sql, ids, start, end - 1))
+    def updated_outside(self, ids: Collection[str], start: int, end: int) -> set[str]:
+        sql = f"select id from jira_issues where id in {_IDS} and epoch_ms(updated) not between ? and ?"
+        return set(self._column(sql, ",".join(ids), start, end - 1))
 
     def sample(self, size: int, project_ids: Sequence[str]) -> list[str]:
         """The oldest first, as a migration or a cut history harms them most. The rest changes with each sync."""
-        shares = {
+        most_by_order = {
             "row_number() over (partition by project_id order by created, id), created": max(size // 4, 1),
             "segment_count desc, id": size // 10,
             "updated desc, id": size // 10,
             f"hash(id, {self.synced_at})": size,
         }
         chosen: list[str] = []
-        for order, most in shares.items():
-            sql = f"select id from jira_issues where list_contains(?::text[], project_id) order by {order} limit ?"
-            chosen += self._column(sql, project_ids, most)
+        for order, most in most_by_order.items():
+            sql = f"select id from jira_issues where project_id in {_IDS} order by {order} limit ?"
+            chosen += self._column(sql, ",".join(project_ids), most)
         return list(dict.fromkeys(chosen))[:size]
 
     def contradictory(self, most: int) -> list[str]:
@@ -117,51 +140,54 @@ class Stored:
 
     def snapshots(self, ids: Sequence[str]) -> dict[str, list[Snapshot]]:
         columns = "id, project_id, status_id, epoch_ms(created), coalesce(epoch_ms(updated), 0), epoch_ms(closed_at)"
-        return self._by_issue(
-            Snapshot, f"select {columns} from jira_issues where id in (select unnest(?::text[]))", ids
-        )
+        return self._by_issue(Snapshot, f"select {columns} from jira_issues where id in {_IDS}", ids)
 
     def visits(self, ids: Sequence[str]) -> dict[str, list[Visit]]:
-        sql = """
-            select issue_id, coalesce(status_id, status), epoch_ms(entered_at), epoch_ms(exited_at)
-            from jira_status_segments
-            where issue_id in (select unnest(?::text[]))
-            order by segment_index
-        """
+        columns = "issue_id, coalesce(status_id, status), epoch_ms(entered_at), epoch_ms(exited_at)"
+        sql = f"select {columns} from jira_status_segments where issue_id in {_IDS} order by segment_index"
         return self._by_issue(Visit, sql, ids)
 
     def field_changes(self, ids: Sequence[str]) -> dict[str, list[FieldChange]]:
         """Only for the issues that were extracted with theirs."""
-        sql = "select id from jira_issues where field_change_count is not null and id in (select unnest(?::text[]))"
-        extracted = self._column(sql, ids)
-        sql = """
-            select issue_id, history_id, epoch_ms(changed_at), column_name, to_id, to_text
-            from jira_field_changes
-            where issue_id in (select unnest(?::text[]))
-        """
-        return self._by_issue(FieldChange, sql, extracted)
+        columns = "issue_id, history_id, epoch_ms(changed_at), column_name, to_id, to_text"
+        sql = f"select {columns} from jira_field_changes where issue_id in {_IDS}"
+        return self._by_issue(FieldChange, sql, self._having("field_change_count is not null", ids))
+
+    def links(self, ids: Sequence[str]) -> dict[str, list[LinkEnd]]:
+        """Only for the issues that were extracted with theirs."""
+        columns = "issue_id, link_id, direction, coalesce(other_issue_id, '')"
+        sql = f"select {columns} from jira_issue_links where issue_id in {_IDS}"
+        return self._by_issue(LinkEnd, sql, self._having("link_count is not null", ids))
 
     def recent_sprints(self, per_board: int) -> list[Sprint]:
-        return [Sprint(*row) for row in self._query(_RECENT_SPRINTS, [per_board])]
+        totals = ", ".join(f"(coalesce({kind}_issues, 0), coalesce({kind}_points, 0))" for kind in _VELOCITY_KINDS)
+        rows = self._query(_RECENT_SPRINTS.format(totals=totals), [per_board])
+        members = self._members([sprint_id for sprint_id, *_ in rows])
+        sprints = []
+        for id_, board_id, is_closed, *figures in rows:
+            velocity = dict(zip(_VELOCITY_KINDS, figures, strict=True))
+            sprints.append(Sprint(id_, board_id, is_closed, velocity, members[id_]))
+        return sprints
 
-    def members(self, sprint_id: str) -> dict[str, Member]:
-        sql = f"select issue_id, {', '.join(Member._fields)} from flow_sprint_issues where sprint_id = ?"
-        return {id_: Member(*row) for id_, *row in self._query(sql, [sprint_id])}
+    def standard_issues(self, ids: Collection[str]) -> set[str]:
+        return set(self._having("issue_level = 'standard'", ids))
 
-    def velocity(self, sprint_id: str, kind: str) -> tuple[int, float]:
-        columns = f"coalesce({kind}_issues, 0), coalesce({kind}_points, 0)"
-        count, points = self._query(f"select {columns} from flow_velocity where sprint_id = ?", [sprint_id])[0]
-        return count, points
+    def _members(self, sprint_ids: Sequence[str]) -> dict[str, dict[str, Member]]:
+        columns = ", ".join(["sprint_id", "issue_id", *Member._fields])
+        sql = f"select {columns} from flow_sprint_issues where sprint_id in {_IDS}"
+        members: dict[str, dict[str, Member]] = defaultdict(dict)
+        for sprint_id, issue_id, *values in self._query(sql, [",".join(sprint_ids)]):
+            members[sprint_id][issue_id] = Member(*values)
+        return members
 
-    def standard_issues(self, ids: Sequence[str]) -> set[str]:
-        sql = "select id from jira_issues where issue_level = 'standard' and id in (select unnest(?::text[]))"
-        return set(self._column(sql, ids))
+    def _having(self, condition: str, ids: Collection[str]) -> list[str]:
+        return self._column(f"select id from jira_issues where {condition} and id in {_IDS}", ",".join(ids))
 
     def _column(self, sql: str, *values: Any) -> list[str]:
         return [row[0] for row in self._query(sql, values)]
 
     def _by_issue(self, kind: Callable[..., Any], sql: str, ids: Sequence[str]) -> dict[str, list[Any]]:
         rows: dict[str, list[Any]] = {id_: [] for id_ in ids}
-        for id_, *values in self._query(sql, [ids]):
+        for id_, *values in self._query(sql, [",".join(ids)]):
             rows[id_].append(kind(*values))
         return rows

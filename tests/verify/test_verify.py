@@ -25,7 +25,7 @@ def untidy_site():
     site = company.generate(200, now=NOW)
     site.is_clock_stopped = True
     site.clock_offset = NOW + 1000
-    busy = first(site, lambda issue: issue.project == "DATA" and issue.status.category == "new")
+    busy = first(site, lambda issue: issue.project == "DATA" and not any(change.new for change in issue.history))
     for number in range(130):
         site.edit(busy.id, status=[teams.BUILDING, dataset.REVIEW][number % 2])
     site.clock_offset += HOUR
@@ -89,7 +89,9 @@ def test_whole_tables_pass_by_other_routes_than_the_sync_used(pipeline, is_cloud
     ((issues, visits),) = pipeline.rows("select count(distinct issue_id), count(*) from jira_status_segments")
     assert f"Compared {issues} issues, the oldest among them, with {visits:,} visits" in output
     assert re.search(r"and \d\d\d field changes.*Compared 12 sprints, with [1-9]", output, re.DOTALL)
+    assert re.search(r"Compared [1-9]\d* links", output)
     assert not [route for route in pipeline.routes() if "bulkfetch" in route]
+    assert len(pipeline.routes()) < 60 or not is_cloud
     assert any(route.endswith("/changelog") for route in pipeline.routes()) == is_cloud
 
 
@@ -102,7 +104,8 @@ def test_edits_since_the_sync_are_allowed_for(pipeline):
         site.edit(id_, status=dataset.REVIEW if site.issues[id_].resolved else dataset.DONE, points=13.0)
     site.edit(held[31], project="OPS" if site.issues[held[31]].project != "OPS" else "PAY")
     site.edit(held[32], project=company.ROADMAP)
-    site.delete(held[33])
+    linked = first(site, lambda issue: issue.links and issue.id in held[35:])
+    site.delete(linked.id)
     active = [sprint for sprint in site.sprints.values() if sprint.state == "active"]
     site.create("PAY", summary="Brand new", sprints=(active[0],))
     site.move_to_sprint(held[34], active[0])
@@ -121,6 +124,11 @@ SPRINT = "(select max(sprint_id::int)::text from flow_velocity where state = 'cl
 DAMAGE = {
     "a lost issue": ("jira_issues", f"delete from t where id = {MIDDLE}", "lacks 1 issue"),
     "a lost project": ("jira_issues", "delete from t where project_key = 'WEB'", "Project 10001 lacks"),
+    "an issue in the wrong project": (
+        "jira_issues",
+        f"update t set project_id = if(project_id = '10000', '10001', '10000') where id = {MIDDLE}",
+        "lacks 1 issue",
+    ),
     "a doubled issue": ("jira_issues", f"insert into t from t where id = {MIDDLE}", "1 issue twice"),
     "issues that Jira lacks": ("jira_issues", "insert into t select * replace ('9' || id as id) from t", "too many"),
     "a stale category": ("jira_issues", "update t set status_category = 'done'", "done on one side"),
@@ -147,6 +155,8 @@ DAMAGE = {
     ),
     "lost field changes": ("jira_field_changes", "delete from t where column_name = 'sprint'", "field_changes has 0"),
     "wrong field changes": ("jira_field_changes", "update t set to_text = '99'", "that Jira's history does not"),
+    "lost links": ("jira_issue_links", "delete from t", "link .* is only in Jira"),
+    "reversed links": ("jira_issue_links", "update t set direction = 'inward'", "is only in the database"),
     "a lost sprint member": ("flow_sprint_issues", f"delete from t where sprint_id = {SPRINT}", "in Jira's report"),
     "a wrong outcome": ("flow_sprint_issues", "update t set outcome = 'removed'", "stored as removed"),
     "a wrong estimate": ("flow_sprint_issues", "update t set points_at_start = 99", "stored as 99 points"),
@@ -165,7 +175,7 @@ DAMAGE = {
 def test_damage_is_found_and_explained(pipeline, kind):
     table, change, words = DAMAGE[kind]
     damage(pipeline, table, change)
-    output, error = verify(pipeline)
+    output, error = verify(pipeline, sample=1000 if table == "jira_issue_links" else 20)
     assert error
     assert re.search(f"DIFFERENT: .*{words}", output), output
 
@@ -183,6 +193,62 @@ def test_a_missed_edit_is_found_outside_the_sample(pipeline):
     ((id_,),) = pipeline.rows(f"select {MIDDLE}")
     pipeline.site.put(replace(pipeline.site.issues[int(id_)], updated=NOW - DAY))
     assert f"Issue {id_}: the sync missed an edit" in verify(pipeline, sample=1)[0]
+
+
+@on_cloud
+def test_an_issue_that_left_the_scope_may_stay_until_the_next_reconciliation(serve, is_cloud):
+    pipeline = serve(20, is_cloud=is_cloud)
+    site = pipeline.site
+    pipeline.settings["jql"] = "priority != Lowest"
+    leaving = [record["id"] for record in pipeline.sync().records()[:8]]
+    site.clock_offset += HOUR
+    for id_ in leaving:
+        site.edit(int(id_), priority="Lowest")
+    site.clock_offset += HOUR
+    pipeline.sync()
+    pipeline.transform()
+    output, error = verify(pipeline)
+    assert error is None, output
+    assert "that left after the last reconciliation" in output
+    damage(pipeline, "stg_runs", "update t set started_at = started_at + interval 2 hour")
+    assert "that left before the last reconciliation" in str(verify(pipeline)[1])
+
+
+@on_cloud
+def test_a_project_that_jira_no_longer_shows_is_a_difference(pipeline):
+    site = pipeline.site
+    for issue in [issue for issue in site.issues.values() if issue.project == "WEB"]:
+        site.delete(issue.id)
+    project_id = site.projects.pop("WEB")
+    output, _ = verify(pipeline, project_keys=[], jql=f"project != {company.ROADMAP}")
+    assert re.search(f"DIFFERENT: Project {project_id} holds .* too many", output)
+
+
+@on_cloud
+def test_a_count_that_disagrees_with_the_list_is_traced_to_its_project(pipeline):
+    def count_more(request, answer):
+        if request.route == "search/approximate-count" and "10001" in request.args["jql"]:
+            return replace(answer, body=json.dumps({"count": json.loads(answer.body)["count"] + 2}))
+        return answer
+
+    pipeline.jira.interfere = count_more
+    assert re.fullmatch(r"Project 10001: Jira counts \d+ issues, yet lists \d+\.", str(verify(pipeline)[1]))
+
+
+@on_cloud
+def test_histories_that_the_search_cuts_without_saying_so_are_read_by_their_own_routes(pipeline):
+    def cut(request, answer):
+        if request.route != "search/jql" or "expand" not in request.args:
+            return answer
+        page = json.loads(answer.body)
+        for issue in page["issues"]:
+            kept = issue["changelog"]["histories"][:3]
+            issue["changelog"] = {"total": len(kept), "histories": kept}
+        return replace(answer, body=json.dumps(page))
+
+    pipeline.jira.interfere = cut
+    output, error = verify(pipeline)
+    assert error is None, output
 
 
 def test_whole_seconds_from_the_search_of_data_center_are_no_difference(serve):
