@@ -26,15 +26,18 @@ _FOREIGN_VARIABLES = ("JIRA_", "TAP_JIRA_FLOW_", "TARGET_PARQUET_", "MELTANO_")
 
 
 def run_demo(folder: Path) -> None:
-    if not (meltano := shutil.which("meltano", path=_search_path())):
+    meltano = shutil.which("meltano", path=_search_path())
+    if not meltano:
         raise missing_extra("meltano")
     _prepare(folder)
     site = company.generate()
     log = folder / "meltano.log"
     click.echo(f"Running the Meltano job against a simulated Jira of {len(site.issues):,} issues. Log: {log}\n")
+    meltano_yml = yaml.safe_dump(_project(company.scope(site)), sort_keys=False)
+    (folder / "meltano.yml").write_text(meltano_yml, "utf-8")
+    command = [meltano, "run", "flow"]
     with server.DemoJira(site) as jira, log.open("wb") as output:
-        (folder / "meltano.yml").write_text(yaml.safe_dump(_project(company.scope(site)), sort_keys=False), "utf-8")
-        command, environment = [meltano, "run", "flow"], meltano_environment(jira)
+        environment = meltano_environment(jira)
         job = subprocess.run(command, cwd=folder, env=environment, stdout=output, stderr=output, check=False)
     if job.returncode:
         raise FlowError(f"The Meltano job failed. See {log}.")
@@ -63,7 +66,8 @@ def _prepare(folder: Path) -> None:
     """Each demo starts afresh, so it must be sure that the folder is its own."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        if any((folder / name).exists() for name in (*_FOLDERS, *_FILES)) and not (folder / _MARKER).exists():
+        is_in_use = any((folder / name).exists() for name in (*_FOLDERS, *_FILES))
+        if is_in_use and not (folder / _MARKER).exists():
             raise SettingError(
                 f"{folder} (--dir) holds other files that the demo would replace or read. Choose a new folder."
             )

@@ -21,8 +21,9 @@ _ISSUES_PER_REQUEST = 1.42  # With its share of sub-tasks and epics.
 
 def generate(count: int = 3000, *, seed: int = 1, projects: int = len(TEAMS), now: int | None = None) -> Site:
     """About `count` issues. Projects past the fifth repeat the teams, as PAY2, WEB2 and so on."""
-    keys = [f"{PROJECTS[n % len(TEAMS)]}{n // len(TEAMS) + 1 if n >= len(TEAMS) else ''}" for n in range(projects)]
-    site = Site([*keys, ROADMAP], dict.fromkeys(status for team in TEAMS.values() for status in team.statuses))
+    keys = [_project_key(number) for number in range(projects)]
+    statuses = dict.fromkeys(status for team in TEAMS.values() for status in team.statuses)
+    site = Site([*keys, ROADMAP], statuses)
     end = now or int(time.time() * 1000) - HOUR
     timeline = Timeline(site, end - DAYS * DAY, end)
     rng = random.Random(seed)
@@ -42,10 +43,10 @@ def scope(site: Site) -> list[str]:
 
 def definitions(projects: list[str] = PROJECTS) -> dict[str, Any]:
     """The right settings for `jira-flow`, as a user would type them."""
-    teams = [_team(key) for key in projects]
     overrides: list[dict[str, Any]] = []
-    for team in teams:
-        entry = {"projects": [key for key in projects if _team(key).override == team.override], **team.override}
+    for team in map(_team, projects):
+        alike = [key for key in projects if _team(key).override == team.override]
+        entry = {"projects": alike, **team.override}
         if team.override and entry not in overrides:
             overrides.append(entry)
     return {
@@ -57,6 +58,11 @@ def definitions(projects: list[str] = PROJECTS) -> dict[str, Any]:
         "timezone": "Europe/Berlin",
         "overrides": overrides,
     }
+
+
+def _project_key(number: int) -> str:
+    repeat, team = divmod(number, len(TEAMS))
+    return f"{PROJECTS[team]}{repeat + 1}" if repeat else PROJECTS[team]
 
 
 def _team(key: str) -> Team:

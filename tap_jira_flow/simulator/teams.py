@@ -39,6 +39,7 @@ class Team:
     is_scrum: bool = False
     is_team_managed: bool = False
     blocked: Status | None = None  # Without one, it only flags what is blocked.
+    abandons_one_in: Status | None = None  # The first issue that waits there never moves again.
     counts_as_done: Status | None = None  # Its board's last column also holds this.
     sets_resolutions_for_days: int = 10_000  # Earlier ones were set in bulk on that day.
     clears_resolutions: bool = True
@@ -47,17 +48,19 @@ class Team:
 
     @property
     def statuses(self) -> list[Status]:
-        extra = [] if self.is_team_managed else [REOPENED]
-        return [*self.before, *extra, *self.work, *filter(None, [self.blocked]), *self.done]
+        reopened = [] if self.is_team_managed else [REOPENED]
+        blocked = [self.blocked] if self.blocked else []
+        return [*self.before, *reopened, *self.work, *blocked, *self.done]
 
     def columns(self) -> dict[str, list[Status]]:
         to_do = [status for status in self.statuses if status in {*self.before, REOPENED}]
-        working = {
-            (IN_DEVELOPMENT if status is CODING else status).name: [status]
-            for status in self.statuses
-            if status not in {*to_do, *self.done, self.counts_as_done}
-        }
-        return {"To Do": to_do, **working, "Done": [*filter(None, [self.counts_as_done]), *self.done]}
+        done = [self.counts_as_done, *self.done] if self.counts_as_done else [*self.done]
+        columns = {"To Do": to_do}
+        for status in self.statuses:
+            if status not in {*to_do, *done}:
+                name = IN_DEVELOPMENT.name if status is CODING else status.name  # It is renamed later.
+                columns[name] = [status]
+        return columns | {"Done": done}
 
 
 TEAMS = {
@@ -78,6 +81,7 @@ TEAMS = {
         pace=1.0,
         is_scrum=True,
         clears_resolutions=False,
+        abandons_one_in=REOPENED,
     ),
     "APP": Team(
         "Mobile",
@@ -97,6 +101,7 @@ TEAMS = {
         done=[DONE],
         pace=1.5,
         blocked=BLOCKED,
+        abandons_one_in=BLOCKED,
         sets_resolutions_for_days=0,
         override={"finished_by": "status"},
     ),

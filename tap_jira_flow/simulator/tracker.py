@@ -70,7 +70,8 @@ class Tracker:
         project, _, number = id_or_key.upper().rpartition("-")
         if not number.isdecimal():
             return None
-        return self.issues.get(self._ids_by_key[project].get(int(number), 0) if project else int(number))
+        id_ = self._ids_by_key[project].get(int(number), 0) if project else int(number)
+        return self.issues.get(id_)
 
     def require(self, id_or_key: str) -> Issue:
         issue = self.find(id_or_key)
@@ -99,7 +100,8 @@ class Tracker:
 
     def create(self, project: str, status: Status | None = None, **fields: Any) -> Issue:
         """The values given at creation leave no history."""
-        at, number = self.tick(), self.next_number(project)
+        at = self.tick()
+        number = self.next_number(project)
         issue = Issue(self._last_issue_id + 1, project, number, status or self.statuses[0], at, at, **fields)
         self.put(issue)
         return issue
@@ -188,7 +190,8 @@ class Tracker:
 
     def _ends(self, link: Link) -> Iterator[tuple[Issue, str, str]]:
         """Each issue, with the other's key and the sentence that its history gets."""
-        source, target = self.issues[link.source], self.issues[link.target]
+        source = self.issues[link.source]
+        target = self.issues[link.target]
         outward, inward = LINK_TYPES[link.type]
         yield source, target.key, f"This issue {outward} {target.key}"
         yield target, source.key, f"This issue {inward} {source.key}"
@@ -204,7 +207,8 @@ class Tracker:
         return issue.worklogs if note.seconds else issue.comments
 
     def _touch_notes(self, note: Note, notes: list[Note], item: Item | None = None) -> None:
-        self._touch(self.issues[note.issue_id], item, **{"worklogs" if note.seconds else "comments": tuple(notes)})
+        field = "worklogs" if note.seconds else "comments"
+        self._touch(self.issues[note.issue_id], item, **{field: tuple(notes)})
 
     def _items(self, issue: Issue, field: str, new: Any) -> Iterator[Item]:
         """Versions and components get an item for each member that comes or goes; the rest, one for the whole value."""
@@ -214,7 +218,7 @@ class Tracker:
         if field in {"versions", "components"}:
             yield from (Item(field, *self._side(issue, field, each), None, None) for each in old if each not in new)
             yield from (Item(field, None, None, *self._side(issue, field, each)) for each in new if each not in old)
-        elif field == "is_flagged" and new and not any(i.field == field for c in issue.history for i in c.items):
+        elif field == "is_flagged" and new and not _has_changed(issue, field):
             yield Item(field, None, None, *self._side(issue, field, new))  # Null before its first use, then empty.
         else:
             name = "subtask_parent" if field == "parent" and self.level(issue) < 0 else field
@@ -233,6 +237,10 @@ class Tracker:
         if field == "components":
             return id_of(issue.project, value), value
         return _SIDES[field](value)
+
+
+def _has_changed(issue: Issue, field: str) -> bool:
+    return any(item.field == field for change in issue.history for item in change.items)
 
 
 @lru_cache(maxsize=10_000)

@@ -16,7 +16,8 @@ _COMPONENTS = ["API", "Billing", "User interface"]
 _LABELS = ["customer", "security", "tech-debt"]
 _POINTS = [1.0, 2.0, 3.0, 3.0, 5.0, 5.0, 8.0, 0.5, None]
 _PEOPLE = [person for person in PEOPLE if person]
-_FORTNIGHT = 14 * DAY
+_WEEK = 7 * DAY
+_FORTNIGHT = 2 * _WEEK
 
 
 class Project:
@@ -33,6 +34,7 @@ class Project:
         self._recent: deque[int] = deque(maxlen=10)
         self._sprints: deque[Sprint] = deque(maxlen=2)  # The active one, if any, and the next.
         self._next_sprint_at = 0
+        self._has_abandoned = False
 
     def begin(self, requests: int) -> None:
         self._site.workflows[self._key] = self._team.statuses
@@ -51,7 +53,8 @@ class Project:
         if kind == "kanban":
             return
         # Fortnights that begin on the week's first morning, such that the last is four to ten days old.
-        last_monday = (self._timeline.end - 8 * DAY) // (7 * DAY) * 7 * DAY + 4 * DAY + 9 * HOUR
+        thursday = (self._timeline.end - 8 * DAY) // _WEEK * _WEEK  # As was the first day of 1970.
+        last_monday = thursday + 4 * DAY + 9 * HOUR
         self._next_sprint_at = self._timeline.start + (last_monday - self._timeline.start) % _FORTNIGHT
         self._sprints.append(self._site.add_sprint(board, f"{self._team.name} 1"))
         for number in itertools.count(2):
@@ -82,8 +85,8 @@ class Project:
         if self._sets_resolutions():
             return
         yield self._timeline.end - self._team.sets_resolutions_for_days * DAY
-        for issue in [issue for issue in self._site.issues.values() if issue.project == self._key]:
-            if issue.status.category == "done":
+        for issue in list(self._site.issues.values()):
+            if issue.project == self._key and self._is_done(issue.id):
                 self._site.edit(issue.id, resolution="Done")
 
     def _epic(self) -> Life:
@@ -92,7 +95,7 @@ class Project:
         self._children[id_] = []
         yield self._after(200)
         self._move(id_, self._team.work[0])
-        while id_ in self._epics or any(self._issue(each).status.category != "done" for each in self._children[id_]):
+        while id_ in self._epics or not all(map(self._is_done, self._children[id_])):
             yield self._after(500)
         self._finish(id_)
 
@@ -105,8 +108,8 @@ class Project:
             self._move(id_, team.before[0])
         if not self._issue(id_).sprints:
             yield from self._groom(id_)
-            if self._chance(0.04):  # Never taken up.
-                return
+            if self._chance(0.04):
+                yield from self._shelve(id_)
             if self._chance(0.08):
                 yield from self._discard(id_)
                 return
@@ -190,8 +193,19 @@ class Project:
         yield self._after(50)
         self._move(id_, self._team.before[0])
         self._site.move_to_sprint(id_, None)
-        yield self._timeline.end if self._chance(0.5) else self._after(700)
+        if self._chance(0.5):
+            yield from self._shelve(id_)
+        yield self._after(700)
         yield from self._plan(id_)
+
+    def _shelve(self, id_: int) -> Life:
+        """Never returns. The issue stays in the backlog, and mostly leaves its epic, which can then be finished."""
+        yield self._after(700)
+        epic = self._issue(id_).parent
+        if epic in self._children and self._chance(0.85):
+            self._children[epic].remove(id_)
+            self._site.edit(id_, parent=None)
+        yield self._timeline.end
 
     def _work(self, id_: int) -> Life:
         first, *rest = self._team.work
@@ -209,7 +223,7 @@ class Project:
         for status in rest:
             if self._chance(0.92):
                 self._move(id_, status)
-                yield self._timeline.end if self._chance(0.002) else self._after(18)
+                yield self._after_or_forgotten(id_, 18, 0.002)
         self._finish(id_)
 
     def _develop(self, id_: int) -> Life:
@@ -236,7 +250,7 @@ class Project:
             yield self._after(20)
         if status:
             self._move(id_, status)
-        yield self._timeline.end if self._chance(0.06) else self._after(50)
+        yield self._after_or_forgotten(id_, 50, 0.06)
         if status:
             self._move(id_, resumed)
         if self._issue(id_).is_flagged:
@@ -257,7 +271,7 @@ class Project:
         team = self._team
         yield self._after(100)
         self._move(id_, team.before[0] if team.is_team_managed else teams.REOPENED)
-        yield self._timeline.end if self._chance(0.15) else self._after(60)
+        yield self._after_or_forgotten(id_, 60, 0.15)
         self._move(id_, team.work[0])
         yield self._after(20)
         self._finish(id_)
@@ -286,12 +300,22 @@ class Project:
     def _issue(self, id_: int) -> Issue:
         return self._site.issues[id_]
 
+    def _is_done(self, id_: int) -> bool:
+        return self._issue(id_).status.category == "done"
+
     def _chance(self, probability: float) -> bool:
         return self._rng.random() < probability
 
     def _after(self, median_hours: float) -> int:
         hours = median_hours * self._team.pace * self._rng.lognormvariate(0, 0.8)
         return self._in_office(self._site.now() + int(hours * HOUR))
+
+    def _after_or_forgotten(self, id_: int, median_hours: float, forgotten_share: float) -> int:
+        """Forgotten work waits for weeks, and the one issue that the team abandons waits for good."""
+        if self._issue(id_).status == self._team.abandons_one_in and not self._has_abandoned:
+            self._has_abandoned = True
+            return self._timeline.end
+        return self._after(800 if self._chance(forgotten_share) else median_hours)
 
     def _in_office(self, at: int) -> int:
         return in_office_hours(self._rng, at + self._team.office_shift) - self._team.office_shift

@@ -110,7 +110,7 @@ def test_an_address_that_makes_no_sense_still_gives_plain_words(read):
         ("cycle", ["How predictable is it?"]),
         ("flow", ["Work in progress", "Cumulative flow"]),
         ("blocked", ["Blocked on each day"]),
-        ("sprints&unit=issues", ["Velocity", "Burn-up"]),
+        ("sprints&unit=issues&project=APP", ["Velocity", "Burn-up"]),
     ],
 )
 def test_a_mark_leads_to_as_many_issues_as_it_counts(read, page, cards):
@@ -123,16 +123,17 @@ def test_a_mark_leads_to_as_many_issues_as_it_counts(read, page, cards):
 
 
 def test_a_table_sorts_downloads_and_copies_all_its_issues(read):
-    report = read(sites.company, "page=progress", permissions=["clipboard-read", "clipboard-write"])
-    ages = report.rows("select issue_key, age_business_days from flow_aging_wip where not is_parked order by 2 desc")
-    assert [(row["Key"], float(row["Age (business days)"])) for row in report.download("in-progress")] == ages
-    report.press("Age ↓")
-    assert report.column("in-progress", "Key")[0] == ages[-1][0]
-    report.press(f"Show {len(ages) - 15} more")
-    report.page.wait_for_selector(f"[data-table='in-progress'] a:text-is('{ages[0][0]}')")
+    report = read(sites.company, "page=cycle&project=PAY&type=Bug", permissions=["clipboard-read", "clipboard-write"])
+    times = report.rows("""select issue_key, cycle_business_days from flow_cohort
+        where project_key = 'PAY' and issue_type = 'Bug' and started_at is not null order by 2 desc""")
+    assert [(row["Key"], float(row["Cycle time (business days)"])) for row in report.download("slowest")] == times
+    report.press("Cycle time ↓")
+    assert report.column("slowest", "Key")[0] == times[-1][0]
+    report.press(f"Show {len(times) - 5} more")
+    report.page.wait_for_selector(f"[data-table='slowest'] a:text-is('{times[0][0]}')")
     report.press("Copy keys as JQL")
     report.page.wait_for_selector("text=Copied")
-    keys = ", ".join(json.dumps(key) for key, _ in reversed(ages))
+    keys = ", ".join(json.dumps(key) for key, _ in reversed(times))
     assert report.page.evaluate("navigator.clipboard.readText()") == f"key in ({keys})"
 
 

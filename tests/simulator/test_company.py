@@ -70,6 +70,13 @@ def test_its_sprints_have_every_outcome(site):
     assert Counter(sprint.state for sprint in site.sprints.values())["active"] == 3
 
 
+def test_most_of_its_work_in_progress_is_moving(site):
+    working = {status.id for team in teams.TEAMS.values() for status in [*team.work, dataset.BLOCKED, teams.REOPENED]}
+    in_progress = [issue for issue in site.issues.values() if issue.status.id in working and site.level(issue) == 0]
+    forgotten = [issue for issue in in_progress if issue.updated < NOW - 30 * DAY]
+    assert 0 < len(forgotten) < len(in_progress) / 4
+
+
 def test_it_is_about_as_large_as_asked_and_ends_now(site):
     assert 2700 < len(site.issues) < 3300
     assert NOW - 3 * DAY < max(issue.updated for issue in site.issues.values()) < NOW + 1000
