@@ -1,7 +1,5 @@
 """Times the report at 100,000 and at a million issues: writing it, opening it, and answering a filter.
 
-    python benchmarks/report.py [--issues 100000 1000000] [--keep DIR]
-
 A small simulated company is synced and transformed, and its facts are then multiplied in SQL. Each copy of an issue
 gets its own times and summary, since exact copies would compress to nothing. They still compress better than
 unrelated issues do.
@@ -9,12 +7,11 @@ unrelated issues do.
 
 from __future__ import annotations
 
-import argparse
-import json
 import math
 import shutil
 import statistics
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 import duckdb
@@ -30,6 +27,8 @@ IDS = {"issue_id", "issue_key", "parent", "parent_key", "epic_id", "epic_key", "
 IDS |= {"sprint_id", "scope_id", "version_id"}
 GROUPS = {"project_key", "team", "board_id"}
 PAGES = ["overview", "cycle", "progress", "flow", "blocked", "compare", "sprints", "epics", "forecast", "issues"]
+LAPTOP = {"width": 1366, "height": 900}
+COLUMNS = "Issues", "Written, s", "Memory, MB", "Pages", "Largest, MB", "Opened, s", "Slowest page's filter, ms"
 # From the change of address to the frame after the one that shows it.
 ANSWER_MS = """async (address) => {
     const began = performance.now();
@@ -102,29 +101,22 @@ def browse(page: Page, path: Path) -> tuple[float, dict[str, float]]:
 def measure(bench: Bench, small: Path, issues: int) -> None:
     count = multiply(shutil.copy(small, bench.home / "flow.duckdb"), issues)
     timing = bench.time(REPORT)
+    memory = max(timing.megabytes.values())
     pages = list(bench.home.glob("report-projects/*.html")) or [bench.home / "report.html"]
     largest = max(pages, key=lambda path: path.stat().st_size)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        opened, answers = browse(browser.new_page(offline=True, viewport={"width": 1366, "height": 900}), largest)
-    milliseconds = json.dumps({name: round(answer) for name, answer in answers.items()})
-    memory = max(timing.megabytes.values())
-    row(f"{count:,}", timing.seconds, memory, len(pages), largest.stat().st_size / 1e6, opened, milliseconds)
+        opened, answers = browse(browser.new_page(offline=True, viewport=LAPTOP), largest)
+    slowest = max(answers, key=answers.get)
+    megabytes = largest.stat().st_size / 1e6
+    row(f"{count:,}", timing.seconds, memory, len(pages), megabytes, opened, f"{answers[slowest]:.0f} ({slowest})")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--issues", type=int, nargs="+", default=[100_000, 1_000_000])
-    parser.add_argument("--keep", type=Path, help="Work in this empty folder, and leave the last report there.")
-    arguments = parser.parse_args()
-    site = company.generate(3000, seed=7)
-    with server.DemoJira(site) as jira, tempfile.TemporaryDirectory() as temporary:
-        bench = Bench(jira, (arguments.keep or Path(temporary)).resolve())
+def section(seed: int, sizes: Sequence[int] = (100_000, 1_000_000)) -> None:
+    site = company.generate(3000, seed=seed)
+    with server.DemoJira(site) as jira, tempfile.TemporaryDirectory() as home:
+        bench = Bench(jira, Path(home))
         small = small_site(bench, company.scope(site))
-        heading("The report", "Issues", "Written, s", "Memory, MB", "Pages", "Largest, MB", "Opened, s", "A filter, ms")
-        for issues in arguments.issues:
+        heading("The report", *COLUMNS)
+        for issues in sizes:
             measure(bench, small, issues)
-
-
-if __name__ == "__main__":
-    main()
