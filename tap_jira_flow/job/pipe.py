@@ -43,7 +43,7 @@ def extract_and_load(plan: Plan, saved: dict[str, Any], progress: Progress, mean
             stdin.write(json.dumps(request).encode())
         meanwhile()
         for released in _pipe(loader.stdout):
-            state.save(plan.data, released)
+            state.save(plan.data, plan.state_file, released)
         # A loader also fails on the half line that a killed tap leaves, so a tap that is gone by then comes first.
         if loader.wait() and (tap.poll() or 0) >= 0:
             raise _failure("loader", loader.returncode, loader_cause.result())

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tap_jira_flow.errors import SettingError
+from tap_jira_flow.job import state
 from tap_jira_flow.settings import inputs, project
 from tap_jira_flow.settings.definitions import Definitions
 from tap_jira_flow.settings.meltano import Plugin
@@ -26,6 +27,7 @@ class Plan:
     loader_variables: dict[str, str]
     definitions: Definitions
     data: Folder
+    state_file: str
 
 
 def make_plan(
@@ -45,7 +47,7 @@ def make_plan(
     if not is_data_given:
         _require_one_folder(data, loader)
     os.environ.update(loader.variables)  # The state goes to the loader's store, which may need its credentials.
-    return Plan(config, tap.variables, _select(tap), loader.variables, definitions, data)
+    return Plan(config, tap.variables, _select(tap), loader.variables, definitions, data, state.file_for(config))
 
 
 def _with_sdk_values(config: dict[str, Any]) -> dict[str, Any]:

@@ -32,7 +32,7 @@ def run_job(plan: Plan, announce: Callable[[Verdict, Path], None], *, full_refre
     try:
         with _alone(plan, progress):
             progress.show("Reading Jira...")
-            saved = {} if full_refresh else state.load(plan.data)
+            saved = {} if full_refresh else state.load(plan.data, plan.state_file)
             extract_and_load(plan, saved, progress, meanwhile=_import_the_rest)
             verdict, report = _measure(plan, progress)
             progress.show("")

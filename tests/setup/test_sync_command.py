@@ -18,7 +18,8 @@ from tap_jira_flow.simulator import dataset, server
 from tap_jira_flow.simulator.api import refusal
 from tap_jira_flow.storage import Folder
 
-STATE = Path("output/data/_state/sync.json")
+STATE_NAME = "_state/sync.json"
+STATE = Path("output/data", STATE_NAME)
 
 
 @pytest.fixture
@@ -59,12 +60,22 @@ def test_failures_lose_nothing_and_a_full_refresh_mends_lost_files(project):
 def test_a_day_of_loads_is_compacted_and_the_state_lives_on(project):
     for _ in range(24):
         project.sync()
-    state.save(Folder(project.data, "--data"), json.dumps(project.state).encode() + b"\n")
+    state.save(Folder(project.data, "--data"), STATE_NAME, json.dumps(project.state).encode() + b"\n")
     log = sync().stderr
     assert "Read 0 new" in log
     assert "Merged" in log
     assert len(list(Path("output/data/runs").rglob("*.parquet"))) < 5
-    assert state.load(Folder(project.data, "--data"))["bookmarks"]
+    assert state.load(Folder(project.data, "--data"), STATE_NAME)["bookmarks"]
+
+
+def test_a_backfill_leaves_the_state_of_the_sync_alone(project):
+    project.sync()
+    state.save(Folder(project.data, "--data"), STATE_NAME, json.dumps(project.state).encode() + b"\n")
+    saved = STATE.read_bytes()
+    period = {"TAP_JIRA_FLOW_START_DATE": "800 days ago", "TAP_JIRA_FLOW_END_DATE": "300 days ago"}
+    sync(env=os.environ | period)
+    assert STATE.read_bytes() == saved
+    assert STATE.with_name("backfill.json").exists()
 
 
 def test_a_second_sync_waits_for_the_first(project):
@@ -131,12 +142,12 @@ def test_what_would_differ_from_meltanos_job_is_refused(old, new, cause):
 
 def test_half_a_state_is_not_kept_and_a_broken_one_is_named():
     data = Folder("output/data", "--data")
-    state.save(data, b'{"a": 1}\n')
-    state.save(data, b'{"a": 2')
-    assert state.load(data) == {"a": 1}
+    state.save(data, STATE_NAME, b'{"a": 1}\n')
+    state.save(data, STATE_NAME, b'{"a": 2')
+    assert state.load(data, STATE_NAME) == {"a": 1}
     STATE.write_text("{")
     with pytest.raises(SettingError, match="--full-refresh"):
-        state.load(data)
+        state.load(data, STATE_NAME)
 
 
 def test_a_terminal_gets_a_bar_the_warnings_and_no_other_log(monkeypatch, capsys):
