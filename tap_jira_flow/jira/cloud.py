@@ -127,13 +127,13 @@ class Cloud(Source):
             yield previous
 
     def _start_changelog(self, ids: Sequence[str]) -> _Batch:
-        if not (ids and self._to_fetch().history and self._changelog.is_available):
+        if not (ids and self.to_fetch().history and self._changelog.is_available):
             return _Batch(ids)
         field_ids = self._history_filter()
         return _Batch(ids, field_ids, self._site.requests.submit(self._changelog.fetch, ids, field_ids))
 
     def _bundle(self, batch: _Batch, written: WrittenVersions) -> Bundle:
-        to_fetch = self._to_fetch()
+        to_fetch = self.to_fetch()
         bundle = Bundle(to_fetch.tracking)
         if written:
             versions = self.peek([id_ for id_ in batch.ids if id_ in written], ["updated"])
@@ -150,10 +150,10 @@ class Cloud(Source):
         return bundle
 
     def _history_filter(self) -> list[str] | None:
-        return history_filter(self._to_fetch().tracking) if self.trusts_history_filter else None
+        return history_filter(self.to_fetch().tracking) if self.trusts_history_filter else None
 
     def _try_history_filter(self, ids: Sequence[str]) -> None:
-        to_fetch = self._to_fetch()
+        to_fetch = self.to_fetch()
         field_ids = self._history_filter()
         if not (to_fetch.history and field_ids and self._changelog.is_available):
             return
@@ -175,7 +175,7 @@ class Cloud(Source):
 
     def _verify_bulk_history(self, bundle: Bundle) -> None:
         """Bulk histories have no total, and are not read at the same instant as their issues."""
-        field_ids = self._to_fetch().field_ids
+        field_ids = self.to_fetch().field_ids
         issues = [bundle.issue(id_) for id_ in bundle.raw]
         just_edited = {issue.id for issue in issues if issue.updated >= self._site.now - _COMMIT_DELAY}
         doubtful = [issue for issue in issues if issue.is_doubtful or issue.has_doubtful_changes(field_ids)]
@@ -199,7 +199,7 @@ class Cloud(Source):
         self._fetch_pages(bundle, [id_ for id_ in again if id_ in bundle.raw and bundle.is_short(id_)])
 
     def _fetch(self, bundle: Bundle, ids: Sequence[str], *, history: bool) -> None:
-        to_fetch = self._to_fetch()
+        to_fetch = self.to_fetch()
         size = self._heavy if history or to_fetch.has_list_field else self._plain
         fetch = partial(self._bulk_issues, fields=to_fetch.fields, history=history)
         bundle.drop(ids)

@@ -74,7 +74,7 @@ class DataCenter(Source):
             yield from groups(changed, _ISSUES_PER_PAGE)
 
     def _whole_issues(self) -> _Reading:
-        to_fetch = self._to_fetch()
+        to_fetch = self.to_fetch()
         return _Reading(to_fetch.fields, to_fetch.history, self._size, is_archived=True)
 
     def _bundles(self, batches: Iterable[Sequence[str]]) -> Iterator[Bundle]:
@@ -94,7 +94,7 @@ class DataCenter(Source):
         return shrinking(ids, reading.size, fetch)
 
     def _bundle(self, pages: Sequence[Page], ids: Sequence[str]) -> Bundle:
-        to_fetch = self._to_fetch()
+        to_fetch = self.to_fetch()
         bundle = Bundle(to_fetch.tracking)
         for page in pages:
             bundle.add("issues", page)

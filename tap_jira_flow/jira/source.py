@@ -40,7 +40,7 @@ class Source(ABC):
     def __init__(self, site: Site, to_fetch: Callable[[], FieldsToFetch]) -> None:
         """`to_fetch` may wait for the look-up tables, so it is called only when an issue is about to be fetched."""
         self._site = site
-        self._to_fetch = to_fetch
+        self.to_fetch = to_fetch
         # Whether Cloud's bulk changelog may be asked for the tracked fields alone.
         self.trusts_history_filter = True
 
@@ -94,7 +94,7 @@ class Source(ABC):
 
     def _fetch_cut_lists(self, bundle: Bundle) -> None:
         """Jira embeds only a page of an issue's comments and worklogs."""
-        for name in sorted(parts.PAGED_FIELDS.keys() & set(self._to_fetch().fields)):
+        for name in sorted(parts.PAGED_FIELDS.keys() & set(self.to_fetch().fields)):
             cut = [id_ for id_ in bundle.raw if bundle.is_cut(id_, name)]
             for id_, pages in zip(cut, self._site.requests.map(partial(self._list_pages, name), cut), strict=True):
                 for page in pages:
@@ -127,7 +127,7 @@ class Source(ABC):
 
     def _fetch_singly(self, bundle: Bundle, ids: Sequence[str], *, history: bool) -> None:
         """The issue's own route is the only one that says when an issue is gone."""
-        fields = self._to_fetch().fields
+        fields = self.to_fetch().fields
         query = {"fields": ",".join(fields), "expand": "changelog" if history else None}
 
         def check(issue: wire.RawIssue) -> None:

@@ -11,7 +11,6 @@ from tap_jira_flow.jira.catalogs import Catalogs, Row, UnansweredError, project_
 from tap_jira_flow.jira.site import Lookups, Site
 from tap_jira_flow.jira.source import Source
 from tap_jira_flow.model import parts, values
-from tap_jira_flow.model.columns import FieldIds
 from tap_jira_flow.model.issue import Issue
 from tap_jira_flow.model.schemas import LOOKUP_STREAMS
 from tap_jira_flow.sync.bookmark import Table, digest
@@ -49,6 +48,8 @@ class LookupTables:
         self._memory.tables = list(self._tables.values())
         if mark.is_reconciliation_due:
             self._mark_stale(_COSTLY)
+        if "sprints" in self._tables:
+            self._sprints.start_check(is_thorough=mark.is_reconciliation_due)
         # Catalogs keeps the answers, so `closing` waits only for what the issues have named since.
         self._head_starts = [site.tasks.submit(self._read_stale, streams) for streams in (_BY_PROJECT, _BY_BOARD)]
 
@@ -60,7 +61,7 @@ class LookupTables:
         if lookups.projects:
             yield from self._if_changed("projects", self._read("projects"))
 
-    def named_by(self, issues: Sequence[Issue], field_ids: FieldIds) -> Iterator[Rows]:
+    def named_by(self, issues: Sequence[Issue]) -> Iterator[Rows]:
         """The sprints and people of a batch of issues."""
         if self._tables and not self._site.settings.project_keys:
             self._note_named(self._memory.project_ids, (issue.project_id for issue in issues), _COSTLY)
@@ -71,7 +72,7 @@ class LookupTables:
                 table.is_stale = table.is_stale or highest_id > table.highest_id
                 table.highest_id = max(table.highest_id, highest_id)
         if "sprints" in self._tables:
-            yield from self._noting_boards(self._sprints.named_by(issues, field_ids))
+            yield from self._noting_boards(self._sprints.named_by(issues))
         if "users" in self._tables:
             people = {row["id"]: row for issue in issues for row in parts.people(issue)}
             rows = [row for id_, row in people.items() if id_ not in self._user_ids]
@@ -79,16 +80,15 @@ class LookupTables:
             if rows:
                 yield Rows("users", rows)
 
-    def closing(self, field_ids: FieldIds) -> Iterator[Rows]:
+    def closing(self) -> Iterator[Rows]:
         if "sprints" in self._tables:
-            is_thorough = self._mark.is_reconciliation_due
-            yield from self._noting_boards(self._sprints.check_open(field_ids, is_thorough=is_thorough))
+            yield from self._noting_boards(self._sprints.finish_check())
         wait(self._head_starts)
         for stream in self._stale_streams():
             reading = self._read(stream)
             if stream == "sprints":
                 knows_members = self._mark.reads_everything
-                yield from self._sprints.watch_listed(reading.rows, field_ids, knows_members=knows_members)
+                yield from self._sprints.watch_listed(reading.rows, knows_members=knows_members)
             yield from self._if_changed(stream, reading)
 
     def _if_changed(self, stream: str, reading: _Reading) -> Iterator[Rows]:

@@ -58,7 +58,7 @@ class Run:
             yield from self._sweep(sweep)
         if listing:
             yield from self._reconcile(listing)
-        yield from self._numbered(self._tables.closing(self._to_fetch().field_ids))
+        yield from self._numbered(self._tables.closing())
         yield from self._run_rows(is_finished=True)
         self._mark.note_finished()
         yield Checkpoint(self._mark.dump, is_final=True)
@@ -116,7 +116,7 @@ class Run:
             tracking=to_fetch.tracking,
         )
         yield Issues(extraction, issues, bundle.parts)
-        yield from self._numbered(self._tables.named_by(issues, to_fetch.field_ids))
+        yield from self._numbered(self._tables.named_by(issues))
         self._mark.note_written(issues, may_be_repeats=may_be_repeats)
         self._mark.progress.trusts_history_filter = self._source.trusts_history_filter
         self._issue_count += len(issues)

@@ -7,7 +7,7 @@ right to the Agile routes.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from concurrent.futures import Future
 from typing import NamedTuple
 
 from tap_jira_flow.errors import SettingError
@@ -16,7 +16,6 @@ from tap_jira_flow.jira.http import RefusedError
 from tap_jira_flow.jira.site import Site
 from tap_jira_flow.jira.source import Source
 from tap_jira_flow.model import values
-from tap_jira_flow.model.columns import FieldIds
 from tap_jira_flow.model.issue import Issue
 from tap_jira_flow.model.sprints import sprint_id, sprint_row, sprints_in
 from tap_jira_flow.sync.bookmark import LookupMemory, OpenSprint, digest
@@ -41,8 +40,30 @@ class SprintWatch:
         self._memory = memory
         self._open = {str(sprint.id): sprint for sprint in memory.open_sprints}
         self._found: dict[str, _Finding] = {}  # In this run.
+        self._member_check: Future[dict[str, _Finding]] | None = None
+        self._empty_checks: list[Future[_Finding]] = []
 
-    def named_by(self, issues: Sequence[Issue], field_ids: FieldIds) -> Iterator[Rows]:
+    def start_check(self, *, is_thorough: bool) -> None:
+        """Asks after the open sprints while the issues are read, so that a run with nothing new ends sooner."""
+        members = {sprint.member_id for sprint in self._open.values()} - {_NO_MEMBER}
+        self._member_check = self._site.tasks.submit(self._shown_by, members)
+        empty = [sprint for sprint in self._open.values() if not sprint.member_id]
+        if not is_thorough:  # Each costs two requests, so the active ones take turns.
+            empty = [sprint for sprint in empty if sprint.is_active][:1]
+        self._empty_checks = [self._site.tasks.submit(self._look_for_one, str(sprint.id)) for sprint in empty]
+
+    def finish_check(self) -> Iterator[Rows]:
+        """What the run's issues have said of a sprint since is newer, and stands."""
+        findings = {found.id: found for found in (check.result() for check in self._empty_checks)}
+        if self._member_check:
+            findings |= self._member_check.result()
+        unchecked = {id_: sprint for id_, sprint in self._open.items() if id_ not in self._found}
+        checked = [found for id_, found in findings.items() if id_ in unchecked]
+        left_by_member = [id_ for id_, sprint in unchecked.items() if sprint.member_id and id_ not in findings]
+        return self._record([*checked, *self._look_for(left_by_member)])
+
+    def named_by(self, issues: Sequence[Issue]) -> Iterator[Rows]:
+        field_ids = self._source.to_fetch().field_ids
         findings: dict[str, _Finding] = {}
         in_histories = set[str]()
         for issue in issues:
@@ -54,21 +75,9 @@ class SprintWatch:
                 if change.column == "sprint":
                     in_histories.update(values.ids_in(change.from_id), values.ids_in(change.to_id))
         unknown = in_histories - findings.keys() - self._found.keys() - self._open.keys()
-        return self._record([*findings.values(), *self._look_for(unknown, field_ids)])
+        return self._record([*findings.values(), *self._look_for(unknown)])
 
-    def check_open(self, field_ids: FieldIds, *, is_thorough: bool) -> Iterator[Rows]:
-        unchecked = {id_: sprint for id_, sprint in self._open.items() if id_ not in self._found}
-        members = {sprint.member_id for sprint in unchecked.values()} - {_NO_MEMBER}
-        shown = {id_: found for id_, found in self._shown_by(members, field_ids).items() if id_ in unchecked}
-        unshown = [sprint for id_, sprint in unchecked.items() if id_ not in shown]
-        left_by_member = [sprint for sprint in unshown if sprint.member_id]
-        empty = [sprint for sprint in unshown if not sprint.member_id]
-        if not is_thorough:  # Each costs two requests, so the active ones take turns.
-            empty = [sprint for sprint in empty if sprint.is_active][:1]
-        sought = [str(sprint.id) for sprint in left_by_member + empty]
-        return self._record([*shown.values(), *self._look_for(sought, field_ids)])
-
-    def watch_listed(self, rows: Sequence[Row], field_ids: FieldIds, *, knows_members: bool) -> Iterator[Rows]:
+    def watch_listed(self, rows: Sequence[Row], *, knows_members: bool) -> Iterator[Rows]:
         """Takes up the open sprints of the boards."""
         known = self._found.keys() | self._open.keys()
         new = [row for row in rows if row["state"] != "closed" and row["id"] not in known]
@@ -76,7 +85,7 @@ class SprintWatch:
         new = new[:MOST_WATCHED]
         if knows_members:
             return self._record([_Finding(row["id"], row) for row in new])
-        return self._record(self._look_for([row["id"] for row in new], field_ids))
+        return self._record(self._look_for([row["id"] for row in new]))
 
     def latest_of(self, listed: Sequence[Row]) -> list[Row]:
         """The boards were read as the run began, so what it has found since is newer."""
@@ -108,15 +117,15 @@ class SprintWatch:
         if rows or deleted_ids:
             yield Rows("sprints", rows, deleted_ids=deleted_ids)
 
-    def _look_for(self, ids: Iterable[str], field_ids: FieldIds) -> list[_Finding]:
-        return list(self._site.tasks.map(partial(self._look_for_one, field_ids=field_ids), sorted(ids)))
+    def _look_for(self, ids: Iterable[str]) -> list[_Finding]:
+        return list(self._site.tasks.map(self._look_for_one, sorted(ids)))
 
-    def _look_for_one(self, id_: str, field_ids: FieldIds) -> _Finding:
+    def _look_for_one(self, id_: str) -> _Finding:
         try:
             member_id = self._source.any_id(f"sprint = {id_}")
         except (RefusedError, SettingError):  # Data Center refuses the id of a deleted sprint.
             member_id = None
-        shown = self._shown_by([int(member_id)] if member_id else [], field_ids)
+        shown = self._shown_by([int(member_id)] if member_id else [])
         if id_ in shown:
             return shown[id_]
         try:
@@ -125,11 +134,14 @@ class SprintWatch:
             return _Finding(id_)
         return _Finding(id_, row, is_deleted=row is None)
 
-    def _shown_by(self, member_ids: Iterable[int], field_ids: FieldIds) -> dict[str, _Finding]:
-        fields = field_ids["sprint"]
+    def _shown_by(self, member_ids: Iterable[int]) -> dict[str, _Finding]:
+        fields = self._source.to_fetch().field_ids["sprint"]
+        if not fields:
+            return {}
         shown = {}
-        for member in self._source.peek(list(map(str, sorted(member_ids))), fields) if fields else ():
-            for sprint in (sprint for field in fields for sprint in sprints_in(member.fields.get(field))):
+        for member in self._source.peek(list(map(str, sorted(member_ids))), fields):
+            sprints = [sprint for field in fields for sprint in sprints_in(member.fields.get(field))]
+            for sprint in sprints:
                 id_ = sprint_id(sprint)
                 if id_:
                     shown[id_] = _Finding(id_, sprint_row(sprint), int(member.id))
