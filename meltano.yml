@@ -1,4 +1,4 @@
-# The scope contract: the one place for projects, the Started set, the calendar and the window.
+# The scope contract: the one place that says which projects to read, when work starts, and which days count.
 # Credentials go in .env. Then run `jira-flow sync`, or `meltano run flow`.
 plugins:
   utilities:
