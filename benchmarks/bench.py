@@ -7,8 +7,8 @@ import json
 import subprocess
 import tempfile
 import time
-from collections import Counter
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,7 +25,6 @@ LATENCY = server.Latency(request=0.2, issue=0.001, history=0.0001)
 TAP = "tap-jira-flow --config tap.json"
 LOADER = "target-jira-flow-parquet --config loader.json"
 PIPE = f"{TAP} | {LOADER}"
-TRANSFORM = "jira-flow transform --data data --database flow.duckdb"
 REPORT = "jira-flow report --database flow.duckdb --output report.html"
 
 
@@ -33,7 +32,7 @@ REPORT = "jira-flow report --database flow.duckdb --output report.html"
 class Timing:
     seconds: float
     requests: int
-    megabytes: dict[str, int]  # The peak resident memory of each program.
+    megabytes: int  # The peak resident memory of all its processes together.
 
 
 class Bench:
@@ -51,35 +50,47 @@ class Bench:
     def time(self, command: str, **variables: str) -> Timing:
         """Runs a shell command, with its output in the file `out`."""
         self.jira.requests.clear()
-        peaks = Counter[str]()
         with (self.home / "out").open("wb") as out, (self.home / "log").open("wb") as log:
             options = {"cwd": self.home, "env": self.environment | variables, "stdout": out, "stderr": log}
-            began = time.monotonic()
-            shell = psutil.Popen(["bash", "-o", "pipefail", "-c", f"{command} && true"], **options)
-            watched = []
-            looked_at = began - 1
-            while shell.poll() is None:
-                with suppress(psutil.Error):
-                    if time.monotonic() > looked_at + (1 if watched else 0.05):
-                        watched = shell.children()
-                        looked_at = time.monotonic()
-                    for child in watched:
-                        peaks[child.name()] = max(peaks[child.name()], child.memory_info().rss >> 20)
-                time.sleep(0.01)
+            with ThreadPoolExecutor(1) as watcher:
+                began = time.monotonic()
+                shell = subprocess.Popen(["bash", "-o", "pipefail", "-c", f"{command} && true"], **options)
+                megabytes = watcher.submit(_peak_megabytes, shell)
+                shell.wait()
+                seconds = time.monotonic() - began
         if shell.returncode:
             raise subprocess.SubprocessError((self.home / "log").read_text()[-2000:])
-        return Timing(time.monotonic() - began, len(self.jira.requests), dict(peaks))
+        return Timing(seconds, len(self.jira.requests), megabytes.result())
+
+    def output(self) -> str:
+        """What the last command printed."""
+        return (self.home / "out").read_text()
 
     def incomplete(self, changes_seen: Mapping[str, int]) -> int:
         """How many issues have lost or gained a status change."""
-        issues = self.jira.site.issues.values()
-        return sum(changes_seen.get(str(i.id), 0) != sum(bool(change.new) for change in i.history) for i in issues)
+        count = 0
+        for issue in self.jira.site.issues.values():
+            status_changes = [change for change in issue.history if change.new]
+            count += changes_seen.get(str(issue.id), 0) != len(status_changes)
+        return count
 
     def changes_loaded(self) -> dict[str, int]:
         segments = f"{self.home}/data/status_segments/**/*.parquet"
-        return dict(
-            duckdb.execute("select issue_id, max(segment_index) from read_parquet(?) group by 1", [segments]).fetchall()
-        )
+        query = "select issue_id, max(segment_index) from read_parquet(?) group by issue_id"
+        return dict(duckdb.execute(query, [segments]).fetchall())
+
+
+def _peak_megabytes(shell: subprocess.Popen[bytes]) -> int:
+    """Looking takes a share of the two cores, so it grows rarer as the command goes on."""
+    peak_bytes = 0
+    pause_seconds = 0.02
+    while shell.returncode is None:
+        with suppress(psutil.Error):
+            processes = psutil.Process(shell.pid).children(recursive=True)
+            peak_bytes = max(peak_bytes, sum(process.memory_info().rss for process in processes))
+        time.sleep(pause_seconds)
+        pause_seconds = min(pause_seconds * 1.2, 0.25)
+    return peak_bytes >> 20
 
 
 @contextmanager

@@ -29,9 +29,11 @@ def post(route: str, body: dict[str, Any]) -> Any:
 
 
 def pages(route: str, body: dict[str, Any]) -> Iterator[Any]:
-    yield (page := post(route, body))
-    while token := page.get("nextPageToken"):
-        yield (page := post(route, body | {"nextPageToken": token}))
+    page = post(route, body)
+    yield page
+    while page.get("nextPageToken"):
+        page = post(route, body | {"nextPageToken": page["nextPageToken"]})
+        yield page
 
 
 def changes(histories: Iterable[dict[str, Any]]) -> int:
@@ -49,7 +51,8 @@ def bulk_download(connections: int) -> Counter[str]:
         post("issue/bulkfetch", {"issueIdsOrKeys": ids, "fields": FIELDS})
         return []
 
-    jobs, seen = [], Counter[str]()
+    jobs = []
+    seen = Counter[str]()
     with ThreadPoolExecutor(connections) as pool:
         for page in pages("search/jql", {"jql": EVERYTHING, "maxResults": 5000}):
             ids = [issue["id"] for issue in page["issues"]]
@@ -62,7 +65,9 @@ def bulk_download(connections: int) -> Counter[str]:
 
 def offsets() -> dict[str, int]:
     """Data Center, one page after another."""
-    body, seen, total = {"jql": EVERYTHING, "fields": FIELDS, "expand": ["changelog"], "maxResults": 100}, {}, 1
+    body = {"jql": EVERYTHING, "fields": FIELDS, "expand": ["changelog"], "maxResults": 100}
+    seen = {}
+    total = 1
     while len(seen) < total:
         page = post("search", body | {"startAt": len(seen)})
         seen |= {issue["id"]: changes(issue["changelog"]["histories"]) for issue in page["issues"]}
@@ -74,9 +79,11 @@ def recipe() -> dict[str, int]:
     """The usual recipe on the `jira` library: search with the changelog, and page the histories that are cut."""
     from jira import JIRA
 
-    client, seen = JIRA(URL, token_auth=TOKEN), {}
+    client = JIRA(URL, token_auth=TOKEN)
+    seen = {}
     for issue in client.enhanced_search_issues(EVERYTHING, maxResults=False, fields=list(FIELDS), expand="changelog"):
-        histories, total = issue.raw["changelog"]["histories"], issue.raw["changelog"]["total"]
+        histories = issue.raw["changelog"]["histories"]
+        total = issue.raw["changelog"]["total"]
         if len(histories) < total:
             starts = range(0, total, 100)
             found = (client._get_json(f"issue/{issue.id}/changelog", {"startAt": start}) for start in starts)

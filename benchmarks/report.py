@@ -101,7 +101,7 @@ def browse(page: Page, path: Path) -> tuple[float, dict[str, float]]:
 def measure(bench: Bench, small: Path, issues: int) -> None:
     count = multiply(shutil.copy(small, bench.home / "flow.duckdb"), issues)
     timing = bench.time(REPORT)
-    memory = max(timing.megabytes.values())
+    memory = timing.megabytes
     pages = list(bench.home.glob("report-projects/*.html")) or [bench.home / "report.html"]
     largest = max(pages, key=lambda path: path.stat().st_size)
     with sync_playwright() as playwright:
