@@ -21,7 +21,8 @@ def _isolated(monkeypatch, tmp_path):
     """No test sees the developer's settings, writes into the checkout, or waits out a real back-off."""
     monkeypatch.setattr(retry, "FIRST_WAIT_SECONDS", 0.001)
     monkeypatch.chdir(tmp_path)
-    before, handlers = dict(os.environ), {each: signal.getsignal(each) for each in (signal.SIGINT, signal.SIGTERM)}
+    before = dict(os.environ)
+    handlers = {each: signal.getsignal(each) for each in (signal.SIGINT, signal.SIGTERM)}
     for name in before:
         if name.upper().endswith("_PROXY") or name.startswith(
             ("JIRA_", "KAFKA_", "REDIS_", "TAP_JIRA", "MELTANO_", "AWS_")

@@ -65,7 +65,8 @@ def on_calls(routes, numbers, fault):
 
 def captured(action):
     """What `action` wrote to stdout, and the FlowError that ended it, if any."""
-    output, error = io.TextIOWrapper(io.BytesIO(), encoding="utf-8"), None
+    output = io.TextIOWrapper(io.BytesIO(), encoding="utf-8")
+    error = None
     with redirect_stdout(output):
         try:
             action()
@@ -102,7 +103,8 @@ def wait_for(condition, *errors):
     deadline = time.monotonic() + 60
     while time.monotonic() < deadline:
         with suppress(*errors):
-            if result := condition():
+            result = condition()
+            if result:
                 return result
         time.sleep(0.02)
     raise AssertionError("The condition never came true.")
@@ -128,8 +130,12 @@ class Output:
 
 class Pipeline:
     def __init__(self, jira, home):
-        self.jira, self.site, self.home, self.state = jira, jira.site, home, {}
-        self.data, self.database = str(home / "data"), str(home / "flow.duckdb")
+        self.jira = jira
+        self.site = jira.site
+        self.home = home
+        self.state = {}
+        self.data = str(home / "data")
+        self.database = str(home / "flow.duckdb")
         self.settings = {
             "base_url": jira.url,
             "email": server.EMAIL if jira.api.is_cloud else None,
@@ -149,7 +155,8 @@ class Pipeline:
         return error
 
     def keep_state(self, released):
-        if whole_lines := released.split(b"\n")[:-1]:
+        whole_lines = released.split(b"\n")[:-1]
+        if whole_lines:
             self.state = json.loads(whole_lines[-1])
 
     def sync(self, *, may_fail=False, **settings):
@@ -160,7 +167,8 @@ class Pipeline:
 
     def sync_apart(self, state=None, **settings):
         """As under another state id."""
-        kept, self.state = self.state, state or {}
+        kept = self.state
+        self.state = state or {}
         try:
             return self.sync(**settings)
         finally:
@@ -180,7 +188,8 @@ class Pipeline:
 
     def save(self, name, value):
         self.home.mkdir(exist_ok=True)
-        (path := self.home / f"{name}.json").write_text(json.dumps(value))
+        path = self.home / f"{name}.json"
+        path.write_text(json.dumps(value))
         return str(path)
 
     def transform(self, **definitions):

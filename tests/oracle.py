@@ -10,7 +10,8 @@ def visits(issue):
     result = [[status.id, status.name, issue.created, None]]
     for move in moves:
         if move.new.id != result[-1][0]:
-            result[-1][3] = at = max(move.at, issue.created)
+            at = max(move.at, issue.created)
+            result[-1][3] = at
             result.append([move.new.id, move.new.name, at, None])
     return [tuple(visit) for visit in result]
 
@@ -19,7 +20,8 @@ def business_days(start, end, zone, holidays=(), working_days=range(1, 6)):
     if end <= start:
         return 0
     start, end = (moment.astimezone(zone).replace(tzinfo=None) for moment in (start, end))
-    total, day = timedelta(), start.date()
+    total = timedelta()
+    day = start.date()
     while day <= end.date():
         if day.isoweekday() in working_days and day not in holidays:
             midnight = datetime.combine(day, time())

@@ -49,9 +49,11 @@ class AgileRoutes:
 
     def _boards(self, request: Request) -> Answer:
         boards = [board for board in self._site.boards.values() if not board.is_hidden]
-        if project := request.args.get("projectKeyOrId"):
+        project = request.args.get("projectKeyOrId")
+        if project:
             boards = [board for board in boards if project in {board.project, self._site.projects[board.project]}]
-        if kinds := request.list_of("type"):
+        kinds = request.list_of("type")
+        if kinds:
             boards = [board for board in boards if board.kind in kinds]
         return page([dumps(self._about(board)) for board in boards], *request.span(50, self.page_size))
 
@@ -77,8 +79,9 @@ class AgileRoutes:
             return refusal(400, "The board does not support sprints")
         own = [sprint for sprint in self._site.sprints.values() if sprint.board is board]
         states = [state for state in _STATES if state in (request.list_of("state") or _STATES)]
-        listed = [shapes.sprint(each, is_cloud=self._is_cloud) for s in states for each in own if each.state == s]
-        return page([*map(dumps, listed)], *request.span(50, self.page_size), has_total=False)
+        ordered = [sprint for state in states for sprint in own if sprint.state == state]
+        listed = [dumps(shapes.sprint(sprint, is_cloud=self._is_cloud)) for sprint in ordered]
+        return page(listed, *request.span(50, self.page_size), has_total=False)
 
     def _sprint(self, _: Request, id_: str) -> Answer:
         return Answer(dumps(shapes.sprint(self._site.sprints[int(id_)], is_cloud=self._is_cloud)))

@@ -56,7 +56,8 @@ class Api:
 
     def answer(self, request: Request) -> Answer:
         for pattern, handler in self._routes.items():
-            if match := re.fullmatch(pattern, request.route):
+            match = re.fullmatch(pattern, request.route)
+            if match:
                 try:
                     return handler(request, *match.groups())
                 except LookupError:
@@ -88,7 +89,9 @@ class Api:
         largest = self.ids_per_page if {*fields} <= {"id", "key"} else self.issues_per_page
         start = int(offset or 0)
         end = start + min(request.number("maxResults", 50), largest)
-        more = {"isLast": end >= len(hits)} | ({"nextPageToken": f"{cursor}:{end}"} if end < len(hits) else {})
+        more: dict[str, Any] = {"isLast": end >= len(hits)}
+        if end < len(hits):
+            more["nextPageToken"] = f"{cursor}:{end}"
         return self._issues(request, self._live(hits[start:end]), fields, more)
 
     def _search_by_offset(self, request: Request) -> Answer:

@@ -58,10 +58,12 @@ THINGS = ["checkout", "saved cards", "order history", "search", "refunds", "gift
 
 
 def generate(count: int = 3000, *, seed: int = 1, projects: int = 4, now: int | None = None) -> Site:
-    rng, now = random.Random(seed), now or int(time.time() * 1000) - HOUR
+    rng = random.Random(seed)
+    now = now or int(time.time() * 1000) - HOUR
     keys = [*_WORKFLOWS, *(f"P{n}" for n in range(projects))][:projects]
     workflows = dict(zip(keys, list(_WORKFLOWS.values()) * projects, strict=False))
-    site, issues = Site(keys, STATUSES), []
+    site = Site(keys, STATUSES)
+    issues = []
     _add_sprints(site, now)
     times = sorted(min(in_office_hours(rng, now - rng.randrange(DAYS * DAY)), now) for _ in range(count))
     for number, created in enumerate(times):
@@ -79,34 +81,46 @@ def _add_sprints(site: Site, now: int) -> None:
         sprint = site.add_sprint(board, f"Sprint {number}")
         start = now - (_NEXT_SPRINT - number) * _FORTNIGHT
         if number < _NEXT_SPRINT:
-            sprint.state, sprint.started = "active", start
+            sprint.state = "active"
+            sprint.started = start
         if number < _NEXT_SPRINT - 1:
-            sprint.state, sprint.completed = "closed", start + _FORTNIGHT - 1
+            sprint.state = "closed"
+            sprint.completed = start + _FORTNIGHT - 1
 
 
 def _issue(rng: random.Random, site: Site, id_: int, project: str, flow: _Workflow, created: int, now: int) -> Issue:
     kind = rng.choices(list(VERBS), [5, 3, 2])[0]
     route = _route(rng, flow, is_old=created < now - 300 * DAY)
     pace = flow.pace * (0.6 if kind == "Bug" else 1)
-    status, at, moves = route[0], created, list[tuple[int, Status | None, Status | None]]()
+    status = route[0]
+    at = created
+    moves: list[tuple[int, Status | None, Status | None]] = []
     for target in route[1:]:
-        hours = (
-            _HOURS.get(status, _WORKING_HOURS) * pace * rng.lognormvariate(0, 0.9) * rng.choices([1, 15], [99, 1])[0]
-        )
-        if (then := in_office_hours(rng, at + int(hours * HOUR))) > now:
+        hours = _HOURS.get(status, _WORKING_HOURS) * pace * rng.lognormvariate(0, 0.9)
+        hours *= rng.choices([1, 15], [99, 1])[0]  # One visit in a hundred drags on.
+        then = in_office_hours(rng, at + int(hours * HOUR))
+        if then > now:
             break
         names = {IN_DEVELOPMENT: CODING} if then < now - 180 * DAY else {}
         moves.append((then, names.get(status, status), names.get(target, target)))
-        status, at = target, then
+        status = target
+        at = then
     is_resolved = status is DONE and rng.random() > 0.005  # A bulk close can forget the resolution.
     edits = min(int(rng.lognormvariate(1.6, 1.1)), 300)
     moves += [(rng.randint(created, at), None, None) for _ in range(edits)]
     history: tuple[Change, ...] = tuple(site.change(*move) for move in sorted(moves, key=lambda move: move[0]))
     sprint = site.sprints[(at - now) // _FORTNIGHT + _NEXT_SPRINT]
+    resolution = "Done" if len(route) > 2 else "Won't Do"
     return Issue(
-        *(id_, project, site.next_number(project), status, created, at, history),
+        id=id_,
+        project=project,
+        number=site.next_number(project),
+        status=status,
+        created=created,
+        updated=at,
+        history=history,
         resolved=at if is_resolved else None,
-        resolution=("Done" if len(route) > 2 else "Won't Do") if is_resolved else None,
+        resolution=resolution if is_resolved else None,
         type=kind,
         summary=f"{rng.choice(VERBS[kind])} {rng.choice(THINGS)}",
         priority=rng.choices(["Highest", "High", "Medium", "Low"], [1, 4, 10, 4])[0],
@@ -119,7 +133,8 @@ def _issue(rng: random.Random, site: Site, id_: int, project: str, flow: _Workfl
 
 
 def _route(rng: random.Random, flow: _Workflow, *, is_old: bool) -> list[Status]:
-    luck, work = rng.random(), flow.work
+    luck = rng.random()
+    work = flow.work
     if luck < 0.04:
         return [BACKLOG]
     if luck < 0.09:

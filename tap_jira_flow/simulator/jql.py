@@ -87,7 +87,8 @@ class Jql:
             column = "(select sprint from sprints where issue = id)" if field == "sprint" else field
             return f"{column} is {negation} null", []
         values = [value for each in typed for value in self._look_up(field, each)]
-        test = f"{operator if operator[0] in '<>' else f'{negation} in'} ({', '.join('?' * len(values))})"
+        comparison = operator if operator[0] in "<>" else f"{negation} in"
+        test = f"{comparison} ({', '.join('?' * len(values))})"
         if field == "sprint":
             return f"id in (select issue from sprints where sprint {test})", values
         if field == "epic link" or (field == "parent" and not self._is_cloud):

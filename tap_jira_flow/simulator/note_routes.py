@@ -40,7 +40,8 @@ class NoteRoutes:
 
     def _feed(self, request: Request, events: Iterable[tuple[int, int]]) -> Answer:
         """Covers the whole site, and leaves out the last minute."""
-        since, latest = request.number("since", 0), self._site.now() - MINUTE
+        since = request.number("since", 0)
+        latest = self._site.now() - MINUTE
         due = sorted((at, id_) for at, id_ in events if since <= at <= latest)
         shown = due[: self.feed_size]
         until = shown[-1][0] if shown else since

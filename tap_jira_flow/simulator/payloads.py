@@ -11,10 +11,15 @@ from tap_jira_flow.simulator.records import ADMIN, Issue, Link, Note
 from tap_jira_flow.simulator.shapes import array, dumps, named, time_text
 from tap_jira_flow.simulator.site import Site
 
-TEAM, POINTS, SPRINT = "customfield_10100", "customfield_10200", "customfield_10300"
-EPIC_NAME, EPIC_LINK = "customfield_10500", "customfield_10501"
-FLAGGED, POINT_ESTIMATE = "customfield_10600", "customfield_10201"
-_SYSTEM, _SOFTWARE = "com.atlassian.jira.plugin.system.customfieldtypes", "com.pyxis.greenhopper.jira"
+TEAM = "customfield_10100"
+POINTS = "customfield_10200"
+SPRINT = "customfield_10300"
+EPIC_NAME = "customfield_10500"
+EPIC_LINK = "customfield_10501"
+FLAGGED = "customfield_10600"
+POINT_ESTIMATE = "customfield_10201"
+_SYSTEM = "com.atlassian.jira.plugin.system.customfieldtypes"
+_SOFTWARE = "com.pyxis.greenhopper.jira"
 # By id: the name, the type and the custom type. Any other field is named after its id.
 SCHEMAS: dict[str, tuple[str, str, str | None]] = {
     TEAM: ("Team", "team", f"{_SYSTEM}:atlassian-team"),
@@ -55,7 +60,7 @@ class Payloads:
             "reporter": lambda _: self.user(ADMIN),
             "resolution": lambda issue: named(issue.resolution),
             "created": lambda issue: time_text(issue.created),
-            "updated": lambda issue: time_text(issue.updated - issue.updated % 1000 * self.has_whole_seconds),
+            "updated": self._updated,
             "resolutiondate": lambda issue: time_text(issue.resolved),
             "parent": self._parent,
             "labels": lambda issue: array(map(dumps, issue.labels)),
@@ -118,6 +123,9 @@ class Payloads:
         if self._is_cloud:
             about["simplified"] = key in self._site.team_managed
         return dumps(about)
+
+    def _updated(self, issue: Issue) -> str:
+        return time_text(issue.updated // 1000 * 1000 if self.has_whole_seconds else issue.updated)
 
     def _points(self, issue: Issue, field: str) -> str:
         return str(issue.points) if issue.points is not None and field == self.points_field(issue.project) else "null"

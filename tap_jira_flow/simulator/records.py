@@ -6,7 +6,9 @@ import zlib
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-MINUTE, HOUR, DAY = 60_000, 3_600_000, 86_400_000
+MINUTE = 60_000
+HOUR = 3_600_000
+DAY = 86_400_000
 CATEGORY_IDS = {"new": 2, "indeterminate": 4, "done": 3}
 # By name: the wording as read from the link's source, and from its target.
 LINK_TYPES = {

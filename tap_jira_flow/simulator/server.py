@@ -19,7 +19,8 @@ from urllib.parse import parse_qs, urlsplit
 from tap_jira_flow.simulator.api import Answer, Api, Request, refusal
 from tap_jira_flow.simulator.site import Site
 
-EMAIL, TOKEN = "demo@example.com", "not-a-real-token"
+EMAIL = "demo@example.com"
+TOKEN = "not-a-real-token"
 _SIGNATURES = {f"Bearer {TOKEN}", "Basic " + base64.b64encode(f"{EMAIL}:{TOKEN}".encode()).decode()}
 
 # Sees each request with the right answer to it, and gives the answer to send.
@@ -59,13 +60,16 @@ class DemoJira(ThreadingHTTPServer):
 
     def __init__(self, site: Site, *, is_cloud: bool = True, tls: ssl.SSLContext | None = None) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.site, self.api = site, Api(site, is_cloud=is_cloud)
+        self.site = site
+        self.api = Api(site, is_cloud=is_cloud)
         self.context_path = "" if is_cloud else "/jira"
         self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}{self.context_path}"
-        self.is_public, self.latency = False, Latency()
+        self.is_public = False
+        self.latency = Latency()
         self.interfere: Interference | None = None
         self.requests: list[Request] = []
-        self.in_flight = self.most_in_flight = 0
+        self.in_flight = 0
+        self.most_in_flight = 0
         self.lock = threading.Lock()
         if tls:
             self.socket = tls.wrap_socket(self.socket, server_side=True)
@@ -102,13 +106,16 @@ class _Handler(BaseHTTPRequestHandler):
             super().handle()
 
     def do_POST(self) -> None:
-        began, latency = time.monotonic(), self.server.latency
+        began = time.monotonic()
+        latency = self.server.latency
         self.server.count(+1)
         try:
             answer = self._answer()
-            body, headers = answer.body.encode(), {"Content-Type": "application/json", **answer.headers}
+            body = answer.body.encode()
+            headers = {"Content-Type": "application/json", **answer.headers}
             if "gzip" in self.headers.get("Accept-Encoding", ""):
-                body, headers["Content-Encoding"] = gzip.compress(body, 1), "gzip"
+                body = gzip.compress(body, 1)
+                headers["Content-Encoding"] = "gzip"
             due = began + latency.request + latency.issue * answer.issues + latency.history * answer.histories
             time.sleep(max(due - time.monotonic(), 0))
         finally:
@@ -124,7 +131,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.do_POST()
 
     def _answer(self) -> Answer:
-        url, signature = urlsplit(self.path), self.headers.get("Authorization")
+        url = urlsplit(self.path)
+        signature = self.headers.get("Authorization")
         args: dict[str, Any] = {name: ",".join(values) for name, values in parse_qs(url.query).items()}
         args |= json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "{}")
         versions = "[23]" if self.server.api.is_cloud else "2"

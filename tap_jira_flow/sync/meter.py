@@ -20,7 +20,8 @@ class Meter:
 
     def __init__(self, start_count: Callable[[], Future[int]]) -> None:
         self._count = cache(start_count)
-        self._began = self._logged = time.monotonic()
+        self._began = time.monotonic()
+        self._logged = self._began
         self._done = 0
 
     def advance(self, issues: int) -> None:

@@ -24,7 +24,8 @@ sys.stdin.read()
 
 class Kafka:
     def __init__(self, process):
-        self._process, self.servers = process, process.stdout.readline().strip()
+        self._process = process
+        self.servers = process.stdout.readline().strip()
 
     @contextmanager
     def outage(self):

@@ -71,7 +71,8 @@ def test_a_kill_inside_a_write_tears_no_file_and_releases_no_state(serve):
 )
 def test_a_killed_run_is_no_success_and_the_next_makes_it_whole(serve, victim, how):
     pipeline = serve(1500)
-    pipeline.jira.api.ids_per_page, pipeline.jira.latency = 50, Latency(request=0.03)
+    pipeline.jira.api.ids_per_page = 50
+    pipeline.jira.latency = Latency(request=0.03)
     processes = start(pipeline.tap_command(), pipeline.loader_command())
     wait_for(lambda: len(pipeline.jira.requests) > 40)
     processes[victim].send_signal(how)

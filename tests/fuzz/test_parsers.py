@@ -55,7 +55,9 @@ def test_a_jql_filter_never_reaches_outside_its_brackets():
 
 def stays_inside(query):
     """Reads `(query)` one character at a time: the last bracket, and no other, must close the first."""
-    depth, quote, is_escaped = 1, None, False
+    depth = 1
+    quote = None
+    is_escaped = False
     for character in query:
         if is_escaped or character == "\\":
             is_escaped = not is_escaped

@@ -12,7 +12,8 @@ from tap_jira_flow.simulator.site import MINUTE, Site
 
 class Client:
     def __init__(self, site, is_cloud=True):
-        self.site, self.api = site, Api(site, is_cloud=is_cloud)
+        self.site = site
+        self.api = Api(site, is_cloud=is_cloud)
 
     def status(self, route, **args):
         return self.api.answer(Request(route, args)).status

@@ -59,16 +59,20 @@ def test_a_run_with_nothing_new_over_200_projects_takes_twelve_requests_at_most(
 
 
 def test_the_state_stays_small_after_a_bulk_edit_and_loses_nothing(serve):
-    pipeline, rng = serve(1), random.Random(1)
-    site, both = pipeline.site, catalog_of("issues", "raw_events")
-    template, now = site.delete(20_000), site.now()
+    pipeline = serve(1)
+    rng = random.Random(1)
+    site = pipeline.site
+    both = catalog_of("issues", "raw_events")
+    template = site.delete(20_000)
+    now = site.now()
     scattered = enumerate(rng.sample(range(10**7), 9000))
     site.put(
         *(replace(template, id=id_, number=n, updated=now - HOUR - rng.randrange(10 * HOUR)) for n, id_ in scattered)
     )
     output = pipeline.sync(catalog=both, archive_responses=False)
     assert max(len(json.dumps(message["value"])) for message in output.messages("STATE")) < 64_000
-    site.edit(late := min(site.issues), summary="Late")
+    late = min(site.issues)
+    site.edit(late, summary="Late")
     repeated = ids(pipeline.sync(catalog=both, archive_responses=False))
     assert late in repeated
     assert len(repeated) < 9000

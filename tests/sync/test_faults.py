@@ -18,7 +18,8 @@ def rewriting(routes, change):
     def interfere(request, answer):
         if request.route not in routes:
             return answer
-        change(request, body := json.loads(answer.body))
+        body = json.loads(answer.body)
+        change(request, body)
         return replace(answer, body=json.dumps(body))
 
     return interfere
@@ -43,7 +44,8 @@ def test_passing_faults_are_retried(pipeline, fault):
 
 
 def test_a_pause_of_a_day_fails_the_run_instead_of_holding_the_other_threads(serve):
-    pipeline, throttled = serve(900), replace(refusal(429, "No."), headers={"Retry-After": "86400"})
+    pipeline = serve(900)
+    throttled = replace(refusal(429, "No."), headers={"Retry-After": "86400"})
     pipeline.jira.interfere = on_calls({"changelog/bulkfetch"}, ALWAYS, lambda *_: throttled)
     assert "86400 s" in str(pipeline.extract(max_concurrency=2).error)
 
@@ -94,13 +96,17 @@ def test_a_lasting_fault_fails_the_run_and_the_next_loses_nothing(pipeline):
 @pytest.mark.parametrize("headers", [None, {}], ids=["flagged", "unflagged"])
 @pytest.mark.parametrize("after", [0, 3])
 def test_a_token_that_dies_mid_run_fails_it(serve, is_cloud, after, headers):
-    pipeline, calls = serve(is_cloud=is_cloud), []
+    pipeline = serve(is_cloud=is_cloud)
+    calls = []
     pipeline.jira.api.ids_per_page = pipeline.jira.api.issues_per_page = 10
 
     def die(request, answer):
-        calls.extend([request] * (request.route in DATA_ROUTES))
+        if request.route in DATA_ROUTES:
+            calls.append(request)
+        if len(calls) <= after:
+            return answer
         dead = server.dead_token(request) if "issue/2" not in request.route else refusal(404, "No such issue.")
-        return answer if len(calls) <= after else dead if headers is None else replace(dead, headers=headers)
+        return dead if headers is None else replace(dead, headers=headers)
 
     pipeline.jira.interfere = die
     assert "api_token" in str(pipeline.sync(may_fail=True).error)
@@ -142,8 +148,10 @@ def test_a_bulk_changelog_is_merged_across_pages(serve):
 
 
 def test_a_round_trip_between_the_history_and_the_snapshot_is_not_lost(serve):
-    pipeline, history_is_read = serve(), threading.Event()
-    site, id_ = pipeline.site, resolved_id(pipeline.site)
+    pipeline = serve()
+    history_is_read = threading.Event()
+    site = pipeline.site
+    id_ = resolved_id(pipeline.site)
 
     def interfere(request, answer):
         if request.route == "changelog/bulkfetch":
@@ -170,7 +178,8 @@ def test_empty_changelog_pages_fall_back_on_the_issues_own_route(serve):
 
 def test_a_history_that_stays_short_fails_the_run(serve, is_cloud):
     pipeline = serve(is_cloud=is_cloud)
-    pipeline.jira.is_public, issue = True, pipeline.site.issues[resolved_id(pipeline.site)]
+    pipeline.jira.is_public = True
+    issue = pipeline.site.issues[resolved_id(pipeline.site)]
 
     def inflate(_, body):
         for each in body.get("issues", [body]):
@@ -248,8 +257,10 @@ def test_a_search_that_cannot_be_whole_fails(serve, page, cause):
 @pytest.mark.parametrize("imported", [range(0), range(400), range(130, 330)], ids=["none", "all", "some"])
 def test_data_center_gets_past_its_result_window(serve, imported):
     pipeline = serve(400, is_cloud=False)
-    site, api = pipeline.site, pipeline.jira.api
-    api.issues_per_page, api.result_window = 10, 40
+    site = pipeline.site
+    api = pipeline.jira.api
+    api.issues_per_page = 10
+    api.result_window = 40
     at = site.issues[20_130].created
     site.put(*(replace(site.issues[20_000 + number], created=at, updated=at) for number in imported))
     assert len(pipeline.sync().records()) == 400
@@ -260,7 +271,8 @@ def test_data_center_gets_past_its_result_window(serve, imported):
 
 def test_data_center_offsets_that_shift_skip_nothing(serve):
     pipeline = serve(300, is_cloud=False)
-    pipeline.jira.api.issues_per_page, doomed = 20, iter(range(20_000, 20_018))
+    pipeline.jira.api.issues_per_page = 20
+    doomed = iter(range(20_000, 20_018))
 
     def delete_some(request, answer):
         if request.args.get("startAt") and "expand" in request.args:

@@ -64,7 +64,9 @@ def test_a_lost_file_of_replaced_rows_or_of_an_idle_run_is_no_loss(serve):
     doomed |= set(files(pipeline, "data/**/*.parquet")) - before
     pipeline.site.edit(20_001, status=dataset.DONE)
     pipeline.sync()
-    assert len([path.unlink() for path in doomed]) == 2
+    assert len(doomed) == 2
+    for path in doomed:
+        path.unlink()
     pipeline.assert_exact()
 
 
@@ -177,7 +179,8 @@ def test_a_new_state_takes_over_and_the_old_one_takes_back(serve, narrower):
 
 
 def test_two_scopes_that_keep_alternating_are_refused(serve):
-    pipeline, states = serve(20), {"WEB": {}, "PAY": {}}
+    pipeline = serve(20)
+    states = {"WEB": {}, "PAY": {}}
     for key in "WEB", "PAY", "WEB", "PAY":
         pipeline.state = states[key]
         pipeline.sync(project_keys=[key])
@@ -239,7 +242,8 @@ def test_issues_leave_when_a_filter_comes_to_reject_them_whatever_columns_are_dr
 
 
 def test_a_catalog_of_the_first_release_gets_new_columns_and_is_told_about_new_streams(serve, caplog):
-    pipeline, catalog = serve(20), catalog_of(*RELEASED_SELECTION)
+    pipeline = serve(20)
+    catalog = catalog_of(*RELEASED_SELECTION)
     catalog["streams"] = [entry for entry in catalog["streams"] if entry["stream"] in RELEASED_SELECTION]
     for entry in catalog["streams"]:
         for column in "issue_level", "chain_id", "link_count":
@@ -286,7 +290,8 @@ def test_a_second_edit_in_the_same_second_on_data_center_is_read(serve):
     pipeline = serve(20, is_cloud=False)
     site = pipeline.site
     pipeline.jira.api.payloads.has_whole_seconds = True
-    site.clock_offset, site.is_clock_stopped = site.now() // 1000 * 1000, True
+    site.clock_offset = site.now() // 1000 * 1000
+    site.is_clock_stopped = True
     for summary in "First", "Second":
         site.edit(20_001, summary=summary)
         pipeline.sync()

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import threading
 from collections import Counter
 from dataclasses import replace
 from unittest import mock
@@ -11,7 +12,7 @@ from harness import frozen_site
 from stores import Staged
 
 from tap_jira_flow.model.schemas import EXTRA_STREAMS, LOOKUP_STREAMS, PART_COUNTS
-from tap_jira_flow.simulator import company
+from tap_jira_flow.simulator import company, payloads
 from tap_jira_flow.simulator.api import Answer, refusal
 from tap_jira_flow.simulator.site import DAY, HOUR
 
@@ -171,6 +172,24 @@ def test_a_new_version_is_read_with_the_first_issue_that_names_it(pipeline):
     pipeline.sync()
     names = "select versions.name, key from jira_versions as versions join jira_projects as p on p.id = project_id"
     assert Staged(pipeline.data).rows(names) == [("2.0", "WEB")]
+
+
+def test_open_sprints_are_checked_while_the_search_is_still_out(scrum):
+    pipeline, _ = scrum
+    pipeline.sync()
+    member_is_asked = threading.Event()
+    overlapped = []
+
+    def hold_the_search(request, answer):
+        if payloads.SPRINT in request.list_of("fields"):
+            member_is_asked.set()
+        elif request.route.startswith("search"):
+            overlapped.append(member_is_asked.wait(20))
+        return answer
+
+    pipeline.jira.interfere = hold_the_search
+    pipeline.sync()
+    assert set(overlapped) == {True}
 
 
 def test_an_idle_run_over_150_open_sprints_takes_fifteen_requests_at_most(serve, is_cloud):

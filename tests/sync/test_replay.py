@@ -20,7 +20,9 @@ def test_replay_rebuilds_the_same_tables_without_jira(serve, is_cloud):
     pipeline.site.edit(20_001, status=dataset.IN_PROGRESS)
     pipeline.site.delete(20_002)
     pipeline.sync(reconcile_interval_hours=0)
-    live, state, requests = tables(pipeline), pipeline.state, len(pipeline.jira.requests)
+    live = tables(pipeline)
+    state = pipeline.state
+    requests = len(pipeline.jira.requests)
 
     pipeline.sync(**OFFLINE)
     assert tables(pipeline) == live

@@ -20,9 +20,8 @@ from tap_jira_flow.simulator.site import DAY
 from tap_jira_flow.sync import meter
 from tap_jira_flow.tap import TapJiraFlow
 
-_JIRA = server.DemoJira(
-    company.generate(140, projects=2)
-).__enter__()  # The SDK's suite wants its settings at import time.
+# The SDK's suite wants its settings at import time.
+_JIRA = server.DemoJira(company.generate(140, projects=2)).__enter__()
 TestStandardTap = get_tap_test_class(
     TapJiraFlow,
     config={
@@ -134,9 +133,8 @@ def test_raw_events_alone_keeps_its_own_bookmark_and_fetches_no_changelog(pipeli
         "severity": 0,
         "tags": 0,
     }
-    assert [
-        events[0]["tags"][name] for name in ("jira_key", "jira_status", "jira_priority", "assignee", "reporter")
-    ] == [*(issue.key, issue.status.name, issue.priority, issue.assignee, "Riley Park")]
+    tags = [events[0]["tags"][name] for name in ("jira_key", "jira_status", "jira_priority", "assignee", "reporter")]
+    assert tags == [issue.key, issue.status.name, issue.priority, issue.assignee, "Riley Park"]
     pipeline.site.edit(20_003, summary="Changed")
     assert [event["message"] for event in pipeline.sync(catalog=events_only).records("raw_events")] == ["Changed"]
     assert "changelog" not in str(pipeline.jira.requests)
@@ -144,7 +142,13 @@ def test_raw_events_alone_keeps_its_own_bookmark_and_fetches_no_changelog(pipeli
 
 def test_answers_are_archived_byte_for_byte_and_without_credentials(pipeline):
     served = Counter()
-    pipeline.jira.interfere = lambda r, answer: served.update([answer.body.encode()] * (r.route != "myself")) or answer
+
+    def note_body(request, answer):
+        if request.route != "myself":
+            served[answer.body.encode()] += 1
+        return answer
+
+    pipeline.jira.interfere = note_body
     pipeline.sync()
     bodies = Counter(gzip.decompress(path.read_bytes()) for path in pipeline.home.glob("raw/source=jira/dt=*/*/*.gz"))
     assert not bodies - served
@@ -175,7 +179,8 @@ def test_a_long_run_logs_done_total_rate_and_time_left(pipeline, monkeypatch, ca
 
 
 def test_a_private_certificate_authority(serve, tmp_path):
-    authority, tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority = trustme.CA()
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     authority.issue_cert("127.0.0.1").configure_cert(tls)
     authority.cert_pem.write_to_path(tmp_path / "ca.pem")
     pipeline = serve(tls=tls)

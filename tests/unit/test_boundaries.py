@@ -71,7 +71,8 @@ def test_each_library_stays_in_its_part(library):
 
 
 def test_no_module_or_part_imports_itself_by_way_of_another():
-    modules, graph = {module for module, _ in IMPORTS}, defaultdict(set)
+    modules = {module for module, _ in IMPORTS}
+    graph = defaultdict(set)
     for module, name in OWN:
         graph[module].add(name if name in modules else name.rpartition(".")[0])
         graph[part_of(module)] |= {part_of(name)} - {part_of(module)}

@@ -11,7 +11,8 @@ from tap_jira_flow.jira.http import Http, RefusedError
 from tap_jira_flow.settings.tap import Settings
 
 BASE = "https://api.example/ex/jira/cloud-id"
-URL, TOKEN_URL = f"{BASE}/rest/api/2/thing", "https://auth.example/token"
+URL = f"{BASE}/rest/api/2/thing"
+TOKEN_URL = "https://auth.example/token"
 
 
 def client(**typed):
@@ -37,7 +38,8 @@ def waits(monkeypatch):
     ],
 )
 def test_requests_are_signed_by_the_settings_alone(requests_mock, tmp_path, monkeypatch, typed, header):
-    (netrc := tmp_path / "netrc").write_text("default login someone password else")
+    netrc = tmp_path / "netrc"
+    netrc.write_text("default login someone password else")
     monkeypatch.setenv("NETRC", str(netrc))
     requests_mock.get(URL, json={})
     client(**typed).request("2/thing", dict)

@@ -9,7 +9,9 @@ from tap_jira_flow.model.issue import Issue
 from tap_jira_flow.model.segments import Status, Transition, build_timeline
 
 CREATED = datetime(2026, 3, 2, tzinfo=timezone.utc)
-TODO, DOING, DONE = Status("1", "To Do"), Status("2", "Doing"), Status("3", "Done")
+TODO = Status("1", "To Do")
+DOING = Status("2", "Doing")
+DONE = Status("3", "Done")
 PLACE = attrgetter("at", "history_id", "position")
 
 
@@ -67,7 +69,8 @@ def test_ties_go_by_numeric_history_id_then_position_and_zero_length_visits_stay
 
 
 def test_another_id_under_the_same_name_is_a_new_visit_but_a_new_name_is_not():
-    twin, renamed = Status("9", "Doing"), Status("9", "Coding")
+    twin = Status("9", "Doing")
+    renamed = Status("9", "Coding")
     assert visits(renamed, move(1, DOING, twin), move(2, twin, renamed)) == [(DOING, 0), (twin, 1)]
 
 
