@@ -19,15 +19,24 @@ from tap_jira_flow.storage import Folder, local_path, replacing
 from tap_jira_flow.warehouse import previous
 from tap_jira_flow.warehouse.files import Files, read_steadily
 from tap_jira_flow.warehouse.models import Model, models
+from tap_jira_flow.warehouse.schedule import create_all
 from tap_jira_flow.warehouse.sources import add_sources
 from tap_jira_flow.warehouse.streams import column_types
 from tap_jira_flow.warehouse.text import brief, literal
 from tap_jira_flow.warehouse.verdict import Verdict, judge
 
 _CONFIG: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
-_MEMORY_LIMIT = "1200MB"  # Past it DuckDB spills to disk, beside the database.
-_MODELS_PER_COMMIT = 16  # Each commit waits for the disk, but only a commit frees the tables that were dropped.
-_STORAGE_VERSION = "v1.0.0"  # A newer one would shut out older clients.
+_MEMORY_LIMIT = "1400MB"  # Past it DuckDB spills to disk, beside the database.
+# A newer storage version would shut out older clients. A draft needs no log, since a crash discards it.
+_DRAFT_OPTIONS = "storage_version 'v1.0.0', recovery_mode 'no_wal_writes'"
+_SETTINGS_FOR_SPEED = (
+    "preserve_insertion_order = false",
+    "checkpoint_threshold = '1TB'",  # One checkpoint, at the end, is enough.
+    "disabled_compression_methods = 'fsst'",  # It saves a sixth of the file, and slows both writing and reading.
+)
+# With fewer issues a model keeps only one core busy. With more it uses them all, and needs the memory to itself.
+_FEW_ISSUES = 150_000
+_HOW_TO_BUILD = "Run jira-flow sync, or jira-flow transform, to build it."
 
 
 def build(definitions: Definitions) -> Verdict:
@@ -45,18 +54,22 @@ def connect(spill_folder: str) -> duckdb.DuckDBPyConnection:
     """An empty database in memory, with a limit on it."""
     database = duckdb.connect(config=_CONFIG)
     database.execute(f"set memory_limit = '{_MEMORY_LIMIT}'; set temp_directory = {literal(spill_folder)}")
-    database.execute("set timezone = 'UTC'; set enable_progress_bar = false")
+    database.execute("set global timezone = 'UTC'; set enable_progress_bar = false")
     return database
 
 
 @contextmanager
 def opened(database: str) -> Iterator[duckdb.DuckDBPyConnection]:
-    if not (path := local_path(database)).is_file():
-        raise SettingError(f"There is no {path} (--database). Run jira-flow transform first.")
+    path = local_path(database)
+    if not path.is_file():
+        raise SettingError(f"There is no {path} (--database). {_HOW_TO_BUILD}")
     try:
         with duckdb.connect(path, read_only=True, config=_CONFIG) as connection:
             connection.execute("set enable_progress_bar = false")
             yield connection
+    except (duckdb.CatalogException, duckdb.BinderException) as error:
+        cause = f"{path} (--database) is not a flow database of this version ({brief(error)})."
+        raise FlowError(f"{cause} {_HOW_TO_BUILD}") from None
     except duckdb.Error as error:
         raise FlowError(f"Cannot read {path} (--database) as a flow database: {brief(error)}") from None
 
@@ -75,15 +88,14 @@ def _build_from(definitions: Definitions, data: Folder, path: Path, files: Files
 def _build_draft(database: duckdb.DuckDBPyConnection, definitions: Definitions, path: Path, draft: Path) -> Verdict:
     has_previous = previous.attach_previous(database, path)
     relations = models(definitions, _extra_columns(database))
-    database.execute(f"attach {literal(draft)} as draft (storage_version '{_STORAGE_VERSION}'); use draft")
+    database.execute(f"attach {literal(draft)} as draft ({_DRAFT_OPTIONS}); use draft")
     try:
         indexes = []
         if has_previous:
             shutil.copymode(path, draft)
             kept = {model.name for model in relations if model.materialized != "scratch"}
             indexes = previous.carry_over(database, path, kept)
-        database.execute("set preserve_insertion_order = false")
-        _create_all(database, relations)
+        _create_models(database, relations)
         for statement in indexes:
             database.execute(statement)
         verdict = judge(database)
@@ -100,36 +112,12 @@ def _extra_columns(database: duckdb.DuckDBPyConnection) -> list[str]:
     return [name for name in database.sql("from src_issues").columns if name not in built_in]
 
 
-def _create_all(database: duckdb.DuckDBPyConnection, relations: list[Model]) -> None:
-    scratch = {model.name for model in relations if model.materialized == "scratch"}
-    last_reader = {name: model.name for model in relations for name in model.references & scratch}
-    for first in range(0, len(relations), _MODELS_PER_COMMIT):
-        with _transaction(database):
-            for model in relations[first : first + _MODELS_PER_COMMIT]:
-                _create(database, model)
-                for name in model.references & scratch:
-                    if last_reader[name] == model.name:  # Not kept to the end, since it is held in memory.
-                        database.execute(f"drop table temp.{name}")
-
-
-@contextmanager
-def _transaction(database: duckdb.DuckDBPyConnection) -> Iterator[None]:
-    database.begin()
-    try:
-        yield
-    except BaseException:
-        database.rollback()
-        raise
-    database.commit()
-
-
-def _create(database: duckdb.DuckDBPyConnection, model: Model) -> None:
-    if model.materialized == "scratch":
-        database.execute(f"create temporary table {model.name} as {model.query}")
+def _create_models(database: duckdb.DuckDBPyConnection, relations: list[Model]) -> None:
+    for setting in _SETTINGS_FOR_SPEED:
+        database.execute(f"set global {setting}")
+    ((issue_rows,),) = database.execute("select count(*) from memory.main.src_issues").fetchall()
+    if issue_rows < _FEW_ISSUES:
+        create_all(database, relations, most_at_once=3)
     else:
-        database.execute(f"create {model.materialized} {model.name} as {model.query}")
-        database.execute(f"comment on {model.materialized} {model.name} is {literal(previous.mark(model.name))}")
-    if model.severity == "error":
-        messages = database.execute(f"select message from {model.name} order by message").fetchall()
-        if messages:
-            raise SettingError("\n".join(message for (message,) in messages))
+        database.execute(f"set block_allocator_memory = '{_MEMORY_LIMIT}'")  # Keeps freed memory for the next model.
+        create_all(database, relations, most_at_once=1)

@@ -76,5 +76,6 @@ def carry_over(database: duckdb.DuckDBPyConnection, path: Path, needed_names: Co
         database.execute("copy from database previous to draft")
         for name in ours:
             database.execute(f"drop {in_main[name][0]} draft.main.{identifier(name)}")
+        database.execute("checkpoint draft")  # Frees their room in the file.
     indexes = "select table_name, sql from duckdb_indexes() where database_name = 'previous' and schema_name = 'main'"
     return [sql for table, sql in database.execute(indexes).fetchall() if table in ours and table in needed_names]

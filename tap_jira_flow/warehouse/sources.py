@@ -26,7 +26,7 @@ def add_sources(database: duckdb.DuckDBPyConnection, data: Folder, files: Files 
 
 def require_extract(data: Folder, files: Files) -> None:
     if not files["issues"] and not files["runs"]:
-        raise SettingError(f"{data.root} (--data) holds no extract. Run the tap and the loader first.")
+        raise SettingError(f"{data.root} (--data) holds no extract. Run jira-flow sync, or the tap and a loader.")
     if files["issues"] and not files["status_segments"]:
         advice = "Select that stream, and extract again with --full-refresh"
         raise SettingError(f"{data.root} (--data) holds no status_segments. {advice}.")
@@ -41,7 +41,7 @@ def add_source(database: duckdb.DuckDBPyConnection, stream: str, paths: list[str
     casts = ", ".join(f"cast({name} as {kind}) as {name}" for name, kind in types.items())
     # The models read a source several times. That is cheap for large files, but opening many small ones is not.
     kind = "table" if len(paths) > _MANY_FILES else "view"
-    database.execute(f"create temporary {kind} src_{stream} as select * replace ({casts}) from ({rows})")
+    database.execute(f"create {kind} src_{stream} as select * replace ({casts}) from ({rows})")
 
 
 def read_parquet(paths: list[str]) -> str:

@@ -24,6 +24,7 @@ _SPELLINGS = {
         "unix_to_time": "cast(extract(epoch from :a) * 1000 as bigint)",
         "split": "string_to_array(:a, :b)",
         "from_json": "array(select json_array_elements_text(cast(:a as json)))",
+        "bit_count": "bit_count(cast(:a as bit(64)))",
         "array_size": "cardinality(:a)",
         "list_extract": "(:a)[cast(:b as int)]",
         # Text has the collation "C", which knows the letter case of ASCII alone.

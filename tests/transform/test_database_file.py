@@ -11,6 +11,7 @@ from builders import rows, through, transform
 from extracts import store
 
 from tap_jira_flow.errors import FlowError
+from tap_jira_flow.warehouse import database
 
 _CLIENT = """
 import duckdb, os, sys
@@ -28,8 +29,8 @@ def _extract():
 
 
 def execute(statements):
-    with duckdb.connect("flow.duckdb") as database:
-        return database.execute(statements).fetchall()
+    with duckdb.connect("flow.duckdb") as connection:
+        return connection.execute(statements).fetchall()
 
 
 @contextmanager
@@ -67,6 +68,19 @@ def test_whatever_the_user_made_survives_each_transform():
     assert rows("select index_name from duckdb_indexes()") == [("by_key",)]
     assert execute("select nextval('numbers')") == [(2,)]
     assert Path("flow.duckdb").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_users_table_may_bear_the_name_of_a_step_that_is_not_kept(monkeypatch):
+    monkeypatch.setattr(database, "_FEW_ISSUES", 0)  # A large site is built with other settings.
+    execute("create table int_finishes as select 1 as id; create table src_issues as select 2 as id")
+    transform()
+    assert rows("select count(*) from flow_cohort, int_finishes, src_issues") == [(1,)]
+
+
+def test_a_database_of_another_version_is_to_be_built_again():
+    execute("create table param_settings as select 1 as id")
+    with pytest.raises(FlowError, match=r"flow_sync.*Run jira-flow sync"), database.opened("flow.duckdb") as connection:
+        connection.execute("from flow_sync")
 
 
 def test_a_lone_macro_survives_too():

@@ -2,12 +2,13 @@
 
 import json
 from collections import defaultdict
+from datetime import timedelta
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from builders import Status, issue, rows, through, transform
+from builders import Status, at, change, issue, rows, through, transform
 from extracts import store
 from harness import assert_refused, run
 
@@ -115,6 +116,19 @@ def test_only_the_latest_whole_extraction_and_its_own_segments_count():
     assert "1 issue" in transform().warnings[0]
     assert rows("select id, status from jira_issues") == [("A-1", "Doing")]
     assert rows("select status, day(entered_at) from jira_status_segments order by 2") == [("To Do", 2), ("Doing", 5)]
+
+
+def test_each_part_of_a_long_history_counts_once_however_often_it_is_stored():
+    def long_lived(key):
+        times = [at("03-03 00:00") + timedelta(minutes=n) for n in range(130)]
+        moves = [part for n, time in enumerate(times) for part in (time, "Review" if n % 2 else "Doing")]
+        return issue(key, "03-02 00:00", *moves, changes=[change(time, "assignee", "Ana", "Bo") for time in times])
+
+    for _ in range(2):
+        store(long_lived("A-1"), long_lived("A-2"), lose_segments=1)
+    assert "1 issue" in transform().warnings[0]
+    for table, count in ("jira_status_segments", 131), ("jira_field_changes", 130):
+        assert rows(f"select issue_id, count(*) from {table} group by all") == [("A-2", count)]
 
 
 def test_a_renamed_project_is_one_project():

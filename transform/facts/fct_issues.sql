@@ -36,34 +36,34 @@ select
     extracted.labels,
     extracted.components,
     extracted.fix_versions,
-    finishes.status,
+    issues.status,
     extracted.status_id,
-    finishes.category as status_category,
-    finishes.status_since,
-    finishes.has_unlogged_move,
-    finishes.visits,
+    issues.category as status_category,
+    issues.status_since,
+    issues.has_unlogged_move,
+    issues.visits,
     issues.override,
-    finishes.calendar_id,
-    finishes.finished_by,
+    issues.calendar_id,
+    issues.finished_by,
     issues.left_out_by,
     case
-        when finishes.closed_at is null then null
-        when finishes.is_status_excluded then 'exclude_statuses'
+        when issues.closed_at is null then null
+        when issues.is_status_excluded then 'exclude_statuses'
         when issues.has_excluded_resolution then 'exclude_resolutions'
     end as dropped_by,
-    finishes.created,
-    finishes.first_worked_at,
-    finishes.started_at,
-    finishes.resolved_at,
-    finishes.done_at,
-    finishes.closed_at,
-    finishes.ended_at,
-    finishes.doubt,
-    clocks.age_days is not null and backlog.status is not null and not finishes.is_status_named as is_parked,
+    issues.created,
+    issues.first_worked_at,
+    issues.started_at,
+    issues.resolved_at,
+    issues.done_at,
+    issues.closed_at,
+    issues.ended_at,
+    issues.doubt,
+    clocks.age_days is not null and backlog.status is not null and not issues.is_status_named as is_parked,
     -- Null for an issue that was never worked on, so that the mean is the Started coverage.
     cast(case
-        when finishes.started_at <= finishes.first_worked_at then 1
-        when finishes.first_worked_at is not null then 0
+        when issues.started_at <= issues.first_worked_at then 1
+        when issues.first_worked_at is not null then 0
     end as double) as started_coverage,
     clocks.lead_days as lead_business_days,
     clocks.cycle_days as cycle_business_days,
@@ -73,10 +73,9 @@ select
         when clocks.is_timed_from_start and measures_waiting.override is not null then clocks.waiting_days
     end as waiting_business_days
     /* extra_fields of extracted */
-from int_issues as issues
-inner join int_finishes as finishes on finishes.issue_id = issues.issue_id
+from int_finishes as issues
 inner join jira_issues as extracted on extracted.id = issues.issue_id
 left join clocks on clocks.issue_id = issues.issue_id
 left join measures_waiting on measures_waiting.override = issues.override
 left join int_backlog_statuses as backlog
-    on backlog.project_key = issues.project_key and backlog.status = finishes.status and finishes.category = 'new'
+    on backlog.project_key = issues.project_key and backlog.status = issues.status and issues.category = 'new'

@@ -3,6 +3,11 @@
 with evidence as (
     select
         journeys.issue_id,
+        issues.project_key,
+        issues.team,
+        issues.override,
+        issues.left_out_by,
+        issues.has_excluded_resolution,
         definitions.calendar_id,
         -- An excluded status is there for workflows in which it sets no resolution.
         case when statuses.is_excluded then 'status' else definitions.finished_by end as finished_by,
@@ -59,6 +64,11 @@ judged as (
 
 select
     issue_id,
+    project_key,
+    team,
+    override,
+    left_out_by,
+    has_excluded_resolution,
     calendar_id,
     finished_by,
     status,

@@ -1,43 +1,33 @@
 -- One row per change to a tracked field, from the same extraction as the issue's row in jira_issues.
-with repeated as (
-    select distinct on (changes.issue_id, changes.change_index)
-        changes.issue_id,
-        changes.history_id,
-        changes.position,
-        changes.change_index,
-        changes.changed_at,
-        changes.field,
-        changes.field_id,
-        changes.column_name,
-        changes.from_id,
-        changes.from_text,
-        changes.to_id,
-        changes.to_text,
-        changes.from_number,
-        changes.to_number
-    from src_field_changes as changes
-    inner join stg_live_issues as live
-        on live.issue_id = changes.issue_id and live.extraction_id = changes.extraction_id
-    where live.is_repeated
+with changes as not materialized (
+    select stored.*, live.is_repeated
+    from src_field_changes as stored
+    inner join stg_live_issues as live on live.issue_id = stored.issue_id and live.extraction_id = stored.extraction_id
+),
+
+-- Numbering the copies is costly, so it is done only where there are several.
+copies as (
+    select *, 1 as copy_number from changes where not is_repeated
+    union all
+    select *, row_number() over (partition by issue_id, change_index order by changed_at) as copy_number
+    from changes
+    where is_repeated
 )
 
 select
-    changes.issue_id,
-    changes.history_id,
-    changes.position,
-    changes.change_index,
-    changes.changed_at,
-    changes.field,
-    changes.field_id,
-    changes.column_name,
-    changes.from_id,
-    changes.from_text,
-    changes.to_id,
-    changes.to_text,
-    changes.from_number,
-    changes.to_number
-from src_field_changes as changes
-inner join stg_live_issues as live on live.issue_id = changes.issue_id and live.extraction_id = changes.extraction_id
-where not live.is_repeated
-union all
-select * from repeated
+    issue_id,
+    history_id,
+    position,
+    change_index,
+    changed_at,
+    field,
+    field_id,
+    column_name,
+    from_id,
+    from_text,
+    to_id,
+    to_text,
+    from_number,
+    to_number
+from copies
+where copy_number = 1

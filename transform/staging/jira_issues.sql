@@ -2,13 +2,8 @@
 -- Removing repeats is costly, so it is done only where there are any.
 select issues.*
 from src_issues as issues
-where exists (
-    select 1
-    from stg_live_issues as live
-    where live.issue_id = issues.id
-        and live.extraction_id = issues.extraction_id
-        and live.masking = coalesce(issues.masking, '')
-        and not live.is_repeated
+where (issues.id, issues.extraction_id, coalesce(issues.masking, '')) in (
+    select issue_id, extraction_id, masking from stg_live_issues where not is_repeated
 )
 union all
 select * from stg_repeated_issues

@@ -1,31 +1,19 @@
 -- One row per visit to a status, from the same extraction as the issue's row in jira_issues.
-with repeated as (
-    select distinct on (segments.issue_id, segments.segment_index)
-        segments.issue_id,
-        segments.issue_key,
-        segments.segment_index,
-        segments.status,
-        segments.status_id,
-        segments.entered_at,
-        segments.exited_at,
-        segments.extraction_id
-    from src_status_segments as segments
-    inner join stg_live_issues as live
-        on live.issue_id = segments.issue_id and live.extraction_id = segments.extraction_id
-    where live.is_repeated
+with segments as not materialized (
+    select stored.*, live.is_repeated
+    from src_status_segments as stored
+    inner join stg_live_issues as live on live.issue_id = stored.issue_id and live.extraction_id = stored.extraction_id
+),
+
+-- Numbering the copies is costly, so it is done only where there are several.
+copies as (
+    select *, 1 as copy_number from segments where not is_repeated
+    union all
+    select *, row_number() over (partition by issue_id, segment_index order by entered_at) as copy_number
+    from segments
+    where is_repeated
 )
 
-select
-    segments.issue_id,
-    segments.issue_key,
-    segments.segment_index,
-    segments.status,
-    segments.status_id,
-    segments.entered_at,
-    segments.exited_at,
-    segments.extraction_id
-from src_status_segments as segments
-inner join stg_live_issues as live on live.issue_id = segments.issue_id and live.extraction_id = segments.extraction_id
-where not live.is_repeated
-union all
-select * from repeated
+select issue_id, issue_key, segment_index, status, status_id, entered_at, exited_at, extraction_id
+from copies
+where copy_number = 1

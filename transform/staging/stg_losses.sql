@@ -35,6 +35,17 @@ lost_runs as (
     where runs.run_id is null or coalesce(stored_receipts.receipt_count, 0) < vouched.receipt_count
 ),
 
+-- Most issues that a receipt names are stored as their best extraction. Only the rest need a closer look.
+entries as materialized (
+    select entries.*
+    from stg_receipt_entries as entries
+    left join stg_extractions as best
+        on best.issue_id = entries.id
+        and best.extraction_id = entries.extraction_id
+        and best.updated_second = entries.updated_second
+    where best.issue_id is null and not entries.is_withheld
+),
+
 promised as (
     select
         entries.*,
@@ -43,12 +54,11 @@ promised as (
         runs.started_at,
         refreshes.refresh_id,
         entries.run_id >= coalesce(last_sync.reconciled_run_id, '0') as is_since_listing
-    from stg_receipt_entries as entries
+    from entries
     inner join vouched on vouched.run_id = entries.run_id and vouched.receipt_count > entries.number
     inner join runs on runs.run_id = entries.run_id
     inner join stg_refreshes as refreshes on refreshes.run_id = entries.run_id
     inner join stg_last_sync as last_sync on runs.masking = coalesce(last_sync.masking, runs.masking)
-    where not entries.is_withheld
 ),
 
 -- Nothing is lost with a row that a better one has replaced, or whose issue has left Jira.

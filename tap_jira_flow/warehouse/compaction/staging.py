@@ -7,8 +7,8 @@ from functools import cache
 
 from duckdb import DuckDBPyConnection
 
-from tap_jira_flow.errors import SettingError
 from tap_jira_flow.warehouse.models import Model, staging_models
+from tap_jira_flow.warehouse.schedule import refuse_if_failed
 from tap_jira_flow.warehouse.sources import add_source
 from tap_jira_flow.warehouse.text import identifier
 
@@ -28,10 +28,7 @@ def stage(database: DuckDBPyConnection, paths: Mapping[str, list[str]]) -> None:
         # The live rows are most of the data, and are read too seldom here to be worth their memory.
         kind = "view" if model.name.startswith("jira_") else "table"
         database.execute(f"create temporary {kind} {model.name} as {model.query}")
-        if model.severity == "error":
-            messages = database.execute(f"select message from {model.name} order by message").fetchall()
-            if messages:
-                raise SettingError("\n".join(message for (message,) in messages))
+        refuse_if_failed(database, model)
 
 
 def digests(database: DuckDBPyConnection) -> Digests:
