@@ -160,12 +160,14 @@ def _complete(catalog: Catalog) -> None:
         return
     for name in set(schemas.BOOKKEEPING_STREAMS) - selected:
         schema = Schema.from_dict({"type": "object", "properties": schemas.SCHEMAS[name]})
-        entry = CatalogEntry(name, MetadataMapping(), schema, name, key_properties=list(schemas.key_of(name)))
+        entry = CatalogEntry(tap_stream_id=name, stream=name, schema=schema, metadata=MetadataMapping())
+        entry.key_properties = list(schemas.key_of(name))
         entry.metadata.root.selected = True
         catalog.add_stream(entry)
     for name in selected & schemas.SCHEMAS.keys():
         for column in schemas.bookkeeping_columns(name):
-            catalog[name].metadata["properties", column] = Metadata(Metadata.InclusionType.AUTOMATIC, selected=True)
+            always = Metadata(inclusion=Metadata.InclusionType.AUTOMATIC, selected=True)
+            catalog[name].metadata["properties", column] = always
     if selected.isdisjoint(_PLANNING_STREAMS):
         logger.warning(
             "Sprints, flags, links and versions are not extracted. To get them, give tap-jira-flow this line in"
