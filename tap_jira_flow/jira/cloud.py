@@ -76,7 +76,14 @@ class Cloud(Source):
         return self._bundles(groups(ids, _ISSUES_PER_BUNDLE), {})
 
     def ids(self, query: str) -> Iterator[list[str]]:
-        body = {"jql": f"{query} ORDER BY created ASC, key ASC", "fields": ["id"]}
+        return (list(page) for page in self._key_pages(query, "id"))
+
+    def keys(self, query: str) -> dict[str, str]:
+        return {id_: key for page in self._key_pages(query, "key") for id_, key in page.items()}
+
+    def _key_pages(self, query: str, field: str) -> Iterator[dict[str, str]]:
+        """Keys by id. Pages are large only if `field` is `id` or `key`, and with `id` the keys may be empty."""
+        body = {"jql": f"{query} ORDER BY created ASC, key ASC", "fields": [field]}
         size = BatchSize(_IDS_PER_PAGE, smallest=_HEAVY_BATCH)
 
         def fetch(token: str | None) -> wire.IdPage:
@@ -91,14 +98,14 @@ class Cloud(Source):
             token = tokens.fresh(page)
             upcoming = self._site.requests.submit(fetch, token) if token else None
             _heed_warnings(page)
-            listed = dict.fromkeys(issue.id for issue in page.issues)
+            listed = {issue.id: issue.key for issue in page.issues}
             empty_pages = 0 if listed else empty_pages + 1
             if empty_pages > _MOST_EMPTY_PAGES:
                 raise FlowError(f"Jira's search gave {_MOST_EMPTY_PAGES} empty pages in a row and no end.")
-            ids = [id_ for id_ in listed if id_ not in previous]
-            if ids:
+            new = {id_: key for id_, key in listed.items() if id_ not in previous}
+            if new:
                 previous = set(listed)
-                yield ids
+                yield new
 
     def _id_page(self, body: dict[str, Any], size: BatchSize, token: str | None) -> wire.IdPage:
         """A token is tied to its request, so only the first page can settle the size."""

@@ -52,6 +52,9 @@ class DataCenter(Source):
     def ids(self, query: str) -> Iterator[list[str]]:
         return ([issue.id for issue in issues] for _, issues in self._scan(self._versions, query))
 
+    def keys(self, query: str) -> dict[str, str]:
+        return {issue.id: issue.key for _, issues in self._scan(self._versions, query) for issue in issues}
+
     def any_id(self, query: str) -> str | None:
         return next((issue.id for issue in self._search(self._versions, query, 0, 1).value.issues), None)
 

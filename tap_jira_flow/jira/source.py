@@ -65,6 +65,10 @@ class Source(ABC):
         """The ids that match, a page at a time."""
 
     @abstractmethod
+    def keys(self, query: str) -> dict[str, str]:
+        """The key of each issue that matches, by id, oldest `created` first."""
+
+    @abstractmethod
     def count(self, query: str) -> int:
         """An estimate, good for progress and not for proof."""
 

@@ -111,6 +111,7 @@ class OffsetPage(Shape):
 
 class IssueId(Shape):
     id: NumericId
+    key: str = ""  # Sent only when asked for.
 
 
 class IdPage(Shape):
