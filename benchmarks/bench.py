@@ -40,7 +40,9 @@ class Bench:
         self.jira = jira
         self.home = home
         self.environment = meltano_environment(jira)
-        scope = {"project_keys": list(jira.site.projects), "start_date": f"{company.DAYS + 10} days ago"}
+        start_date = f"{company.DAYS + 10} days ago"  # So that every issue is in scope.
+        self.environment["TAP_JIRA_FLOW_START_DATE"] = start_date
+        scope = {"project_keys": list(jira.site.projects), "start_date": start_date}
         self.save("tap.json", scope | {"raw_path": "raw"})
         self.save("loader.json", {"destination_path": "data"})
 
