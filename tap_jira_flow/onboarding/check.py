@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from tap_jira_flow.jira.batches import groups
 from tap_jira_flow.jira.fields import find_fields
 from tap_jira_flow.jira.site import Lookups, Site
 from tap_jira_flow.onboarding import meltano_yml
@@ -19,7 +17,6 @@ from tap_jira_flow.sync.sample import Sample, read_sample
 
 _MOST_SUGGESTED_PROJECTS = 50
 _SAMPLE_SIZE = 1000  # What one bulk changelog covers.
-_MOST_SEARCHES = 8
 _CATEGORIES = {"new": "To Do", "indeterminate": "In Progress", "done": "Done"}
 
 
@@ -37,27 +34,28 @@ def describe(settings: Settings, definitions: Definitions) -> Iterator[str]:
             site.look_up(()).result()  # Fails, with the reason, if there are none.
             keys = tuple(project.key for project in site.visible_projects(_MOST_SUGGESTED_PROJECTS))
             yield f"\nproject_keys is not set. These are the first {len(keys)} that the account can see."
-        # Many projects share searches, so that the time does not grow with their number.
-        searches = [tuple(group) for group in groups(keys, math.ceil(len(keys) / _MOST_SEARCHES))]
-        sample = read_sample(site, searches, _SAMPLE_SIZE // len(searches))
+        sample = read_sample(site, keys, _SAMPLE_SIZE)
     yield from _fields(sample.lookups, settings)
     survey = Survey(sample)
     yield from _statuses(sample)
-    in_force = definitions if definitions.started else replace(definitions, started=survey.plain_definitions().started)
-    workflows = survey.workflows(in_force)
+    started = definitions.started or survey.plain_definitions().started
+    workflows = survey.workflows(replace(definitions, started=started))
     yield from _projects(sample, workflows)
     yield from (f"\nWarning: {warning}" for warning in beyond_settings(workflows))
     if definitions.started:
         yield from _verdict(survey, definitions)
     yield "\nWhere work begins in the sample. `jira-flow init .` gives all the definitions, with reasons:"
-    yield f"  {meltano_yml.line('started', list(advise(survey, workflows).lists['started']))}"
+    advised = advise(survey, workflows).lists["started"]
+    yield f"  {meltano_yml.line('started', list(advised))}"
 
 
 def _fields(lookups: Lookups, settings: Settings) -> Iterator[str]:
     yield "\nOptional fields:"
     names = {field.id: field.name for field in lookups.fields}
     for column, ids in find_fields(lookups.fields, settings).items():
-        yield f"  {column:<14}{', '.join(f'{names[id_]} ({id_})' for id_ in ids) or 'not found'}"
+        found = ", ".join(f"{names[id_]} ({id_})" for id_ in ids)
+        if found or f"{column}_field" in Settings.options():  # The others exist only on Data Center.
+            yield f"  {column:<14}{found or 'not found'}"
 
 
 def _statuses(sample: Sample) -> Iterator[str]:
@@ -72,26 +70,20 @@ def _statuses(sample: Sample) -> Iterator[str]:
 
 def _projects(sample: Sample, workflows: Mapping[str, Workflow]) -> Iterator[str]:
     yield f"\nA first sync reads {sample.total:,} issues. This is from a sample of {sample.size:,}:"
-    unseen = []
-    for typed, project in sample.lookups.projects.items():
+    for project in sample.lookups.projects.values():
         workflow = workflows.get(project.key)
-        total = sample.totals.get((typed,))
-        if not workflow and total is None:
-            unseen.append(project.key)
-            continue
-        counts = [] if total is None else [f"{total:,} issues"]
-        counts.append(f"{workflow.issue_types.total() if workflow else 0:,} sampled")
-        yield f"\n{project.key:<15} {', '.join(counts)}"
+        total = sample.totals[project.key]
+        sampled = workflow.issue_types.total() if workflow else 0
+        yield f"\n{project.key:<15} {total:,} {'issue' if total == 1 else 'issues'}, {sampled:,} sampled"
         if workflow:
             yield f"  {'Workflow':<14}{' > '.join(workflow.categories) or 'no issue that counts'}"
             yield f"  {'Issue types':<14}{_counted(workflow.issue_types)}"
             yield f"  {'Resolutions':<14}{_counted(workflow.resolutions) or 'none'}"
-    if unseen:
-        yield f"\nNot in the sample: {', '.join(unseen)}. To look closer: jira-flow check --project {unseen[0]}"
 
 
 def _counted(counts: Counter[str]) -> str:
-    return ", ".join(f"{name} ({count:,})" for name, count in sorted(counts.items(), key=lambda e: (-e[1], e[0])))
+    commonest_first = sorted(counts, key=lambda name: (-counts[name], name))
+    return ", ".join(f"{name} ({counts[name]:,})" for name in commonest_first)
 
 
 def _verdict(survey: Survey, definitions: Definitions) -> Iterator[str]:

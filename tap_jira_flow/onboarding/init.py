@@ -28,7 +28,6 @@ Lines = dict[str, list[str]]  # Those of meltano.yml, by setting.
 
 _SAMPLE_SIZE = 10_000
 _LEAST_PER_PROJECT = 100
-_MOST_PER_PROJECT = 2000
 _VARIABLES = {"base_url": "JIRA_BASE_URL", "email": "JIRA_EMAIL", "api_token": "JIRA_API_TOKEN"}
 
 
@@ -104,8 +103,7 @@ def _zone_line(site: Site, zone: str | None, *, is_interactive: bool) -> str:
 def _read_site(site: Site, keys: Sequence[str]) -> Lines:
     projects = ", ".join(keys) if len(keys) <= 10 else f"{len(keys):,} projects"
     click.echo(f"Reading the histories of {projects}...")
-    per_project = min(max(_SAMPLE_SIZE // len(keys), _LEAST_PER_PROJECT), _MOST_PER_PROJECT)
-    survey = Survey(read_sample(site, [(key,) for key in keys], per_project))
+    survey = Survey(read_sample(site, keys, _SAMPLE_SIZE, _LEAST_PER_PROJECT))
     workflows = survey.workflows(survey.plain_definitions())
     advice = advise(survey, workflows)
     click.echo(f"Sampled {survey.sample.size:,} of {survey.sample.total:,} issues.")

@@ -118,7 +118,7 @@ class Survey:
         for row in rows("from int_doubts"):
             found[row["project_key"]].doubts = row
         for key, workflow in found.items():
-            workflow.is_whole = workflow.issue_types.total() == self.sample.totals.get((key,))
+            workflow.is_whole = workflow.issue_types.total() == self.sample.totals[key]
         return dict(sorted(found.items()))
 
     def ids_of_shared_names(self) -> dict[str, list[str]]:

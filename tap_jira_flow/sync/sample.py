@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Sequence
+import math
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 
 from tap_jira_flow.jira import jql
+from tap_jira_flow.jira.batches import groups
+from tap_jira_flow.jira.catalogs import status_row
 from tap_jira_flow.jira.deployment import source_for
 from tap_jira_flow.jira.fields import find_fields
 from tap_jira_flow.jira.site import Lookups, Site
@@ -20,13 +23,15 @@ from tap_jira_flow.sync import rows
 from tap_jira_flow.sync.steps import Extraction, Issues
 
 _RUN_ID = "1"
+_MOST_PER_PROJECT = 2000
+_MOST_SEARCHES = 8  # Projects share searches, so that the time does not grow with their number.
 
 
 @dataclass(frozen=True)
 class Sample:
     streams: dict[str, list[Row]]
     lookups: Lookups
-    totals: dict[tuple[str, ...], int]  # How many issues each group of projects has in all.
+    totals: Counter[str]  # How many issues a first sync would read, by project key.
     start: datetime
     end: datetime
 
@@ -36,38 +41,60 @@ class Sample:
 
     @property
     def total(self) -> int:
-        return sum(self.totals.values())
+        return self.totals.total()
 
 
-def read_sample(site: Site, groups: Sequence[tuple[str, ...]], most_per_group: int) -> Sample:
-    """Each group of project keys costs one search. The newest issues alone would hide a clean-up of the old."""
-    lookups = site.look_up([key for group in groups for key in group])
+def read_sample(site: Site, project_keys: Sequence[str], size: int, least_per_project: int = 1) -> Sample:
+    """About `size` issues, spread over time: the newest alone would hide a clean-up of the old."""
+    lookups = site.look_up(project_keys)
     start = site.settings.start_date.at(site.now)
-    wanted = cache(lambda: _wanted(site, lookups.result()))
-    source = source_for(site, wanted)
+    to_fetch = cache(lambda: _to_fetch(site, lookups.result()))
+    source = source_for(site, to_fetch)
 
-    def ids_of(keys: Sequence[str]) -> list[str]:
+    def search(keys: Sequence[str]) -> dict[str, str]:
         period = jql.any_of(jql.since("updated", start), jql.UNFINISHED)
-        query = jql.all_of(jql.scope(keys, site.settings.jql), period)
-        return [id_ for page in source.ids(query) for id_ in page]
+        return source.keys(jql.all_of(jql.scope(keys, site.settings.jql), period))
 
     pool = ThreadPoolExecutor(site.concurrency)
     try:
-        listings = pool.map(ids_of, groups)
+        listings = pool.map(search, groups(project_keys, math.ceil(len(project_keys) / _MOST_SEARCHES)))
         lookups.result()  # It names a wrong key better than a search does.
-        listed = dict(zip(groups, listings, strict=True))
+        ids_by_project = _ids_by_project(listings)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
-    chosen = [id_ for ids in listed.values() for id_ in _evenly(ids, most_per_group)]
+    totals = Counter({project: len(ids) for project, ids in ids_by_project.items()})
+    per_project = max(_fair_share(totals.values(), size), least_per_project)
+    chosen = [id_ for ids in ids_by_project.values() for id_ in _evenly(ids, per_project)]
     issues = [issue for bundle in source.issues_by_id(chosen) for issue in bundle.issues()]
-    extraction = Extraction(_RUN_ID, _RUN_ID, site.url, wanted().field_ids, has_history=True)
+    extraction = Extraction(_RUN_ID, _RUN_ID, site.url, to_fetch().field_ids, has_history=True)
     streams = _issue_streams(Issues(extraction, issues, []))
-    streams["statuses"] = _status_rows(lookups.result())
-    totals = {group: len(ids) for group, ids in listed.items()}
+    streams["statuses"] = [status_row(status) | {"run_id": _RUN_ID} for status in lookups.result().statuses]
     return Sample(streams, lookups.result(), totals, start, site.now)
 
 
-def _wanted(site: Site, lookups: Lookups) -> FieldsToFetch:
+def _ids_by_project(listings: Iterable[Mapping[str, str]]) -> dict[str, list[str]]:
+    ids = defaultdict(list)
+    for listing in listings:
+        for id_, key in listing.items():
+            project_key, _, _ = key.rpartition("-")
+            ids[project_key].append(id_)
+    return ids
+
+
+def _fair_share(totals: Collection[int], size: int) -> int:
+    """The most issues that one project may give. What the small projects leave goes to the large."""
+    issues_left = size
+    projects_left = len(totals)
+    for total in sorted(totals):
+        share = issues_left // projects_left
+        if total > share:
+            return min(share, _MOST_PER_PROJECT)
+        issues_left -= total
+        projects_left -= 1
+    return _MOST_PER_PROJECT
+
+
+def _to_fetch(site: Site, lookups: Lookups) -> FieldsToFetch:
     found = find_fields(lookups.fields, site.settings)
     fields = columns.fields_for(["resolution", "team"])
     field_ids = {name: found[name] for name in fields if name in found}
@@ -86,16 +113,3 @@ def _issue_streams(step: Issues) -> dict[str, list[Row]]:
     counts = Counter(segment["issue_id"] for segment in segments)
     issues = [row | {"segment_count": counts[row["id"]]} for row in rows.issue_rows(step, (), ())]
     return {"issues": issues, "status_segments": segments}
-
-
-def _status_rows(lookups: Lookups) -> list[Row]:
-    return [
-        {
-            "id": status.id,
-            "name": status.name,
-            "untranslated_name": status.untranslated_name,
-            "category": status.status_category and status.status_category.key,
-            "run_id": _RUN_ID,
-        }
-        for status in lookups.statuses
-    ]

@@ -3,7 +3,6 @@
 from collections import Counter
 
 import pytest
-from harness import frozen_site
 
 from tap_jira_flow.jira.site import Site as Connection
 from tap_jira_flow.onboarding.advice import advise, beyond_settings
@@ -112,7 +111,7 @@ def test_a_done_status_of_dropped_work_is_excluded(serve):
     site.clock_offset = 0
     pipeline = serve(site=site)
     with Connection(Settings.load(pipeline.settings)) as connection:
-        survey = Survey(read_sample(connection, [("A",)], 100))
+        survey = Survey(read_sample(connection, ["A"], 100))
     pipeline.sync()
     pipeline.transform(**advise(survey, survey.workflows(survey.plain_definitions())).config())
     assert pipeline.rows("select count(*) from flow_cohort") == [(25,)]
@@ -131,7 +130,7 @@ def test_projects_that_disagree_get_overrides_that_the_transform_accepts(serve):
     site.clock_offset = 0
     pipeline = serve(site=site)
     with Connection(Settings.load(pipeline.settings)) as connection:
-        survey = Survey(read_sample(connection, [(key,) for key in site.projects], 100))
+        survey = Survey(read_sample(connection, list(site.projects), 1000))
     config = advise(survey, survey.workflows(survey.plain_definitions())).config()
     assert config["exclude_resolutions"] == ["却下"]
 
@@ -150,12 +149,16 @@ def test_projects_that_disagree_get_overrides_that_the_transform_accepts(serve):
     ]
 
 
-def test_the_sample_is_spread_over_the_whole_period(serve, is_cloud):
-    pipeline = serve(site=frozen_site(400), is_cloud=is_cloud)
-    keys = tuple(pipeline.site.projects)
+def test_the_sample_is_spread_over_time_and_large_projects_take_what_small_ones_leave(serve, is_cloud):
+    site = Site(["LARGE", *(f"P{number}" for number in range(9))], [OPEN])
+    site.clock_offset = -DAY
+    for project, count in {"LARGE": 80, "P0": 2, "P8": 16}.items():
+        add(site, project, count)
+    site.clock_offset = 0
+    pipeline = serve(site=site, is_cloud=is_cloud)
     with Connection(Settings.load(pipeline.settings)) as connection:
-        sample = read_sample(connection, [keys], 40)
-    in_order = sorted(pipeline.site.issues.values(), key=lambda issue: issue.created)
-    quarter_of = {str(issue.id): place // 100 for place, issue in enumerate(in_order)}
-    assert Counter(quarter_of[row["id"]] for row in sample.streams["issues"]) == dict.fromkeys(range(4), 10)
-    assert sample.total == 400
+        sample = read_sample(connection, list(site.projects), 38)
+    assert sample.totals == {"LARGE": 80, "P0": 2, "P8": 16}
+    assert Counter(row["project_key"] for row in sample.streams["issues"]) == {"LARGE": 20, "P0": 2, "P8": 16}
+    large = [row["key"] for row in sample.streams["issues"] if row["project_key"] == "LARGE"]
+    assert set(large) == {f"LARGE-{number}" for number in range(1, 81, 4)}

@@ -159,6 +159,8 @@ def test_check_asks_less_than_once_for_each_project(serve):
     shown = invoke(check, "--config", pipeline.save("tap", pipeline.settings))
     assert shown.count("Workflow") == 31
     assert len(pipeline.jira.requests) < 25
+    # With the id alone, Cloud sends no key. With any other field, it sends small pages.
+    assert [each.args["fields"] for each in pipeline.jira.requests if each.route == "search/jql"] == [["key"]] * 8
 
 
 def test_a_site_with_no_issues_gets_definitions_that_pass(serve):
