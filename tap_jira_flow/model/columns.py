@@ -57,6 +57,8 @@ COLUMNS = {
     "parent_id": Column("parent", values.id_of),
     "parent_summary": Column("parent", lambda parent: label(part(part(parent, "fields"), "summary"))),
 }
+# Each column with its value for an empty field, which most are.
+READERS = [(name, field, read, read(None)) for name, (field, read) in COLUMNS.items()]
 
 # Data Center keeps `parent` for sub-tasks, and names the levels above in these.
 PARENT_FIELDS = ("epic_link", "parent_link")

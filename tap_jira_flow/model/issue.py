@@ -86,12 +86,9 @@ class Issue(Struct, gc=False):
 
     def snapshot(self, run_id: str, extraction_id: str, field_ids: FieldIds) -> dict[str, Any]:
         """A column whose field was not fetched is null, as opposed to empty or false."""
-        found = self.fields.copy()
-        for field, candidates in field_ids.items():
-            found[field] = found.get(candidates[0]) if len(candidates) == 1 else self.value(field, field_ids)
-        found["parent"] = found.get("parent") or _linked_parent(found)
-        row = {name: read(found[field]) if field in found else None for name, (field, read) in columns.COLUMNS.items()}
-        row |= {
+        found = self._fields_by_name(field_ids)
+        timeline = self.timeline
+        row = {
             "id": self.id,
             "key": self.key,
             "project_id": self.project_id,
@@ -102,12 +99,19 @@ class Issue(Struct, gc=False):
             "closed_at": self.closed_at,
             "run_id": run_id,
             "extraction_id": extraction_id,
-            "segment_count": len(self.timeline.visits),
-            "history_is_broken": self.timeline.is_broken,
-            "history_is_mismatched": self.timeline.is_mismatched,
+            "segment_count": len(timeline.visits),
+            "history_is_broken": timeline.is_broken,
+            "history_is_mismatched": timeline.is_mismatched,
             "history_is_missing": self.history_is_missing,
-            "history_precedes_creation": self.timeline.precedes_creation,
+            "history_precedes_creation": timeline.precedes_creation,
         }
+        for name, field, read, when_empty in columns.READERS:
+            if field not in found:
+                row[name] = None
+            elif found[field] is None:
+                row[name] = when_empty
+            else:
+                row[name] = read(found[field])
         return row
 
     def segments(self, extraction_id: str) -> list[dict[str, Any]]:
@@ -128,6 +132,14 @@ class Issue(Struct, gc=False):
                 }
             )
         return rows
+
+    def _fields_by_name(self, field_ids: FieldIds) -> dict[str, Any]:
+        """The fields, with the custom ones also under the names that the columns know them by."""
+        found = self.fields.copy()
+        for field, candidates in field_ids.items():
+            found[field] = found.get(candidates[0]) if len(candidates) == 1 else self.value(field, field_ids)
+        found["parent"] = found.get("parent") or _linked_parent(found)
+        return found
 
     def _supplier(self, candidates: Sequence[str]) -> str | None:
         for field_id in candidates:
