@@ -27,6 +27,7 @@ SETTINGS = {
 
 def statements(plan: Plan, schema: str, into: str | None) -> Iterator[str]:
     yield "begin isolation level read committed"
+    yield "savepoint sound"
     for name, value in (SETTINGS | {"client_encoding": "UTF8", "client_min_messages": "warning"}).items():
         yield f"set local {name} = {literal(value)}"
     yield from _routines()
@@ -42,7 +43,21 @@ def statements(plan: Plan, schema: str, into: str | None) -> Iterator[str]:
         yield _call("publish", name)
     yield _call("drop_outdated", _array(public))
     yield _call("print_messages")
+    yield from _failing_the_client_after_an_error()
     yield "commit"
+
+
+def _failing_the_client_after_an_error() -> Iterator[str]:
+    """Without ON_ERROR_STOP, psql goes on after an error and exits 0, unless it loses its connection."""
+    yield "set local jira_flow.is_built = 'yes'"
+    yield "savepoint sound"  # After an error this one is ignored, so the rollback goes to the first.
+    yield "rollback to savepoint sound"
+    yield """do $$ begin
+    if current_setting('jira_flow.is_built', true) is distinct from 'yes' then
+        raise warning 'Nothing was built, because of the first error above.';
+        perform pg_terminate_backend(pg_backend_pid());
+    end if;
+end $$"""
 
 
 def _built(model: Model) -> Iterator[str]:

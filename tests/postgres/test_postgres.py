@@ -46,9 +46,13 @@ def test_rows_warnings_and_notes_match_duckdb(pipeline, database):
     assert database.rows(RELATIONS.format("public")) == []
 
 
-@pytest.mark.parametrize(("changes", "words"), engines.REFUSALS, ids=["status", "advice"])
-def test_a_refusal_has_the_words_of_duckdb_and_builds_nothing(pipeline, database, changes, words):
-    result = database.psql(engines.script_for(pipeline, "postgres", **changes), check=False)
+@pytest.mark.parametrize(
+    ("changes", "words", "options"),
+    [(*engines.REFUSALS[0], ()), (*engines.REFUSALS[1], ("-v", "ON_ERROR_STOP=1"))],
+    ids=["status, and psql goes on", "advice"],
+)
+def test_a_refusal_has_the_words_of_duckdb_and_builds_nothing(pipeline, database, changes, words, options):
+    result = database.psql(engines.script_for(pipeline, "postgres", **changes), check=False, options=options)
     assert result.returncode
     assert f"ERROR:  {engines.refusal_of_duckdb(pipeline, changes, words)}\n" in result.stderr
     assert database.rows(RELATIONS.format("public")) == []
