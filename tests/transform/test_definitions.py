@@ -82,6 +82,13 @@ def test_the_default_window_is_the_unbroken_stretch_up_to_the_last_sync():
     assert rows("select is_partial from flow_weeks order by week_start") == [(True,), (False,), (True,)]
 
 
+@pytest.mark.parametrize("window", [{"window_end": "2026-01-01"}, {"window_start": "2027-01-01"}])
+def test_a_window_that_lies_beside_the_extracts_gives_a_warning(window):
+    store(through("A-1"))
+    (warning,) = transform(**window).warnings
+    assert "empty: the extracts cover only the time from 2026-03-02 00:00 to 2026-03-18 00:00" in warning
+
+
 def test_a_jql_with_an_end_date_ends_the_window_but_not_the_present(serve):
     pipeline = serve()
     pipeline.sync(jql='created < "2026-06-01"')

@@ -58,6 +58,13 @@ def test_an_excluded_status_ends_work_without_delivering_it_or_raising_a_doubt(c
     assert rows("from flow_data_quality") == []
 
 
+def test_two_exclusions_typed_as_one_are_refused_unless_that_is_a_name():
+    store(through("A-1", kind="Bug"), through("A-2", kind="Bug, minor"))
+    assert 'exclude_issue_types: no issue has "Task, bug". Write' in refusal(exclude_issue_types="Task, bug")
+    transform(exclude_issue_types="bug, minor")
+    assert list(cycles()) == ["A-1"]
+
+
 def test_issues_stored_without_a_level_count_with_a_warning():
     store(through("A-1", issue_level=None))
     assert "without issue_level" in transform().warnings[0]

@@ -4,7 +4,8 @@ with lines as (
     select
         1 as position,
         'Started misses too much work, so cycle time would mislead: ' || string_agg(misses, '; ' order by project_key)
-        || '. A status that comes before the work belongs in upstream, not started.' as line
+        || '. A status that comes before the work belongs in upstream, not started: to tell them apart,'
+        || ' see what `jira-flow init .` proposes.' as line
     from int_started_coverage
     where is_too_low
 

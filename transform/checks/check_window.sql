@@ -28,3 +28,13 @@ select
     || substring(cast(coalesce(covered_to, synced_at) at time zone timezone as text), 1, 16) || '.' as message
 from int_window
 where window_end > coalesce(covered_to, synced_at)
+
+union all
+
+select
+    'The window is empty: the extracts cover only the time from '
+    || substring(cast(covered_from at time zone timezone as text), 1, 16) || ' to '
+    || substring(cast(covered_to at time zone timezone as text), 1, 16) || '. Change window_start or window_end.'
+    as message
+from int_window
+where window_end < window_start and covered_from is not null
