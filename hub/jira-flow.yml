@@ -87,7 +87,7 @@ settings:
 - name: holidays
   label: Holidays
   kind: array
-  description: Days that do not count.
+  description: Days that do not count, or ranges such as 2026-12-24 to 2026-12-31.
 - name: holiday_country
   label: Holiday Country
   kind: string

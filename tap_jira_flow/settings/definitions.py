@@ -19,11 +19,15 @@ _LEVELS = ("standard", "subtask", "epic")
 
 def _share(value: Any) -> float:
     typed = inputs.text(value)
-    return inputs.number(0, 100)(typed[:-1]) / 100 if typed.endswith("%") else inputs.number(0, 1)(typed)
+    if typed.endswith("%"):
+        return inputs.number(0, 100)(typed.removesuffix("%")) / 100
+    return inputs.number(0, 1)(typed)
 
 
 def _names(value: Any) -> tuple[str, ...]:
-    return tuple({name.lower(): name for name in inputs.names(value)}.values())
+    """Each once, whatever its letter case."""
+    by_lower_case = {name.lower(): name for name in inputs.names(value)}
+    return tuple(by_lower_case.values())
 
 
 def _listed(description: str) -> Any:
@@ -40,7 +44,8 @@ def _finished_by(value: Any) -> str:
 def _levels(value: Any) -> tuple[str, ...]:
     """Standard issues always count."""
     levels = {"standard"}
-    for word in inputs.words([re.sub(r"(?i)sub[\s_-]", "sub", name) for name in inputs.names(value)]):
+    unhyphenated = [re.sub(r"(?i)sub[\s_-]", "sub", name) for name in inputs.names(value)]
+    for word in inputs.words(unhyphenated):
         level = word.lower().removesuffix("s")
         if level not in _LEVELS:
             raise ValueError(f"{word!r} is not one of {', '.join(_LEVELS)}")
@@ -76,7 +81,9 @@ class Definitions(Options):
     window_end: str | None = option("First day after the window. Unset means up to the last sync.")
     timezone: zoneinfo.ZoneInfo = option("The zone of days, weeks and window dates.", calendars.zone, default="UTC")
     working_days: tuple[int, ...] = option("The working week.", calendars.weekdays, kind="array", default=["Mon-Fri"])
-    holidays: tuple[date, ...] = option("Days that do not count.", calendars.days, kind="array", default=[])
+    holidays: tuple[date, ...] = option(
+        "Days that do not count, or ranges such as 2026-12-24 to 2026-12-31.", calendars.days, kind="array", default=[]
+    )
     holiday_country: str | None = option(
         "Adds a country's or region's public holidays, such as US or DE-BY.", calendars.country
     )
@@ -113,7 +120,8 @@ class Definitions(Options):
         return own
 
     def _instant(self, name: str) -> datetime | None:
+        typed = getattr(self, name)
         try:
-            return inputs.instant(typed, self.timezone) if (typed := getattr(self, name)) else None
+            return inputs.instant(typed, self.timezone) if typed else None
         except ValueError as error:
             raise SettingError(f"{name}: {error}.") from None
