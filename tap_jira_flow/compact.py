@@ -30,12 +30,9 @@ def is_due(data: Folder) -> bool:
 def compact(data: Folder) -> Account:
     with compacting(data) as compaction:
         merged = compaction.merge()
-    if not merged.new_files:
+    if not merged.removed_files:
         return Account(f"{data.root} is compact already.")
-    return Account(
-        f"Merged {merged.removed_files:,} files into {merged.new_files:,},"
-        f" and set {merged.going_rows:,} superseded rows aside."
-    )
+    return Account(f"Merged {merged.removed_files:,} files, and set {merged.going_rows:,} superseded rows aside.")
 
 
 def erase(data: Folder, raw: Folder) -> Account:
@@ -74,7 +71,8 @@ def _what_is_left(remains: Remains, erased: Erased, data: Folder) -> Iterator[st
         yield (
             f"{remains.older_count:,} issues are too old for the last full refresh to have read them, and keep the"
             " names that they had. Run this, and erase again:"
-            f" TAP_JIRA_FLOW_BACKFILL_START_DATE={remains.older_from} meltano run backfill"
+            f" TAP_JIRA_FLOW_BACKFILL_START_DATE={remains.older_from} meltano run backfill (without Meltano:"
+            f" TAP_JIRA_FLOW_START_DATE={remains.older_from} TAP_JIRA_FLOW_END_DATE=now jira-flow sync --full-refresh)"
         )
     if remains.is_held_back:
         yield "A backfill may be under way, so issues written since it began were left. Let it finish, and erase again."

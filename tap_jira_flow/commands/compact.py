@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from tap_jira_flow.commands._flags import definition_flags
+from tap_jira_flow.commands._flags import definition_flags, typed_definitions
 from tap_jira_flow.settings.definitions import Definitions
 
 
@@ -17,11 +17,13 @@ def command(data: str | None, erase: bool, raw_path: str | None) -> None:
     from tap_jira_flow import compact
     from tap_jira_flow.settings.project import plugin_config
     from tap_jira_flow.settings.tap import Settings
-    from tap_jira_flow.storage import Folder
+    from tap_jira_flow.storage import Folder, local_path
 
     if raw_path and not erase:
         raise click.UsageError("--raw-path goes with --erase. Without it the archive is left as it is.")
-    folder = Folder(data or Definitions.load_one("data", plugin_config("jira-flow", ["data"])), "--data")
+    if raw_path and "://" not in raw_path:  # It starts in the current folder, even if the project's root is above it.
+        raw_path = str(local_path(raw_path).absolute())
+    folder = Folder(Definitions.load_one("data", typed_definitions({"data": data})), "--data")
     if erase:
         raw_path = raw_path or Settings.load_one("raw_path", plugin_config("tap-jira-flow", ["raw_path"]))
         account = compact.erase(folder, Folder(raw_path, "raw_path"))

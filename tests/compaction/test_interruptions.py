@@ -103,7 +103,7 @@ def test_the_command_waits_for_another_on_the_same_machine(home):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     lock = FileLock(home / "data/.compaction/lock")
     lock.acquire()
-    with subprocess.Popen(["jira-flow", "compact"], cwd=home, **pipes) as waiting:
+    with subprocess.Popen(["jira-flow", "compact"], cwd=home / "raw", **pipes) as waiting:  # Below the project's root.
         try:
             assert "Waiting for another compaction" in waiting.stderr.readline()
             assert not list(home.glob("data/*/*/*/compacted-*"))

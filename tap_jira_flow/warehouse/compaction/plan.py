@@ -47,7 +47,8 @@ def add_groundwork(database: DuckDBPyConnection) -> None:
     """What the rules read besides the staging models."""
     add_table(database, "erased/settled")
     extractions = [
-        f"select {_issue_column(s)} as issue_id, extraction_id from src_{s}" for s in ("issues", *PART_COUNTS)
+        f"select {_issue_column(stream)} as issue_id, extraction_id from src_{stream}"
+        for stream in ("issues", *PART_COUNTS)
     ]
     database.execute(f"create temporary view stored_extractions as {' union all '.join(extractions)}")
     lookups = [

@@ -26,7 +26,6 @@ _LONGEST_LOAD = timedelta(days=2)
 @dataclass
 class Outcome:
     removed_files: int
-    new_files: int
     going_rows: int
 
 
@@ -36,7 +35,8 @@ def prepare(data: Folder, workspace: Path, files: Files, *, rules: str, is_erasi
         if is_erasing:
             _require_erasable(database)
         plan.decide(database, rules)
-        rewrites = list(filter(None, (plan.write_kept(database, group, workspace) for group in stock.groups)))
+        planned = [plan.write_kept(database, group, workspace) for group in stock.groups]
+        rewrites = [rewrite for rewrite in planned if rewrite]
         if not rewrites:
             return []
         for rewrite in rewrites:
@@ -64,8 +64,7 @@ def publish(data: Folder, rewrites: list[Rewrite]) -> Outcome:
                 data.remove(name)
                 removed.append(name)
     remove_empty_folders(data, removed)
-    new_files = sum(1 + len(rewrite.superseded) for rewrite in rewrites)
-    return Outcome(len(removed), new_files, sum(rewrite.going_count for rewrite in rewrites))
+    return Outcome(len(removed), sum(rewrite.going_count for rewrite in rewrites))
 
 
 @contextmanager
@@ -97,8 +96,9 @@ def remove_empty_folders(data: Folder, removed_names: list[str]) -> None:
 
 def _require_erasable(database: DuckDBPyConnection) -> None:
     # The archive may be all that is left of a backfill's lost rows.
-    for (message,) in database.execute("select message from check_backfills").fetchall():
-        raise SettingError(f"Nothing was erased. {message}")
+    loss = database.execute("select message from check_backfills").fetchone()
+    if loss:
+        raise SettingError(f"Nothing was erased. {loss[0]}")
     if not database.execute("from stg_last_sync where reconciled_run_id is not null").fetchall():
         raise SettingError("Nothing was erased, since no regular sync has finished to say which issues exist.")
 
