@@ -39,16 +39,17 @@ class Model:
 
 
 def models(definitions: Definitions, extra_columns: Sequence[str] = ()) -> list[Model]:
-    paths = sorted(bundled("transform").glob("*/*.sql"))
+    paths = _sql_files()
     queries = with_extra_fields({path.stem: path.read_text("utf-8") for path in paths}, extra_columns)
-    written = [_model(path, queries.pop(path.stem)) for path in paths]
-    given = [Model(name, query) for name, query in (parameters(definitions) | queries).items()]
+    written = [_model(path, queries[path.stem]) for path in paths]
+    settings = parameters(definitions) | {"param_extra_fields": queries["param_extra_fields"]}
+    given = [Model(name, query) for name, query in settings.items()]
     return _in_order([*given, *written, _messages(written)])
 
 
 def staging_models() -> list[Model]:
     """The staging models, and the checks that read nothing else. No definition bears on them."""
-    paths = sorted(bundled("transform").glob("*/*.sql"))
+    paths = _sql_files()
     written = [_model(path, path.read_text("utf-8")) for path in paths]
     staging = {path.stem for path in paths if path.parent.name == "staging"}
     others = {model.name for model in written} - staging
@@ -67,6 +68,10 @@ def needed_for(wanted: Collection[str], ordered: Sequence[Model]) -> list[Model]
         if model.name in needed:
             needed |= model.references
     return [model for model in ordered if model.name in needed]
+
+
+def _sql_files() -> list[Path]:
+    return sorted(bundled("transform").glob("*/*.sql"))
 
 
 def _model(path: Path, query: str) -> Model:
@@ -89,5 +94,6 @@ def _in_order(unordered: Sequence[Model]) -> list[Model]:
     by_name = {model.name: model for model in unordered}
     graph = {model.name: sorted(model.references & by_name.keys()) for model in unordered}
     ordered = [by_name[name] for name in TopologicalSorter(graph).static_order()]
-    checks = [needed_for([model.name], ordered) for model in ordered if model.severity == "error"]
-    return list(dict.fromkeys(itertools.chain(*sorted(checks, key=len), ordered)))
+    ways_to_checks = [needed_for([model.name], ordered) for model in ordered if model.severity == "error"]
+    with_repeats = itertools.chain(*sorted(ways_to_checks, key=len), ordered)
+    return list(dict.fromkeys(with_repeats))

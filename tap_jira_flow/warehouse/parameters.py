@@ -71,6 +71,7 @@ def _definitions(in_force: Sequence[Definitions], distinct_calendars: list[_Cale
 
 
 def _members(values: Mapping[str, Any]) -> str | None:
+    """A JSON object without its braces, and without its nulls."""
     given = {name: value for name, value in values.items() if value is not None}
     return json.dumps(given, ensure_ascii=False, default=str)[1:-1] or None
 

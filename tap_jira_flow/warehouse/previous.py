@@ -68,14 +68,18 @@ def carry_over(database: duckdb.DuckDBPyConnection, path: Path, needed_names: Co
     in_main = {name: (kind, comment) for kind, schema, name, comment in relations if schema == "main"}
     unmarked = {name for name, (_, comment) in in_main.items() if not comment}
     ours = {name for name, (_, comment) in in_main.items() if comment == mark(name)}
-    if unmarked >= {"param_settings", "int_window", "stg_runs"}:
+    is_of_first_release = unmarked >= {"param_settings", "int_window", "stg_runs"}
+    if is_of_first_release:
         ours |= unmarked & UNMARKED
-    if clashes := sorted(name for name in in_main.keys() - ours if name.lower() in needed_names):
+    clashes = sorted(name for name in in_main.keys() - ours if name.lower() in needed_names)
+    if clashes:
         raise SettingError(f"{path} (--database) has a {clashes[0]} that the transform did not make. Rename it.")
-    if len(relations) > len(ours) or database.execute(_OTHER_OBJECTS).fetchall() != [(0,)]:
+    has_users_objects = len(relations) > len(ours) or database.execute(_OTHER_OBJECTS).fetchall() != [(0,)]
+    if has_users_objects:
         database.execute("copy from database previous to draft")
         for name in ours:
-            database.execute(f"drop {in_main[name][0]} draft.main.{identifier(name)}")
+            kind, _ = in_main[name]
+            database.execute(f"drop {kind} draft.main.{identifier(name)}")
         database.execute("checkpoint draft")  # Frees their room in the file.
     indexes = "select table_name, sql from duckdb_indexes() where database_name = 'previous' and schema_name = 'main'"
     return [sql for table, sql in database.execute(indexes).fetchall() if table in ours and table in needed_names]

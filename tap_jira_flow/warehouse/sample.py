@@ -31,9 +31,10 @@ class SampleDatabase:
     def build(self, definitions: Definitions, wanted: Collection[str]) -> None:
         """Makes the wanted models, and stops at no check. What the new definitions leave alone is not made again."""
         ordered = models(definitions)
+        outdated: set[str] = set()
         for model in ordered:
-            is_outdated = any(each.name in model.references and each.name not in self._queries for each in ordered)
-            if is_outdated or self._queries.get(model.name) != model.query:
+            if self._queries.get(model.name) != model.query or model.references & outdated:
+                outdated.add(model.name)
                 self._queries.pop(model.name, None)
         for model in needed_for(wanted, ordered):
             if model.name not in self._queries:

@@ -49,11 +49,15 @@ def summary(database: DuckDBPyConnection) -> str:
         f"{'Business days':<14}{'issues':>9}" + "".join(f"{name:>8}" for name in _STATISTICS),
     ]
     for clock, count in ("lead", total["resolved"]), ("cycle", total["started"]):
-        figures = (total[f"{clock}_{name}_business_days"] for name in _STATISTICS)
-        cells = "".join(f"{'-' if figure is None else f'{figure:.1f}':>8}" for figure in figures)
-        lines.append(f"{f'{clock.title()} time':<14}{count:>9,}{cells}")
+        label = f"{clock.title()} time"
+        cells = "".join(_cell(total[f"{clock}_{name}_business_days"]) for name in _STATISTICS)
+        lines.append(f"{label:<14}{count:>9,}{cells}")
     lines.append("")
     if total["were_in_progress"]:
         share = total["started_coverage"]
         lines.append(f"Started coverage: {share:.1%} of {total['were_in_progress']:,} finished and open issues.")
     return "\n".join([*lines, *messages(database, "note")]).rstrip()
+
+
+def _cell(figure: float | None) -> str:
+    return "-".rjust(8) if figure is None else f"{figure:8.1f}"

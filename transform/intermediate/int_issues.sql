@@ -1,4 +1,4 @@
--- One row per live issue, with the definitions that apply to it.
+-- One row per live issue, with the override that applies to it and any setting that leaves it out.
 select
     issues.id as issue_id,
     teams.project_key,

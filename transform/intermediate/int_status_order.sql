@@ -1,6 +1,7 @@
 -- One row per project and pair of statuses of which one comes before the other, directly or by way of others.
 -- Issues skip columns, so two statuses may share no issue. A chain is as strong as its weakest link, and the stronger
 -- direction wins (Schulze's method), so a few odd issues cannot turn the order into a circle.
+-- Each step doubles the longest chain. They are spelt out since not every engine can group within a recursive query.
 -- materialized: scratch
 with chains_of_1 as (
     select project_key, earlier, later, issues from int_status_precedence

@@ -66,6 +66,8 @@ candidates as (
     where entries.stream = 'issues' and entries.is_withheld
 ),
 
+-- A chain is the runs that follow from one state. A sync's chain begins with a full refresh, whose id it bears.
+-- `masking` is a digest of the stream maps: rows stored under other maps than the last sync's do not count.
 placed as (
     select
         candidates.*,
