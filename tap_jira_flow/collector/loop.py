@@ -17,6 +17,7 @@ from tap_jira_flow.collector.cursor import Cursor, FileCursor
 from tap_jira_flow.collector.health import Health
 from tap_jira_flow.errors import CredentialsError, FlowError, SettingError, exit_now
 from tap_jira_flow.jira.site import Site
+from tap_jira_flow.kafka.client import KafkaLoginError
 from tap_jira_flow.kafka.publisher import Publisher
 from tap_jira_flow.model import events, timestamps
 from tap_jira_flow.model.issue import Issue
@@ -40,7 +41,7 @@ def run_collector(config: Config, *, once: bool) -> None:
     collector = Collector(config)
     # In a thread, since an exception raised by a signal handler is lost if it lands in a destructor.
     for signum in signal.SIGTERM, signal.SIGINT:
-        signal.signal(signum, lambda *_: threading.Thread(target=collector.stop).start())
+        signal.signal(signum, lambda *_: threading.Thread(target=collector.stop, args=[once]).start())
     try:
         if once:
             collector.poll()
@@ -66,14 +67,16 @@ class Collector:
         self._began = time.monotonic()
         self._polling = threading.Lock()
         self._has_polled = False
-        self._is_reconnecting = False  # To a site that has answered before, as its cursor shows.
+        # True from reading a cursor, which shows that the site has answered before, until it answers in this poll.
+        self._is_reconnecting = False
 
-    def stop(self) -> None:
+    def stop(self, is_one_poll: bool) -> None:
         """Ends the process. What a poll that outlasts the grace period has not saved, the next one sends again."""
         logger.info("Stopping.")
         self._polling.acquire(timeout=GRACE_SECONDS)
         self.cursor.release()
-        exit_now(0)
+        is_cut_short = is_one_poll and not self._has_polled
+        exit_now(1 if is_cut_short else 0)
 
     def poll_forever(self) -> None:
         while True:
@@ -97,12 +100,13 @@ class Collector:
             logger.exception("The poll met an unforeseen fault. Trying again at the next interval.")
             self.health.note_failure(f"The log tells of an unforeseen {type(error).__name__}.")
         else:
-            self._has_polled = True
             self.health.note_success()
 
     def _is_users_mistake(self, error: FlowError) -> bool:
         if isinstance(error, CredentialsError):
             return True
+        if isinstance(error, KafkaLoginError):  # Only an event tries the password.
+            return not self.health.events.published
         # Settings that have worked before are not the cause, whatever Jira says during its maintenance.
         return isinstance(error, SettingError) and not (self._has_polled or self._is_reconnecting)
 
@@ -120,13 +124,15 @@ class Collector:
                 with suppress(FlowError):
                     publisher.settle()  # So that nothing from this poll arrives after the next one's events.
                 raise
+            self._has_polled = True
         counts = publisher.counts
         logger.info("Published %d events; dead-lettered %d.", counts.published, counts.dead_lettered)
 
     def _publish_changes(self, publisher: Publisher, saved: Mapping[str, Any] | None) -> None:
         self._is_reconnecting = saved is not None
         save_at = time.monotonic() + SAVE_INTERVAL_SECONDS
-        for step in origin.steps(self._config.jira, "raw_events", _NEEDS, lambda site: self._bookmark(site, saved)):
+        steps = origin.steps(self._config.jira, "raw_events", _NEEDS, lambda site: self._bookmark(site, saved))
+        for step in steps:
             if isinstance(step, Issues):
                 for issue in step.issues:
                     publisher.publish(self._event(issue, step.extraction.site))

@@ -19,6 +19,7 @@ from tap_jira_flow.errors import FlowError, SettingError
 
 LEASE_SECONDS = 9.0
 WAIT_FOR_LOCK_SECONDS = LEASE_SECONDS + 1  # Outlasts the lease of a collector that was killed.
+_URL_ADVICE = "REDIS_URL must look like redis://[:password@]host:6379/0, or for TLS rediss://host?ssl_ca_certs=FILE."
 _TIMEOUTS: dict[str, Any] = {"socket_timeout": 5, "socket_connect_timeout": 5}
 
 # Takes or renews the lock, unless another collector has it. Only then does it write the cursor, if one is given:
@@ -45,8 +46,10 @@ class RedisCursor(Cursor):
         self._url = url if "://" in url else f"redis://{url}"
         try:
             self._server = redis.Redis.from_url(self._url, **_TIMEOUTS)
-        except ValueError:
-            raise SettingError("REDIS_URL must look like redis://[:password@]host:6379/0.") from None
+            pool = self._server.connection_pool
+            pool.connection_class(**pool.connection_kwargs)  # Connects to nothing, but fails on an unknown option.
+        except (ValueError, TypeError, redis.RedisError):
+            raise SettingError(_URL_ADVICE) from None
         self._token = uuid.uuid4().hex
         self._is_held = False
         self._released = threading.Event()

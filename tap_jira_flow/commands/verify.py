@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from tap_jira_flow.commands._flags import definition_flags, read_definitions
+from tap_jira_flow.commands._flags import config_flag, definition_flags, read_definitions
 from tap_jira_flow.errors import FlowError
 from tap_jira_flow.settings.options import read_json
 
@@ -14,7 +14,7 @@ _SAMPLE = 200
 
 
 @click.command()
-@click.option("--config", help="A JSON file of tap settings, in place of meltano.yml.")
+@config_flag
 @definition_flags("database")
 @click.option("--sample", type=click.IntRange(1, 100_000), help=f"How many histories to compare. [default: {_SAMPLE}]")
 @click.option(

@@ -32,10 +32,13 @@ _DEFAULTS = {
     "partitioner": "murmur2_random",  # The Java clients' choice of partition for a key.
     "client.id": "tap-jira-flow",
 }
+_CLIENT_CERTIFICATE_ADVICE = "Check ssl.certificate.location and ssl.key.location in producer_config."
 # By the error's words, since its code may only say that it is fatal. An account that may write to no topic at all is
 # refused for the cluster, and not for the topic.
 _ADVICE = {
     "authentication": "Check the sasl settings in producer_config.",
+    "alert certificate": _CLIENT_CERTIFICATE_ADVICE,
+    "alert bad certificate": _CLIENT_CERTIFICATE_ADVICE,
     "ssl handshake": "Check security.protocol and ssl.ca.location in producer_config.",
     "unknown topic": "Create the topic, or check the setting topic.",
     "authorization failed": "The account needs an ACL that allows Write on the topic.",
@@ -43,7 +46,8 @@ _ADVICE = {
 }
 _GENERAL_ADVICE = "Check bootstrap_servers, topic and producer_config."
 # Waiting cannot mend these. A broker that goes down during the handshake gives the same codes, but not these words.
-_HOPELESS = re.compile("Authentication failed|certificate verify failed")
+_WRONG_PASSWORD = "Authentication failed"
+_LASTING_FAULT = re.compile(f"{_WRONG_PASSWORD}|certificate verify failed|alert (bad )?certificate")
 # What a message is told when the real cause is the connection's.
 _SYMPTOMS = {
     KafkaError._FATAL,
@@ -52,6 +56,10 @@ _SYMPTOMS = {
     KafkaError._PURGE_QUEUE,
     KafkaError._TRANSPORT,
 }
+
+
+class KafkaLoginError(FlowError):
+    """Kafka rejected the account or its password."""
 
 
 def client_config(settings: KafkaSettings) -> dict[str, Any]:
@@ -64,7 +72,7 @@ class Client:
         self._reports: list[Report] = []
         self._errors: deque[KafkaError] = deque()
         self._cause: KafkaError | None = None
-        self._is_hopeless = False
+        self._has_given_up = False
         try:
             self._producer = Producer(client_config(settings) | {"logger": logger, "error_cb": self._errors.append})
         except KafkaException as error:
@@ -104,31 +112,33 @@ class Client:
                 return
             except KafkaException as error:
                 self._wait()
-                if self._is_hopeless or time.monotonic() >= give_up_at:
-                    raise FlowError(f"Cannot reach Kafka {self.explain(error.args[0])}") from None
+                if self._has_given_up or time.monotonic() >= give_up_at:
+                    raise self.error_for(error.args[0], "Cannot reach Kafka") from None
 
-    def explain(self, failure: KafkaError) -> str:
+    def error_for(self, failure: KafkaError, what_happened: str) -> FlowError:
+        """With the real cause, and what to do about it."""
         cause = self._cause if self._cause and failure.code() in _SYMPTOMS else failure
-        fitting = [advice for words, advice in _ADVICE.items() if words in cause.str().lower()]
-        return f"({cause.str()}). {fitting[0] if fitting else _GENERAL_ADVICE}"
+        fitting = (advice for words, advice in _ADVICE.items() if words in cause.str().lower())
+        kind = KafkaLoginError if _WRONG_PASSWORD in cause.str() else FlowError
+        return kind(f"{what_happened} ({cause.str()}). {next(fitting, _GENERAL_ADVICE)}")
 
     def _wait(self) -> None:
         try:
             self._producer.poll(0.1)
         except KafkaException as error:  # A fatal error: the producer will deliver nothing more.
             self._cause = error.args[0]
-            self._is_hopeless = True
+            self._has_given_up = True
         while self._errors:
-            self._heed(self._errors.popleft())
-        if self._is_hopeless:
+            self._note_cause(self._errors.popleft())
+        if self._has_given_up:
             self._producer.purge()
 
-    def _heed(self, error: KafkaError) -> None:
-        if self._is_hopeless or error.code() == KafkaError._ALL_BROKERS_DOWN:  # An earlier error says why.
+    def _note_cause(self, error: KafkaError) -> None:
+        if self._has_given_up or error.code() == KafkaError._ALL_BROKERS_DOWN:  # An earlier error says why.
             return
         self._cause = error
-        if error.fatal() or _HOPELESS.search(error.str()):
-            self._is_hopeless = True
+        if error.fatal() or _LASTING_FAULT.search(error.str()):
+            self._has_given_up = True
 
     def _add_report(self, message: Message, failure: KafkaError | None, _: object = None) -> None:
         self._reports.append((message, failure))

@@ -67,7 +67,7 @@ class DeadLetters:
 
     def discard_up_to(self, delivered: Message) -> None:
         """Removes the event's own letter, and those of older versions, which must not be published after it."""
-        if not self._versions:
+        if not self._versions:  # As for nearly every event.
             return
         letters = self._versions.get(delivered.issue, {})
         for name, version in list(letters.items()):
@@ -80,8 +80,10 @@ class DeadLetters:
 
     def __iter__(self) -> Iterator[Message]:
         """Oldest first, without those that are discarded meanwhile."""
-        listed = [(version, name, letters) for letters in self._versions.values() for name, version in letters.items()]
-        for _, name, letters in sorted(listed):
+        listed = []
+        for letters in self._versions.values():
+            listed += [(name, letters) for name in letters]
+        for name, letters in sorted(listed):  # A name starts with its version.
             if name in letters:
                 yield self._read(name)
 

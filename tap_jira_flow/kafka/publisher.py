@@ -46,11 +46,12 @@ class Publisher:
         self._client = Client(settings)
         self.dead_letters = DeadLetters(settings.dead_letter_path)
         self.dead_letters.open()
+        # An event is unsettled until it is acknowledged or dead-lettered.
         self._unsettled_issues: set[object] = set()
         self._unsettled_bytes = 0
         self._in_flight = 0
         self._refused: list[tuple[Message, KafkaError]] = []
-        self._blamed: tuple[Message, KafkaError] | None = None
+        self._last_blamed: tuple[Message, KafkaError] | None = None
         self._outage: KafkaError | None = None
 
     def __enter__(self) -> Publisher:
@@ -81,13 +82,14 @@ class Publisher:
         """Returns once every event is acknowledged or dead-lettered. Raises, after that, if Kafka is at fault."""
         while self._unsettled_issues:
             self._advance()
-        kept = f"{self.counts.dead_lettered} events are kept in {self.dead_letters.location}."
+        kept = f"{self.counts.dead_lettered} are kept in {self.dead_letters.location}"
         if self._outage:
-            raise FlowError(f"Kafka is not taking events {self._client.explain(self._outage)} {kept}")
-        if self._blamed and not self.counts.published:
-            message, refusal = self._blamed
-            if self.counts.dead_lettered > 1 or len(message.value) <= _ORDINARY_EVENT_BYTES:
-                raise FlowError(f"Kafka refused every event ({refusal.str()}). {SIZE_ADVICE} {kept}")
+            raise self._client.error_for(self._outage, f"Kafka is not taking events, and {kept}")
+        if self._last_blamed and not self.counts.published:
+            message, refusal = self._last_blamed
+            is_one_large_event = self.counts.dead_lettered == 1 and len(message.value) > _ORDINARY_EVENT_BYTES
+            if not is_one_large_event:
+                raise FlowError(f"Kafka refused every event, and {kept} ({refusal.str()}). {SIZE_ADVICE}")
 
     @property
     def _is_full(self) -> bool:
@@ -140,19 +142,19 @@ class Publisher:
         self.dead_letters.discard_up_to(message)
         self.counts.published += 1
         self._totals.published += 1
-        self._forget(message)
+        self._mark_settled(message)
 
     def _blame(self, message: Message, refusal: KafkaError) -> None:
         logger.error("Dead-lettered the event of issue %s: %s", message.key, refusal.str())
-        self._blamed = message, refusal
+        self._last_blamed = message, refusal
         self._dead_letter(message, refusal)
 
     def _dead_letter(self, message: Message, failure: KafkaError) -> None:
         self.dead_letters.add(message, failure.str())
         self.counts.dead_lettered += 1
         self._totals.dead_lettered += 1
-        self._forget(message)
+        self._mark_settled(message)
 
-    def _forget(self, message: Message) -> None:
+    def _mark_settled(self, message: Message) -> None:
         self._unsettled_issues.remove(message.issue)
         self._unsettled_bytes -= len(message.value)

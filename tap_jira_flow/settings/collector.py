@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import os
 import re
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from tap_jira_flow.settings import inputs, project, urls
 from tap_jira_flow.settings.kafka import KafkaSettings
 from tap_jira_flow.settings.options import Options, canonical_name, option, reject_misspellings
 from tap_jira_flow.settings.tap import Settings
+from tap_jira_flow.storage import local_path
 
 
 @dataclass(frozen=True)
@@ -68,14 +70,23 @@ def load_kafka_settings(sources: Path | None) -> KafkaSettings:
     return KafkaSettings.load(_section(sources, "kafka"))
 
 
+def default_sources() -> Path:
+    """It need not exist."""
+    other_spelling = local_path("sources.yml")
+    return other_spelling if os.path.lexists(other_spelling) else local_path("sources.yaml")
+
+
 def _section(sources: Path | None, name: str) -> dict[str, Any]:
     """Variables are put in here, and only here: a second time would mangle a secret that holds a dollar sign."""
     project.load_dotenv()
     if sources and not sources.exists():
         raise SettingError(f"There is no {sources} (--sources).")
-    path = sources or Path("sources.yml" if os.path.lexists("sources.yml") else "sources.yaml")
+    path = sources or default_sources()
     content = _by_canonical_name(project.read_yaml(path))
+    if not isinstance(content.get("sources") or {}, dict):
+        raise SettingError(f"{path}: sources must hold a section that says jira:, and not a list.")
     content |= _by_canonical_name(content.get("sources"))
+    _reject_misspelt_sections(path, content)
     _reject_strays(path, content)
     section = content.get(name) or {}
     if not isinstance(section, dict):
@@ -83,13 +94,21 @@ def _section(sources: Path | None, name: str) -> dict[str, Any]:
     return project.resolved(section)
 
 
+def _reject_misspelt_sections(path: Path, content: dict[str, Any]) -> None:
+    """Passing over one would publish every project, or to the wrong topic."""
+    for name in {"jira", "kafka", "sources"} - content.keys():
+        close = difflib.get_close_matches(name, content.keys(), n=1, cutoff=0.75)
+        if close:
+            raise SettingError(f"{path}: there is no section {close[0]}. Did you mean {name}?")
+
+
 def _reject_strays(path: Path, content: dict[str, Any]) -> None:
     """The file may also configure other sources, whose sections are not ours to judge."""
-    for_jira = content.keys() & {*CollectorSettings.options(), "jql", "project_keys"}
+    for_jira = content.keys() & {*CollectorSettings.options(), "jql", "project_keys", "severity_by_priority"}
     if for_jira:
         raise SettingError(f"{path}: indent {min(for_jira)} under a line that says jira:")
     jira = _by_canonical_name(content.get("jira"))
-    if "producer_config" in content or "producer_config" in jira or "kafka" in jira:
+    if "kafka" in jira or (content | jira).keys() & KafkaSettings.options():
         raise SettingError(f"{path}: Kafka's settings go under a line of their own that says kafka:")
     for name in content | jira:
         if re.match(r"sasl[._]|security[._]protocol", name):

@@ -7,14 +7,15 @@ from pathlib import Path
 
 import pytest
 import redis
+import trustme
 from harness import assert_refused, iso, require, run
 from kafka.collecting import KEY, ONCE, SERVICE, configure, poll
-from kafka.servers import SLOTS, ClusterNode, eventually, redis_cluster, reserved_port
+from kafka.servers import HOST, SLOTS, ClusterNode, Redis, eventually, redis_cluster, reserved_port
 
 from tap_jira_flow.collector import redis_cursor
 from tap_jira_flow.collector.loop import Collector
 from tap_jira_flow.collector.redis_cursor import lock_key
-from tap_jira_flow.errors import FlowError
+from tap_jira_flow.errors import FlowError, SettingError
 from tap_jira_flow.settings.collector import load_config
 from tap_jira_flow.simulator.site import HOUR
 
@@ -184,6 +185,30 @@ def test_a_redis_that_is_down_is_an_error_not_a_fresh_start(start_jira, tmp_path
     assert_refused(result, "REDIS_URL")
     assert "hunter2" not in result.stderr
     assert (jira.requests, list(tmp_path.iterdir())) == ([], [])
+
+
+def test_redis_over_tls_needs_a_trusted_server_and_takes_a_client_certificate(start_jira, tmp_path):
+    require("redis-server")
+    start_jira()
+    authority = trustme.CA()
+    authority.cert_pem.write_to_path("ca.pem")
+    authority.issue_cert(HOST).private_key_and_cert_chain_pem.write_to_path("own.pem")
+    port = reserved_port()
+    files = "--tls-cert-file", "own.pem", "--tls-key-file", "own.pem", "--tls-ca-cert-file", "ca.pem"
+    with Redis(tmp_path, "--tls-port", port, *files) as server:
+        server.await_port(port)
+        os.environ["REDIS_URL"] = f"rediss://{HOST}:{port}/0?ssl_certfile=own.pem"
+        with pytest.raises(FlowError, match="certificate verify failed"):
+            poll()
+        os.environ["REDIS_URL"] += "&ssl_ca_certs=ca.pem"
+        poll()
+        assert server.client.get(KEY)
+
+
+@pytest.mark.parametrize("url", ["redis://{}/0?ssl=true", "rediss://{}/0?ssl_cert_reqs=no", "http://{}"])
+def test_a_redis_url_that_cannot_work_is_refused_before_the_first_poll(url):
+    with pytest.raises(SettingError, match="REDIS_URL must look like"):
+        redis_cursor.RedisCursor(url.format(f"{HOST}:{reserved_port()}"), KEY)
 
 
 def test_a_wrong_redis_password_ends_the_service(start_jira, redis_server):

@@ -4,6 +4,7 @@ import json
 import signal
 import socket
 import subprocess
+import sys
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -12,12 +13,12 @@ from unittest import mock
 import pytest
 import requests
 from harness import DATA_ROUTES, assert_refused, run
-from kafka.collecting import KEY, SERVICE, configure, poll
+from kafka.collecting import KEY, ONCE, SERVICE, configure, poll
 from kafka.servers import DIES_WITH_PARENT, PATIENCE_SECONDS, eventually, reserved_port
 
 from tap_jira_flow.collector.loop import Collector, run_collector
 from tap_jira_flow.collector.redis_cursor import lock_key
-from tap_jira_flow.errors import CredentialsError
+from tap_jira_flow.errors import CredentialsError, FlowError
 from tap_jira_flow.model import events
 from tap_jira_flow.settings.collector import load_config
 from tap_jira_flow.simulator import server
@@ -26,6 +27,14 @@ from tap_jira_flow.simulator.site import HOUR
 
 HOOK = "https://alerts.example/hook"
 PAGE = "<html>Back soon</html>"
+STOPPED_IN_MID_POLL = """
+import os, signal, time
+from tap_jira_flow import commands
+from tap_jira_flow.collector import loop
+loop.GRACE_SECONDS = 0
+loop.Collector._publish_changes = lambda *_: os.kill(os.getpid(), signal.SIGTERM) or time.sleep(200)
+commands.main()
+"""
 
 
 def with_field(name, text):
@@ -89,6 +98,25 @@ def test_a_fault_of_jira_ends_no_service_not_even_one_just_restarted(start_jira,
     collector.poll_as_service()
     collector.cursor.release()
     assert kafka.summaries() == ["a"]
+
+
+def test_an_unreadable_issue_is_named_and_holds_the_cursor_until_jql_excludes_it(start_jira, kafka, is_cloud):
+    jira = start_jira(is_cloud=is_cloud)
+    jira.site.edit(20_001, summary="odd")
+    jira.site.edit(20_002, summary="a")
+    jira.interfere = FAULTS["unreadable date"]
+    key = jira.site.issues[20_001].key
+    with pytest.raises(FlowError, match=key):
+        poll()
+    configure(jql=f"key != {key}")
+    poll()
+    assert kafka.summaries() == ["a"]
+
+
+def test_a_single_poll_that_is_cut_short_does_not_exit_with_0(start_jira):
+    start_jira()
+    result = run(sys.executable, "-c", STOPPED_IN_MID_POLL, *ONCE[1:], check=False)
+    assert (result.returncode, "Stopping." in result.stderr) == (1, True)
 
 
 @pytest.mark.parametrize(("fault", "told"), [(RecursionError, "cannot be made an event"), (KeyError, "KeyError")])

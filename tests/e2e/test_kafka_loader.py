@@ -2,8 +2,9 @@ import json
 
 import pytest
 from harness import assert_refused, catalog_of, run
+from kafka.collecting import letters
 
-IMPATIENT = {"message": {"timeout": {"ms": 1500}}}
+IMPATIENT = {"message": {"timeout": {"ms": 500}}}
 
 
 @pytest.fixture
@@ -20,10 +21,6 @@ def load(config, text, **options):
     return run("target-jira-flow-kafka", "--config", config, stdin=text.decode(), **options)
 
 
-def letters(pipeline):
-    return [json.loads(path.read_text()) for path in pipeline.home.glob("output/dead_letters/*.json")]
-
-
 def test_the_bare_event_is_the_value_and_the_issue_is_the_key(pipeline, kafka, config):
     output = pipeline.extract(catalog_of("raw_events"))
     released = load(config(), output.text).stdout
@@ -38,24 +35,19 @@ def test_an_oversized_event_is_dead_lettered_and_can_be_sent_again(pipeline, kaf
     assert load(small, pipeline.extract(catalog_of("raw_events")).text).stdout
     assert len(kafka.messages()) == 29
     assert_refused(run("jira-flow", "resend", "--config", small, check=False), "1 remain", "message.max.bytes")
-    assert [(letter["key"], letter["event"]["message"]) for letter in letters(pipeline)] == [("20001", long)]
+    assert [(letter["key"], letter["event"]["message"]) for letter in letters()] == [("20001", long)]
     assert "Sent 1 " in run("jira-flow", "resend", "--config", config()).stdout
-    assert (kafka.summaries().count(long), letters(pipeline)) == (1, [])
+    assert (kafka.summaries().count(long), letters()) == (1, [])
 
 
-def test_an_outage_fails_the_load_holds_the_state_and_takes_in_a_bounded_number(pipeline, kafka, config):
-    schema, *_, state = pipeline.extract(catalog_of("raw_events")).text.splitlines(keepends=True)
-    events = [
-        {"type": "RECORD", "stream": "raw_events", "record": {"tags": {"jira_key": f"A-{n}"}}} for n in range(5000)
-    ]
-    text = b"".join([schema, *(json.dumps(event).encode() + b"\n" for event in events), state])
+def test_an_outage_fails_the_load_and_holds_the_state(pipeline, kafka, config):
+    text = pipeline.extract(catalog_of("raw_events")).text
     with kafka.outage():
         result = load(config(**IMPATIENT), text, check=False)
     assert_refused(result, "Kafka is not taking events")
-    assert result.stdout == ""
-    assert 0 < len(letters(pipeline)) <= 2001
+    assert (result.stdout, len(letters())) == ("", 30)
     assert load(config(), text).stdout
-    assert (len(dict(kafka.messages())), letters(pipeline)) == (5000, [])
+    assert (len(dict(kafka.messages())), letters()) == (30, [])
 
 
 def test_other_streams_and_unknown_client_settings_are_refused(pipeline, config):

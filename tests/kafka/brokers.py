@@ -23,7 +23,7 @@ _JAVA = [
 _SETTINGS = {
     "controller.listener.names": "CONTROLLER",
     "inter.broker.listener.name": "PLAINTEXT",
-    "listener.security.protocol.map": "CONTROLLER:PLAINTEXT,PLAINTEXT:PLAINTEXT,SASL_SSL:SASL_SSL",
+    "listener.security.protocol.map": "CONTROLLER:PLAINTEXT,PLAINTEXT:PLAINTEXT,SASL_SSL:SASL_SSL,SSL:SSL",
     "log.dirs": "data",
     "auto.create.topics.enable": "false",
     "initial.broker.registration.timeout.ms": PATIENCE_SECONDS * 1000,
@@ -60,13 +60,15 @@ class Broker(Server):
 
 
 class Cluster:
-    """Broker 1 is also the controller. It has a second listener, for SASL over TLS, where ACLs apply."""
+    """Broker 1 is also the controller. It also listens for SASL over TLS and for client certificates, with ACLs."""
 
     def __init__(self, folder, size):
         self.brokers = {number: Broker(folder / f"broker-{number}") for number in range(1, size + 1)}
         self.servers = ",".join(f"{HOST}:{broker.port}" for broker in self.brokers.values())
         self.ca_file = folder / "ca.pem"
         self._secure_port = reserved_port()
+        self.authority = trustme.CA()
+        self.certificate_servers = f"{HOST}:{reserved_port()}"
         self._controller_port = reserved_port()
         self.secure_servers = f"{HOST}:{self._secure_port}"
 
@@ -184,13 +186,13 @@ class Cluster:
         settings = _SETTINGS | {"node.id": number, "controller.quorum.voters": f"1@{HOST}:{self._controller_port}"}
         if number > 1:
             return settings | {"process.roles": "broker", "listeners": listeners}
-        listeners += f",SASL_SSL://{self.secure_servers},CONTROLLER://{HOST}:{self._controller_port}"
+        listeners += f",SASL_SSL://{self.secure_servers},SSL://{self.certificate_servers}"
+        listeners += f",CONTROLLER://{HOST}:{self._controller_port}"
         return settings | {"process.roles": "broker,controller", "listeners": listeners} | self._security()
 
     def _security(self):
-        authority = trustme.CA()
-        authority.cert_pem.write_to_path(self.ca_file)
-        certificate = authority.issue_cert(HOST)
+        self.authority.cert_pem.write_to_path(self.ca_file)
+        certificate = self.authority.issue_cert(HOST)
         key = serialization.load_pem_private_key(certificate.private_key_pem.bytes(), None)
         # Java reads a private key only as PKCS #8.
         pem = key.private_bytes(
@@ -202,6 +204,10 @@ class Cluster:
         return {
             "ssl.keystore.type": "PEM",
             "ssl.keystore.location": "keystore.pem",
+            "ssl.truststore.type": "PEM",
+            "ssl.truststore.location": self.ca_file,
+            "listener.name.ssl.ssl.client.auth": "required",
+            "ssl.principal.mapping.rules": "RULE:^CN=([^,]+),.*$/$1/",
             "sasl.enabled.mechanisms": "PLAIN,SCRAM-SHA-256,SCRAM-SHA-512",
             "listener.name.sasl_ssl.plain.sasl.jaas.config": plain,
             "listener.name.sasl_ssl.scram-sha-256.sasl.jaas.config": scram,

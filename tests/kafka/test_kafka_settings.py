@@ -45,6 +45,12 @@ def test_a_password_typed_with_a_dollar_sign_stays_as_typed():
         ("kafka:\n  producer_config:\n  sasl_password: hunter2", "go in producer_config"),
         ("kafka:\nproducer_config: {security_protocol: SSL}", "says kafka:"),
         ("jira: {kafka: {producer_config: {security_protocol: SSL}}}", "says kafka:"),
+        ("kafka:\ntopic: elsewhere", "says kafka:"),
+        ("jira: {topic: elsewhere}", "says kafka:"),
+        ("kafak: {producer_config: {security_protocol: SSL}}", "Did you mean kafka"),
+        ("jria: {jql: project = WEB}", "Did you mean jira"),
+        ("source: {jira: {jql: project = WEB}}", "Did you mean sources"),
+        ("sources: [{name: jira, jql: project = WEB}]", "not a list"),
         ("kafka:\nsecurity_protocol: SSL", "producer_config"),
         ("kafka: {producer_config: {sasl_password: hunter2}}", "without security.protocol"),
         ("kafka: {producer_config: {security_protocol: '${UNSET}', ssl_ca_location: a}}", "without security.protocol"),
@@ -52,11 +58,20 @@ def test_a_password_typed_with_a_dollar_sign_stays_as_typed():
         ("kafka: {producer_config: {request_required_acks: 1}}", "acks must be all"),
     ],
 )
-def test_a_security_setting_that_would_have_no_effect_is_refused(content, cause):
+def test_a_setting_that_would_have_no_effect_is_refused(content, cause):
     Path("sources.yaml").write_text(content)
     with pytest.raises(SettingError, match=cause) as raised:
         load_config(None)
     assert "hunter2" not in str(raised.value)
+
+
+def test_from_a_folder_below_the_project_the_settings_are_still_its_own(tmp_path, monkeypatch):
+    """The cursor is the project's too, so a poll without them would publish every project."""
+    Path("sources.yaml").write_text("jira: {jql: project = WEB}\ngithub: {topic: theirs}")
+    os.environ["MELTANO_PROJECT_ROOT"] = str(tmp_path)
+    Path("below").mkdir()
+    monkeypatch.chdir("below")
+    assert load_config(None).jira.jql == "project = WEB"
 
 
 @pytest.mark.parametrize("variable", ["MELTANO_LOAD_PRODUCER_CONFIG", "TARGET_KAFKA_PRODUCER_CONFIG"])

@@ -8,13 +8,15 @@ from pathlib import Path
 import pytest
 import trustme
 from harness import assert_refused, run
-from kafka.brokers import PASSWORD
-from kafka.collecting import ONCE, letters, poll, versions_by_issue
+from kafka.brokers import PASSWORD, USER
+from kafka.collecting import ONCE, SERVICE, letters, poll, versions_by_issue
 from kafka.scenario import CURSOR, PATIENT, Scenario, noise
 from kafka.servers import eventually
 
+from tap_jira_flow.collector.loop import Collector
 from tap_jira_flow.kafka.message import Message
 from tap_jira_flow.kafka.publisher import Publisher
+from tap_jira_flow.settings.collector import load_config
 from tap_jira_flow.settings.kafka import KafkaSettings
 
 NEW_YEAR_MS = 1_767_225_600_000
@@ -54,6 +56,35 @@ def test_sasl_over_tls_takes_the_right_password_and_names_a_wrong_one(begin, one
     assert "hunter2" not in error + caplog.text + json.dumps(letters())
     assert scenario.versions() == {}
     os.environ["KAFKA_PASSWORD"] = PASSWORD
+    scenario.poll_until_it_succeeds()
+    scenario.assert_all_delivered()
+
+
+def test_a_password_that_never_worked_ends_the_service_and_one_that_did_does_not(begin, one_broker):
+    scenario = begin(1)
+    one_broker.allow(scenario.topic, "write")
+    sign_in(scenario)
+    os.environ["KAFKA_PASSWORD"] = "hunter2"
+    scenario.edit()
+    assert_refused(run(*SERVICE, check=False), "Authentication failed")
+    collector = Collector(load_config(None))
+    collector.health.events.published = 1
+    collector.poll_as_service()
+    collector.cursor.release()
+    assert collector.health.figures()["failures_in_a_row"] == 1
+
+
+def test_a_client_certificate_is_taken_and_a_missing_one_is_named(begin, one_broker):
+    scenario = begin()
+    one_broker.allow(scenario.topic, "write")
+    scenario.edit()
+    client = {"security_protocol": "SSL", "ssl_ca_location": str(one_broker.ca_file)}
+    scenario.connect(one_broker.certificate_servers, **client, **{"delivery.timeout.ms": 20_000})
+    scenario.assert_poll_fails("ssl.certificate.location")
+    certificate = one_broker.authority.issue_cert("client.example", common_name=USER)
+    certificate.private_key_and_cert_chain_pem.write_to_path("client.pem")
+    client |= {"ssl_certificate_location": "client.pem", "ssl_key_location": "client.pem"}
+    scenario.connect(one_broker.certificate_servers, **client)
     scenario.poll_until_it_succeeds()
     scenario.assert_all_delivered()
 

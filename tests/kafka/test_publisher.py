@@ -28,6 +28,7 @@ class Broker:
 
     def __init__(self):
         self.topic = []
+        self.is_down = False
         self._waiting = []
 
     def send(self, message):
@@ -36,6 +37,8 @@ class Broker:
     def reports(self):
         batch = self._waiting[:3]
         del self._waiting[:3]
+        if self.is_down:
+            return [(message, KafkaError(KafkaError._MSG_TIMED_OUT)) for message in batch]
         if sum(len(message.value) for message in batch) > LIMIT_BYTES:
             return [(message, KafkaError(KafkaError.MSG_SIZE_TOO_LARGE)) for message in batch]
         self.topic += [message.value for message in batch]
@@ -43,6 +46,9 @@ class Broker:
 
     def reach_cluster(self):
         pass
+
+    def error_for(self, _, what_happened):
+        return FlowError(what_happened)
 
     def close(self):
         self._waiting.clear()
@@ -97,6 +103,14 @@ def test_every_event_that_fits_is_published_once_and_in_order(broker, tmp_path_f
             ]
 
     check()
+
+
+def test_an_outage_dead_letters_only_what_was_in_flight(broker, monkeypatch):
+    monkeypatch.setattr(publishers, "_MOST_IN_FLIGHT", 10)
+    broker.is_down = True
+    with pytest.raises(FlowError, match="not taking events"):
+        publish(*(event(issue_id, 0) for issue_id in range(50)))
+    assert len(letters()) == 10
 
 
 def test_resend_sends_the_oldest_first_and_drops_a_refused_version_once_a_newer_is_out(broker):

@@ -8,6 +8,8 @@ import pytest
 from harness import run
 from kafka.brokers import PASSWORD
 
+from tap_jira_flow.kafka.dead_letters import DeadLetters
+from tap_jira_flow.kafka.message import Message
 from tap_jira_flow.simulator import server
 
 
@@ -69,7 +71,11 @@ def test_security_settings_get_through_meltano_and_leave_no_password_in_its_file
     os.environ["TARGET_KAFKA_TOPIC"] = topic
     give(one_broker.client_settings())
     output = run("meltano", "run", "events")
-    assert "a" in [event["message"] for _, event in one_broker.messages(topic)]
+    letters = DeadLetters("output/dead_letters")
+    letters.add(Message.of(topic, b'{"message": "resent"}'), "Refused")
+    letters.close()
+    run("jira-flow", "resend")
+    assert {"a", "resent"} <= {event["message"] for _, event in one_broker.messages(topic)}
     assert PASSWORD not in Path("meltano.yml").read_text() + output.stderr
 
 
