@@ -9,7 +9,7 @@ import itertools
 
 import duckdb
 from cases import BUSY, CONFIDENCES, GROUPS, HORIZONS, Case, all_cases, monte_carlo
-from method import build, load, prepare
+from method import build_paces, load, prepare
 
 GRID = {
     "half_life_weeks": (6, 8, 10),
@@ -67,9 +67,10 @@ def main() -> None:
     with duckdb.connect() as database:
         _load_cases(database, cases)
         _score_candidates(database)
-        best_without = {name: database.execute(_BEST, {"left_out": name}).fetchall()[0][0] for name in ["", *projects]}
+        print("Fitted on all, to ship:", CANDIDATES[_best_candidate(database, left_out="")])
+        best_without = {project: _best_candidate(database, left_out=project) for project in projects}
         for project, candidate in best_without.items():
-            print(f"Fitted without {project}:" if project else "Fitted on all, to ship:", CANDIDATES[candidate])
+            print(f"Fitted without {project}:", CANDIDATES[candidate])
         load(database, "chosen", ("project", "candidate"), best_without.items())
         database.execute("create view ours as from scores semi join chosen using (project, candidate)")
         database.execute(f"create view usual as from scores where candidate = {USUAL}")
@@ -100,8 +101,13 @@ def _score_candidates(database: duckdb.DuckDBPyConnection) -> None:
     assignments = ", ".join(f"{name} = ${name}" for name in GRID)
     for number, constants in enumerate(CANDIDATES):
         database.execute(f"update int_forecast_constants set {assignments}", constants)
-        build(database, "int_forecast_paces")
+        build_paces(database)
         database.execute(_SCORE.format("int_forecast_curves"), {"candidate": number})
+
+
+def _best_candidate(database: duckdb.DuckDBPyConnection, left_out: str) -> int:
+    [(candidate,)] = database.execute(_BEST, {"left_out": left_out}).fetchall()
+    return int(candidate)
 
 
 def _print_tables(database: duckdb.DuckDBPyConnection) -> None:

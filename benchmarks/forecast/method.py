@@ -29,9 +29,16 @@ def prepare(database: duckdb.DuckDBPyConnection, counts: Iterable[tuple[int, str
     """Builds everything up to `int_forecast_curves`, with the constants that ship."""
     load(database, "counts", ("subject_id", "kind", "weeks_ago", "finished", "added"), counts)
     database.execute(_STAND_INS)
-    for step in "constants", "confidences", "subjects", "mixes", "history", "paces":
+    for step in "constants", "confidences", "subjects", "mixes", "history":
         build(database, f"int_forecast_{step}")
+    build_paces(database)
     build(database, "int_forecast_curves", "view")
+
+
+def build_paces(database: duckdb.DuckDBPyConnection) -> None:
+    """The steps that read `int_forecast_constants`."""
+    for step in "past_weeks", "past_totals", "blocks", "paces":
+        build(database, f"int_forecast_{step}")
 
 
 def build(database: duckdb.DuckDBPyConnection, name: str, kind: str = "table") -> None:

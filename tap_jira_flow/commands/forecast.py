@@ -54,9 +54,12 @@ def command(database: str | None, **asked: Any) -> None:
 
     by_day = asked.pop("by")
     issues = asked.pop("issues")
-    with opened(read_definitions({"database": database}).database) as connection:
+    definitions = read_definitions({"database": database})
+    with opened(definitions.database) as connection:
 
         def query(sql: str) -> list[tuple[Any, ...]]:
             return connection.execute(sql).fetchall()
 
-        click.echo("\n".join(answer(query, find_subject(query, **asked), by_day, issues)))
+        subject = find_subject(query, **asked)
+        lines = answer(query, subject, by_day, issues)
+        click.echo("\n".join(lines))

@@ -2,48 +2,79 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from datetime import date
+from typing import NamedTuple
 
 from tap_jira_flow.errors import SettingError
+from tap_jira_flow.forecast.scopes import ScopeForecast
 from tap_jira_flow.forecast.subjects import Query, Subject
-
-Row = list[str]
+from tap_jira_flow.forecast.wording import Row, aligned, counted, day_text
 
 _USUAL_WEEKS = "1, 2, 4, 12, 26"
-_TOO_LATE = "not within a year"
-_LINGERING = (
-    "These dates hold only if its pace does, down to the last issue.\n"
-    "In real epics the last few often linger, so take them as the earliest to promise."
-)
+
+
+class _Basis(NamedTuple):
+    """What a forecast stands on, or the `reason` why there is none."""
+
+    reason: str | None
+    issues_per_week: float
+    finished: int
+    history_weeks: int
+    history_from: date
+
+    def sentence(self) -> str:
+        if self.reason:
+            return f"No forecast. {self.reason}"
+        history = f"{self.finished:,} finished in {self.history_weeks} weeks since {self.history_from}"
+        return f"Pace: {self.issues_per_week:,.1f} issues a week, from {history}."
 
 
 def answer(query: Query, subject: Subject, by_day: date | None, issues: int | None) -> Iterator[str]:
     """The lines to print."""
-    [(synced_at, zone)] = query("select synced_at at time zone timezone, timezone from flow_sync")
     if by_day:
         _check_day(query, by_day)
+    [(synced_at, zone)] = query("select synced_at at time zone timezone, timezone from flow_sync")
     yield f"Forecast for {subject.title}, from the last sync: {synced_at:%a %Y-%m-%d %H:%M} {zone}."
-    relation = "int_forecast_bases" if subject.is_scope else "flow_forecast_basis"
-    bases = query(f"""
-        select reason, issues_per_week, finished, history_weeks, history_from
-        from {relation} where {subject.condition}
-    """)
-    if not bases:
-        yield "No work is left in it." if subject.is_scope else "No forecast. It has finished nothing."
-        return
-    [(reason, pace, finished, history_weeks, history_from)] = bases
     if subject.is_scope:
-        yield _remaining(query, subject)
-    if reason:
-        yield f"No forecast. {reason}"
+        yield from _scope_answer(query, subject, by_day, issues)
+    else:
+        yield from _slice_answer(query, subject, by_day, issues)
+
+
+def _slice_answer(query: Query, subject: Subject, by_day: date | None, issues: int | None) -> Iterator[str]:
+    basis = _basis(query, "flow_forecast_basis", subject)
+    if basis is None:
+        yield "No forecast. It has finished nothing."
         return
-    yield f"Pace: {pace:,.1f} issues a week, from {finished:,} finished in {history_weeks} weeks since {history_from}."
+    yield basis.sentence()
+    if basis.reason:
+        return
+    table = list(_asked_rows(query, f"flow_forecast_days where {subject.condition}", by_day, issues))
+    if not by_day and not issues:
+        table += _usual_weeks(query, subject)
+    table += _back_test(query, subject)
     yield ""
-    yield from _aligned(_table(query, subject, by_day, issues))
-    if subject.is_scope:
-        yield ""
-        yield _LINGERING
+    yield from aligned(table)
+
+
+def _scope_answer(query: Query, subject: Subject, by_day: date | None, issues: int | None) -> Iterator[str]:
+    basis = _basis(query, "int_forecast_bases", subject)
+    if basis is None:
+        yield "No work is left in it."
+        return
+    forecast = ScopeForecast.read(query, subject)
+    forecast.check_issues(issues)
+    yield forecast.what_is_left()
+    yield basis.sentence()
+    if basis.reason:
+        return
+    table = list(_asked_rows(query, f"flow_scope_forecast_days where {subject.condition}", by_day, issues))
+    table += forecast.rows()
+    yield ""
+    yield from aligned(table)
+    yield ""
+    yield forecast.what_it_assumes()
 
 
 def _check_day(query: Query, by_day: date) -> None:
@@ -52,24 +83,25 @@ def _check_day(query: Query, by_day: date) -> None:
         raise SettingError(f"--by: {by_day} is not in the year from the last sync, {first_day} to {last_day}.")
 
 
-def _table(query: Query, subject: Subject, by_day: date | None, issues: int | None) -> Iterator[Row]:
-    """A column for each confidence."""
-    relation = "flow_scope_forecast_days" if subject.is_scope else "flow_forecast_days"
-    curve = f"from {relation} where {subject.condition}"
+def _basis(query: Query, relation: str, subject: Subject) -> _Basis | None:
+    rows = query(f"select {', '.join(_Basis._fields)} from {relation} where {subject.condition}")
+    return _Basis(*rows[0]) if rows else None
+
+
+def _asked_rows(query: Query, own_days: str, by_day: date | None, issues: int | None) -> Iterator[Row]:
+    """The heading, and a row for each question that was asked. `own_days` is a relation and its `where`."""
     confidences = query("select confidence from int_forecast_confidences order by confidence")
     yield ["Confidence", *(f"{confidence}%" for (confidence,) in confidences)]
     if by_day:
-        counts = query(f"select at_least {curve} and day = '{by_day}' order by confidence")
-        yield [f"Issues by {_day(by_day)}, at least", *(f"{count:,}" for (count,) in counts)]
+        counts = query(f"select at_least from {own_days} and day = '{by_day}' order by confidence")
+        yield [f"Issues by {day_text(by_day)}, at least", *(f"{count:,}" for (count,) in counts)]
     if issues:
-        days = query(f"select min(day) filter (at_least >= {issues}) {curve} group by confidence order by confidence")
-        yield [f"{_count(issues, 'issue')} by", *(_day(day) for (day,) in days)]
-    if subject.is_scope:
-        yield from _finish_days(query, subject)
-        return
-    if not by_day and not issues:
-        yield from _usual_weeks(query, subject)
-    yield from _back_test(query, subject)
+        days = query(f"""
+            select min(day) filter (at_least >= {issues})
+            from {own_days}
+            group by confidence order by confidence
+        """)
+        yield [f"{counted(issues, 'issue')} by", *(day_text(day) for (day,) in days)]
 
 
 def _usual_weeks(query: Query, subject: Subject) -> Iterator[Row]:
@@ -79,28 +111,7 @@ def _usual_weeks(query: Query, subject: Subject) -> Iterator[Row]:
         group by weeks order by weeks
     """)
     for weeks, counts in counts_by_weeks:
-        yield [f"Issues in {_count(weeks, 'week')}, at least", *(f"{count:,}" for count in counts)]
-
-
-def _remaining(query: Query, subject: Subject) -> str:
-    [(remaining, assumption, added_per_week)] = query(
-        f"select remaining, assumption, added_per_week from flow_scope_forecast where {subject.condition} limit 1"
-    )
-    left = f"Left: {_count(remaining, 'issue')}."
-    if assumption == "growing_scope":
-        return f"{left} Its scope grows by {added_per_week:,.1f} issues a week."
-    return f"{left} Its scope is not growing." if assumption else left
-
-
-def _finish_days(query: Query, subject: Subject) -> Iterator[Row]:
-    rows = query(f"""
-        select assumption, finish_day, fixed_scope_finish_day
-        from flow_scope_forecast where {subject.condition} order by confidence
-    """)
-    assumptions, finish_days, fixed_scope_finish_days = zip(*rows, strict=True)
-    if "growing_scope" in assumptions:
-        yield ["Finished, if it keeps growing", *map(_day, finish_days)]
-    yield ["Finished, if nothing is added", *map(_day, fixed_scope_finish_days)]
+        yield [f"Issues in {counted(weeks, 'week')}, at least", *(f"{count:,}" for count in counts)]
 
 
 def _back_test(query: Query, subject: Subject) -> Iterator[Row]:
@@ -112,19 +123,3 @@ def _back_test(query: Query, subject: Subject) -> Iterator[Row]:
     """)
     yield ["Past 4-week forecasts that held", *(held for held, _ in results)]
     yield ["Verdict on those", *(verdict for _, verdict in results)]
-
-
-def _aligned(rows: Iterable[Row]) -> Iterator[str]:
-    table = list(rows)
-    label_width = max(len(label) for label, *_ in table)
-    cell_width = max(len(cell) for _, *cells in table for cell in cells)
-    for label, *cells in table:
-        yield "  ".join([label.ljust(label_width), *(cell.rjust(cell_width) for cell in cells)])
-
-
-def _day(day: date | None) -> str:
-    return f"{day:%a %Y-%m-%d}" if day else _TOO_LATE
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"

@@ -21,6 +21,8 @@ from (select distinct project_key from int_counted_issues) as counted
 left join jira_projects as projects on projects.key = counted.project_key
 group by project_key
 """
+_TEAMS = "select distinct team, team from int_counted_issues"
+_ISSUE_TYPES = "select distinct issue_type, issue_type from int_counted_issues"
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,8 @@ def find_subject(
     query: Query, project: str | None, team: str | None, issue_type: str | None, epic: str | None, version: str | None
 ) -> Subject:
     given = [typed for typed in (team, issue_type, epic, version) if typed is not None]
-    if len(given) > 1 and (epic is not None or version is not None):
+    is_scope = epic is not None or version is not None
+    if is_scope and len(given) > 1:
         raise SettingError("An epic or a version is forecast whole: --epic and --version go only with --project.")
     if epic is not None:
         return _find_epic(query, epic, project)
@@ -57,25 +60,27 @@ def find_subject(
 def _find_slice(query: Query, project: str | None, team: str | None, issue_type: str | None) -> Subject:
     titles = []
     conditions = []
-    for flag, column, typed, choices in (
-        ("--project", "project_key", project, _PROJECTS),
-        ("--team", "team", team, "select distinct team, team from int_counted_issues"),
-        ("--issue-type", "issue_type", issue_type, "select distinct issue_type, issue_type from int_counted_issues"),
+    for flag, noun, column, typed, choices in (
+        ("--project", "project", "project_key", project, _PROJECTS),
+        ("--team", "team", "team", team, _TEAMS),
+        ("--issue-type", "issue type", "issue_type", issue_type, _ISSUE_TYPES),
     ):
         if typed is None:
             conditions.append(f"{column} is null")
         else:
             value = _choose(flag, typed, query(choices)).value
-            titles.append(f"{flag[2:].replace('-', ' ')} {value}")
+            titles.append(f"{noun} {value}")
             conditions.append(f"{column} = {literal(value)}")
-    return Subject(", ".join(titles) or "all projects", " and ".join(conditions))
+    title = ", ".join(titles) or "all projects"
+    return Subject(title, " and ".join(conditions))
 
 
 def _find_epic(query: Query, typed: str, project: str | None) -> Subject:
     """By its key, its address or its summary."""
     address = re.search(r"/browse/([^/?#\s]+)", typed)
+    name = address[1] if address else typed
     epics = query("select epic_key, epic_key, summary, project_key from flow_epics")
-    epic = _choose("--epic", address[1] if address else typed, _within(query, project, epics))
+    epic = _choose("--epic", name, _within(query, project, epics))
     title = f"epic {epic.label} ({epic.alias})" if epic.alias else f"epic {epic.label}"
     return Subject(title, f"kind = 'epic' and scope_id = {literal(epic.value)}", is_scope=True)
 
@@ -106,22 +111,28 @@ def _choose(flag: str, typed: str, rows: Sequence[tuple[Any, ...]]) -> _Choice:
     if not matches:
         raise SettingError(f"{flag}: nothing that counts is named {typed!r}. {_suggestion(typed, choices)}")
     if len(matches) > 1:
-        projects = {choice.project_key for choice in matches}
-        advice = "Add --project." if len(projects) > 1 else "Type one of those."
-        listed = [
-            f"{choice.value} ({choice.project_key})" if choice.project_key else choice.value for choice in matches
-        ]
-        raise SettingError(f"{flag}: {typed!r} could be {', '.join(sorted(listed)[:_MOST_LISTED])}. {advice}")
+        raise SettingError(f"{flag}: {typed!r} could be {_alternatives(matches)}")
     return matches[0]
+
+
+def _alternatives(matches: Sequence[_Choice]) -> str:
+    names = sorted(f"{each.value} ({each.project_key})" if each.project_key else each.value for each in matches)
+    listed = ", ".join(names[:_MOST_LISTED])
+    projects = {choice.project_key for choice in matches}
+    advice = "Add --project." if len(projects) > 1 else "Type one of those."
+    return f"{listed}. {advice}"
 
 
 def _suggestion(typed: str, choices: Sequence[_Choice]) -> str:
     labels = {_plain(choice.label): choice.label for choice in choices}
     if len(labels) <= _MOST_LISTED:
-        return f"There are: {', '.join(sorted(labels.values())) or 'none'}."
+        listed = ", ".join(sorted(labels.values()))
+        return f"There are: {listed or 'none'}."
     nearest = difflib.get_close_matches(_plain(typed), labels, _MOST_LISTED, cutoff=0)
-    return f"The nearest of {len(labels):,} are: {', '.join(labels[each] for each in nearest)}."
+    listed = ", ".join(labels[each] for each in nearest)
+    return f"The nearest of {len(labels):,} are: {listed}."
 
 
 def _plain(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    words = unicodedata.normalize("NFKC", name).casefold().split()
+    return " ".join(words)

@@ -81,9 +81,10 @@ def scopes():
     for weeks_ago in range(1, 8):
         moved = [change(noon(weeks_ago), "parent_key", None, "PLAN-2")]
         yield from waiting("PLAN", planned, 1, parent_key="PLAN-2", changes=moved)
-    # Each issue of this one is written just before it is worked on.
-    yield from finished("PLAN", [4] * 8, parent_key="PLAN-3")
-    yield from waiting("PLAN", planned, 12, parent_key="PLAN-3")
+    # Each issue of this one is written just before it is worked on, while those that were planned wait.
+    in_version = {"fix_version_ids": ["9"], "fix_versions": ["Release 2.0"]}
+    yield from finished("PLAN", [4] * 8, parent_key="PLAN-3", **in_version)
+    yield from waiting("PLAN", planned, 12, parent_key="PLAN-3", **in_version)
     # What is added to this one is dropped again.
     yield from finished("PLAN", [4] * 8, planned, parent_key="PLAN-4")
     yield from finished("PLAN", [2] * 8, parent_key="PLAN-4", resolution="Won't Do")
@@ -92,9 +93,19 @@ def scopes():
     yield from waiting("PLAN", planned, 2, parent_key="PLAN-5")
     yield from waiting("PLAN", planned, 2, parent_key="PLAN-6")
     yield from finished("PLAN", [4] * 8, planned, parent_key="PLAN-7")
+    # Most of this one went in a burst, and its last two issues have not moved since.
+    yield from finished("PLAN", [16, 12, 2, 1, 0, 1, 0, 0], planned, parent_key="PLAN-8")
+    yield from waiting("PLAN", planned, 2, parent_key="PLAN-8")
+    # The same, but its last two are new.
+    yield from finished("PLAN", [16, 12, 2, 1, 0, 1, 0, 0], planned, parent_key="PLAN-9")
+    yield from waiting("PLAN", noon(1), 2, parent_key="PLAN-9")
+    # This one closes its work at the end of each two-week sprint.
+    yield from finished("PLAN", [0, 8] * 4, planned, parent_key="PLAN-10")
+    yield from waiting("PLAN", planned, 12, parent_key="PLAN-10")
     yield {
         "versions": [
             {"id": "7", "project_id": "PLAN", "name": "Release 1.0"},
+            {"id": "9", "project_id": "PLAN", "name": "Release 2.0"},
             {"id": "8", "project_id": "LONG", "name": "Release 1.0"},
         ],
         "projects": [{"id": "PLAN", "key": "PLAN", "name": "Big Plans"}, {"id": "LONG", "key": "LONG", "name": "Long"}],

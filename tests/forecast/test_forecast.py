@@ -1,26 +1,14 @@
 """The forecast's relations and its command, against answers worked by hand."""
 
-import itertools
 from datetime import date, timedelta
 
 import pytest
 from builders import at, rows, transform
-from click.testing import CliRunner
 from extracts import store
-from forecast_site import COVERED, DEFINITIONS, finished, scopes, slices
+from forecast_site import COVERED, finished
 from harness import assert_refused, query, run
 
-from tap_jira_flow.commands.forecast import command
 from tap_jira_flow.errors import SettingError
-
-
-@pytest.fixture(scope="module")
-def database(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.chdir(folder := tmp_path_factory.mktemp("forecast"))
-        store(*slices(), *scopes(), covered=COVERED)
-        transform(**DEFINITIONS)
-    return folder / "flow.duckdb"
 
 
 @pytest.fixture
@@ -32,15 +20,6 @@ def of(database):
         return query(database, f"select {selection} where {own} and {condition} order by all")
 
     return select
-
-
-@pytest.fixture
-def ask(database):
-    def invoke(*arguments):
-        result = CliRunner().invoke(command, ["--database", str(database), *arguments], catch_exceptions=False)
-        return [" ".join(line.split()) for line in result.output.splitlines()]
-
-    return invoke
 
 
 def in_weeks(of, project, weeks):
@@ -163,44 +142,6 @@ def test_a_back_test_is_the_forecast_that_was_made_then(database):
     assert rows("select distinct confidence, at_least from flow_forecast where weeks = 4 order by 1") == expected
 
 
-def scope(database, scope_id, columns):
-    return query(
-        database, f"select {columns} from flow_scope_forecast where scope_id = '{scope_id}' order by confidence"
-    )
-
-
-@pytest.mark.parametrize("scope_id", ["PLAN-1", "PLAN-4", "7"])
-def test_an_epic_or_version_finishes_at_its_own_pace(database, scope_id):
-    # 12 issues at 4 a week are 15 working days. They begin on Monday 7 December, and 25 December is a holiday.
-    columns = "remaining, issues_per_week, added_per_week, assumption, finish_day, fixed_scope_finish_day, reason"
-    day = date(2026, 12, 28)
-    assert scope(database, scope_id, columns)[0] == (12, 4, 0, "fixed_scope", day, day, None)
-    days = scope(database, scope_id, "finish_day")
-    assert all(earlier < later for earlier, later in itertools.pairwise(days))
-
-
-def test_a_growing_scope_finishes_later_or_never(database):
-    columns = "added_per_week, assumption, finish_day, fixed_scope_finish_day, reason"
-    # 12 issues at 4 - 1 a week are 20 working days.
-    assert scope(database, "PLAN-2", columns)[0] == (1, "growing_scope", date(2027, 1, 4), date(2026, 12, 28), None)
-    never = "Issues are added as fast as they are finished, or faster."
-    assert scope(database, "PLAN-3", columns)[0] == (4, "growing_scope", None, date(2026, 12, 28), never)
-
-
-def test_no_more_is_finished_than_a_scope_will_hold(database):
-    days = "select max(at_least), max(to_finish) from flow_scope_forecast_days where scope_id = '{}' and day < '{}'"
-    assert query(database, days.format("PLAN-1", "2027-02-15")) == [(12, 12)]
-    assert query(database, days.format("PLAN-2", "2027-02-15")) == [(22, 22)]
-
-
-def test_a_stalled_or_unstarted_epic_gets_no_date_and_a_finished_one_no_row(database):
-    for scope_id, cause in ("PLAN-5", "last 4 whole weeks"), ("PLAN-6", "on record"):
-        [(*nothing, reason)] = set(scope(database, scope_id, "assumption, finish_day, fixed_scope_finish_day, reason"))
-        assert nothing == [None, None, None]
-        assert cause in reason
-    assert scope(database, "PLAN-7", "*") == []
-
-
 def test_the_command_prints_what_the_relations_hold(ask):
     lines = ask("--project", "STEADY")
     assert lines[:2] == [
@@ -213,25 +154,16 @@ def test_the_command_prints_what_the_relations_hold(ask):
     assert ask("--project", "RARE", "--issues", "1,500")[4] == "1,500 issues by" + " not within a year" * 4
 
 
-@pytest.mark.parametrize("subject", [("--project", "XMAS"), ("--team", "Haifa"), ("--epic", "PLAN-3")])
+@pytest.mark.parametrize("subject", [("--project", "XMAS"), ("--team", "Haifa"), ("--epic", "PLAN-1")])
 def test_when_is_the_exact_inverse_of_how_many(ask, subject):
     def how_many(day, column):
         [line] = [line for line in ask(*subject, "--by", str(day)) if line.startswith("Issues by")]
         return int(line.split()[-4:][column])
 
-    [line] = [line for line in ask(*subject, "--issues", "26") if line.startswith("26 issues by")]
+    [line] = [line for line in ask(*subject, "--issues", "11") if line.startswith("11 issues by")]
     for column in 0, 3:
         day = date.fromisoformat(line.split()[4::2][column])
-        assert how_many(day - timedelta(days=1), column) < 26 <= how_many(day, column)
-
-
-def test_the_command_names_the_assumption_behind_a_date(ask):
-    growing = ask("--epic", "PLAN-2")
-    assert growing[1] == "Left: 12 issues. Its scope grows by 1.0 issues a week."
-    assert growing[5].startswith("Finished, if it keeps growing Mon 2027-01-04")
-    assert growing[6].startswith("Finished, if nothing is added Mon 2026-12-28")
-    assert ask("--epic", "PLAN-1")[1] == "Left: 12 issues. Its scope is not growing."
-    assert ask("--epic", "PLAN-7")[1] == "No work is left in it."
+        assert how_many(day - timedelta(days=1), column) < 11 <= how_many(day, column)
 
 
 @pytest.mark.parametrize(
@@ -263,6 +195,7 @@ def test_names_are_read_as_people_type_them(ask, typed, title):
         (["--by", "2026-12-06"], "--by: .* 2026-12-07 to 2027-12-06"),
         (["--by", "01/02/2027"], "--by: .* ambiguous"),
         (["--issues", "0"], "--issues: "),
+        (["--epic", "PLAN-1", "--issues", "13"], "--issues: it has only 12 issues left"),
     ],
 )
 def test_a_question_that_cannot_be_answered_is_refused(ask, typed, message):

@@ -16,35 +16,6 @@ with slice_days as (
     group by 1, 2, 3, 4, 5
 ),
 
--- An issue that left only after it had ended changed nothing of what remains.
-members as (
-    select
-        members.kind,
-        members.scope_id,
-        issues.calendar_id,
-        least(members.added_at, issues.ended_at) as added_at,
-        coalesce(members.removed_at, issues.ended_at) as left_at,
-        members.removed_at is null and issues.closed_at is not null and issues.dropped_by is null
-            as is_finished
-    from fct_scope as members
-    inner join int_forecast_open_scopes as scopes on scopes.kind = members.kind and scopes.scope_id = members.scope_id
-    inner join int_counted_issues as issues on issues.issue_id = members.issue_id
-    where members.removed_at is null or issues.ended_at is null or members.removed_at < issues.ended_at
-),
-
-scope_changes as (
-    select
-        members.kind,
-        members.scope_id,
-        members.calendar_id,
-        case when ends.is_addition then members.added_at else members.left_at end as changed_at,
-        case when not ends.is_addition and members.is_finished then 1 else 0 end as finished,
-        case when ends.is_addition then 1 when members.is_finished then 0 else -1 end as added
-    from members
-    cross join (select unnest([true, false]) as is_addition) as ends
-    where ends.is_addition or members.left_at is not null
-),
-
 days as (
     select weeks.calendar_id, calendar.day, weeks.weeks_ago
     from int_forecast_weeks as weeks
@@ -53,8 +24,12 @@ days as (
 
 slice_weeks as (
     select
-        slices.project_key, slices.team, slices.issue_type, slices.calendar_id, days.weeks_ago,
-        sum(finished) as finished
+        slices.project_key,
+        slices.team,
+        slices.issue_type,
+        slices.calendar_id,
+        days.weeks_ago,
+        sum(slices.finished) as finished
     from slice_days as slices
     left join days on days.calendar_id = slices.calendar_id and days.day = slices.day
     group by slices.project_key, slices.team, slices.issue_type, slices.calendar_id, days.weeks_ago
@@ -84,7 +59,7 @@ counts as (
         days.weeks_ago,
         cast(sum(changes.finished) as int),
         cast(sum(changes.added) as int)
-    from scope_changes as changes
+    from int_forecast_scope_changes as changes
     cross join int_window as period
     left join days
         on days.calendar_id = changes.calendar_id
@@ -92,5 +67,7 @@ counts as (
     group by changes.kind, changes.scope_id, changes.calendar_id, days.weeks_ago
 )
 
-select cast(dense_rank() over (order by kind, scope_id, project_key, team, issue_type) as int) as subject_id, counts.*
+select
+    cast(dense_rank() over (order by kind, scope_id, project_key, team, issue_type) as int) as subject_id,
+    counts.*
 from counts

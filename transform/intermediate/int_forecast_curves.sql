@@ -1,6 +1,6 @@
 -- One row per subject with a forecast, origin, moment ahead and confidence: the issues finished by then, at least.
 -- The square root of a count is close to normal. Its variance has a part from week to week, which averages out, and
--- a part from doubt about the pace, which does not. Neither outgrows the count, so `at_least` never falls with time.
+-- a part from the pace itself, which does not. Neither outgrows the count, so `at_least` never falls with time.
 -- materialized: view
 with roots as (
     select
@@ -10,7 +10,7 @@ with roots as (
         horizons.day,
         horizons.working_weeks,
         sqrt(greatest(paces.issues_per_week * horizons.working_weeks - paces.skew, 0)) as middle,
-        sqrt(paces.root_variance * (1 + paces.pace_doubt * horizons.working_weeks)) as spread
+        sqrt(paces.root_variance * (1 + paces.pace_variance * horizons.working_weeks)) as spread
     from int_forecast_subjects as subjects
     inner join int_forecast_paces as paces on paces.subject_id = subjects.subject_id
     inner join int_forecast_horizons as horizons on horizons.mix_id = subjects.mix_id and horizons.origin = paces.origin

@@ -11,18 +11,21 @@ const COLOURS = { 50: "var(--mark)", 70: "var(--mark-pale)", 85: "var(--signal)"
 
 /** It runs to `lastDay`, and marks the `count` and the `day` that were asked about. */
 export function Outlook({ curves, lastDay, count, day }) {
-  const days = [...curves[0].days].filter((each) => each <= lastDay);
-  const x = (each) => each + 1;
-  const at = (curve) => (_, position) => curve.atLeast[position];
-  const most = curves[0].atLeast[days.length - 1];
+  const likeliest = curves[0];
+  const surest = curves.at(-1);
+  const days = [...likeliest.days].filter((each) => each <= lastDay);
+  const x = (each) => each + 1; // A day's count is drawn at its end.
+  const countsOf = (curve) => (_, position) => curve.atLeast[position];
+  const line = (curve) => Plot.line(days, { x, y: countsOf(curve), stroke: COLOURS[curve.confidence], strokeWidth: 2 });
+  const most = likeliest.atLeast[days.length - 1];
   const asked = { stroke: "var(--ink)", strokeDasharray: "2 3" };
   const draw = (width) => ({
     height: 280,
     x: dayScale(days[0], days.at(-1), width),
     y: countScale(most, "Issues finished"),
     marks: [
-      Plot.areaY(days, { x, y1: at(curves.at(-1)), y2: at(curves[0]), fill: "var(--mark)", fillOpacity: 0.08 }),
-      curves.map((curve) => Plot.line(days, { x, y: at(curve), stroke: COLOURS[curve.confidence], strokeWidth: 2 })),
+      Plot.areaY(days, { x, y1: countsOf(surest), y2: countsOf(likeliest), fill: "var(--mark)", fillOpacity: 0.08 }),
+      curves.map(line),
       baseline(),
       Plot.ruleY(count <= most ? [count] : [], asked),
       Plot.ruleX(days.includes(day) ? [x(day)] : [], asked),

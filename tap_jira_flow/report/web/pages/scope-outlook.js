@@ -9,6 +9,11 @@ import { html } from "#ui/html";
 import { Answers, Card, Empty, Switch } from "#ui/parts";
 
 const ASSUMPTIONS = { growing: "If it keeps growing", fixed: "If nothing is added" };
+const STEADY = "It has burned down steadily, so these dates assume that its pace holds down to the last issue.";
+const LINGERING = sentences(
+  "It has not burned down steadily for long, so these dates allow for its last issues to linger.",
+  "Old issues linger longest. Moving out those that will not be done brings the dates forward.",
+);
 
 export function whyNoDate(scope) {
   if (scope.remaining.length === 0) return "Nothing remains.";
@@ -42,7 +47,8 @@ function outlookOf(scope) {
   const assumed = mayGrow ? option("assume", Object.keys(ASSUMPTIONS), fallback) : "fixed";
   const column = assumed === "growing" ? "finish_day" : "fixed_scope_finish_day";
   const dates = Object.values(scope.forecast).map((row) => ({ confidence: row.confidence, day: row[column] }));
-  return { ...usual, mayGrow, assumed, dates, growth: assumed === "growing" ? usual.added_per_week : 0 };
+  const growth = assumed === "growing" ? usual.added_per_week : 0;
+  return { ...usual, mayGrow, assumed, dates, growth };
 }
 
 function Dates({ scope, outlook }) {
@@ -50,18 +56,30 @@ function Dates({ scope, outlook }) {
   const basis = sentences(
     `For all of this ${scope.kind}: ${counted(outlook.remaining, "issue")} left.`,
     `Each week, ${rate(outlook.issues_per_week)} are finished${added}.`,
-    outlook.reason,
-    `These dates hold only if ${outlook.growth ? "" : "nothing is added and "}its pace holds, down to the last issue.`,
-    "In real epics the last few often linger, so take them as the earliest to promise.",
+    outlook.assumed === "fixed" && "The dates are for what is left now.",
+    outlook.steadiness === 1 ? STEADY : LINGERING,
   );
   const answer = ({ day }) => (isKnown(day) ? `by ${fullDay(day)}` : "not within a year");
-  return html`<${Answers} rows=${outlook.dates} answer=${answer} /><p class="hint">${basis}</p>`;
+  const most = mostOfIt(scope.forecast);
+  return html`
+    <${Answers} rows=${outlook.dates} answer=${answer} />
+    ${most && html`<p class="most">${most}</p>`}
+    <p class="hint">${basis}</p>`;
+}
+
+/** Null where most of it is all of it, or is not likely within a year. */
+function mostOfIt(forecast) {
+  const { most_issues, remaining } = forecast[85];
+  const dated = [forecast[50], forecast[85]].filter((row) => isKnown(row.most_finish_day));
+  if (most_issues === remaining || dated.length === 0) return null;
+  const promises = dated.map((row) => `${row.confidence}% likely by ${fullDay(row.most_finish_day)}`);
+  return `Most of it, ${whole(most_issues)} of the ${whole(remaining)}, is ${promises.join(" and ")}.`;
 }
 
 /** The fan is drawn only where the chart holds all that the forecast is for. */
 function fanOf(site, scope, outlook, size) {
   if (outlook?.remaining !== scope.remaining.length) return [];
-  return outlook.dates
-    .filter(({ day }) => isKnown(day))
-    .map((ray) => ({ ...ray, scope: size + (outlook.growth * (ray.day - site.today)) / 7 }));
+  const sizeBy = (day) => size + (outlook.growth * (day - site.today)) / 7;
+  const dated = outlook.dates.filter(({ day }) => isKnown(day));
+  return dated.map((ray) => ({ ...ray, scope: sizeBy(ray.day) }));
 }
