@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 
 MOST_ISSUES_ON_A_PAGE = 150_000
 _MOST_NAMES_IN_AN_ERROR = 30
-_IS_WANTED = "(len($projects::text[]) = 0 or project_key in $projects) and (len($teams::text[]) = 0 or team in $teams)"
+_IS_WANTED = """(len($projects::text[]) = 0 or project_key in $projects)
+    and (len($teams::text[]) = 0 or team in $teams)"""
 
 
 @dataclass(frozen=True)
@@ -29,11 +30,14 @@ class Audience:
 
 
 def find_audience(database: DuckDBPyConnection, projects: Sequence[str], teams: Sequence[str]) -> Audience:
-    return Audience(_spelled(database, projects, "project_key", "project"), _spelled(database, teams, "team", "team"))
+    return Audience(
+        projects=_spelled(database, projects, column="project_key", noun="project"),
+        teams=_spelled(database, teams, column="team", noun="team"),
+    )
 
 
 def assign_pages(database: DuckDBPyConnection, audience: Audience) -> list[str]:
-    """Creates `report_cells`, with the page of each project, team and type. Returns the projects, if each gets one."""
+    """Creates `report_pages`, with the page of each project, team and type. Returns the projects, if each gets one."""
     wanted = {"projects": audience.projects, "teams": audience.teams}
     query = f"select project_key, count(*) from int_counted_issues where {_IS_WANTED} group by all order by all"
     sizes: dict[str, int] = dict(database.execute(query, wanted).fetchall())
@@ -43,7 +47,7 @@ def assign_pages(database: DuckDBPyConnection, audience: Audience) -> list[str]:
     split = list(sizes) if is_split else []
     page = "case when len($split::text[]) = 0 then 0 else list_position($split, project_key) - 1 end"
     database.execute(
-        f"""create temporary table report_cells as
+        f"""create temporary table report_pages as
         select project_key, team, issue_type, case when {_IS_WANTED} then {page} end as page
         from (select distinct project_key, team, issue_type from fct_issues)""",
         {**wanted, "split": split},
@@ -59,14 +63,19 @@ def _spelled(database: DuckDBPyConnection, typed: Sequence[str], column: str, no
     known = [name for (name,) in database.execute(query).fetchall()]
     found = []
     for text in typed:
-        for part in [text] if _matches(text, known) else text.split(","):
-            matches = _matches(part, known)
+        names = [text] if _matches(text, known) else text.split(",")
+        for name in names:
+            matches = _matches(name, known)
             if not matches:
-                listed = ", ".join(known[:_MOST_NAMES_IN_AN_ERROR]) or "none"
-                more = ", …" if len(known) > _MOST_NAMES_IN_AN_ERROR else "."
-                raise SettingError(f'No issue has the {noun} "{part.strip()}" (--{noun}). There are: {listed}{more}')
+                raise _unknown(noun, name, known)
             found += matches
     return list(dict.fromkeys(found))
+
+
+def _unknown(noun: str, name: str, known: list[str]) -> SettingError:
+    listed = ", ".join(known[:_MOST_NAMES_IN_AN_ERROR]) or "none"
+    more = ", …" if len(known) > _MOST_NAMES_IN_AN_ERROR else "."
+    return SettingError(f'No issue has the {noun} "{name.strip()}" (--{noun}). There are: {listed}{more}')
 
 
 def _matches(text: str, known: list[str]) -> list[str]:

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 # These rise by small steps, so their differences compress to almost nothing.
 _RISING = frozenset({"issue", "day", "at_least"})
-_UNITS = (900_000, 1000, 1)  # Instants that are whole quarter-hours or seconds are stored as such.
+_UNITS = (900_000, 1000)  # Instants that are whole quarter-hours or seconds are stored as such.
 _MISSING = -(2**63)
 _COMPRESSION_LEVEL = 2  # Higher ones take twice the time to save a twentieth.
 
@@ -36,7 +36,9 @@ def pack(tables: Mapping[str, pa.Table]) -> str:
 def _typed(name: str, values: pa.Array) -> tuple[dict[str, Any], pa.Array]:
     """Text becomes positions in a list of words, and a missing number becomes NaN."""
     if pa.types.is_dictionary(values.type):
-        values = values.dictionary_decode()  # Its dictionary is the whole site's, which a page must not hold.
+        # Its dictionary is the whole site's, and a page must hold only the words that it uses.
+        used = values.indices.dictionary_encode(null_encoding="encode")
+        return {"type": "int32", "words": values.dictionary.take(used.dictionary).to_pylist()}, used.indices
     if pa.types.is_string(values.type):
         encoded = values.dictionary_encode(null_encoding="encode")
         return {"type": "int32", "words": encoded.dictionary.to_pylist()}, encoded.indices
@@ -48,15 +50,19 @@ def _typed(name: str, values: pa.Array) -> tuple[dict[str, Any], pa.Array]:
     if pa.types.is_int32(values.type):
         return {"type": "int32"}, values.fill_null(-1)
     if pa.types.is_int64(values.type):
-        unit = next(unit for unit in _UNITS if _divides(unit, values))
-        return {"type": "int64", "unit": unit}, pc.divide(values, unit).fill_null(_MISSING)
+        unit, multiples = _in_largest_unit(values)
+        return {"type": "int64", "unit": unit}, multiples.fill_null(_MISSING)
     if pa.types.is_float32(values.type):
         return {"type": "float32"}, values.fill_null(float("nan"))
     return {"type": "float64"}, values.cast(pa.float64()).fill_null(float("nan"))
 
 
-def _divides(unit: int, values: pa.Array) -> bool:
-    return bool(pc.multiply(pc.divide(values, unit), unit).equals(values))
+def _in_largest_unit(values: pa.Array) -> tuple[int, pa.Array]:
+    for unit in _UNITS:
+        multiples = pc.divide(values, unit)
+        if pc.multiply(multiples, unit).equals(values):
+            return unit, multiples
+    return 1, values
 
 
 def _by_significance(values: pa.Array) -> bytes:

@@ -9,6 +9,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from tap_jira_flow.bundled import bundled
 from tap_jira_flow.warehouse.text import identifier
 from tap_jira_flow.warehouse.verdict import messages, rows
 
@@ -17,12 +18,8 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 _SQL = Path(__file__).with_name("sql")
+_CLOCK = bundled("transform") / "intermediate" / "int_business_days.sql"
 _LONGEST_MEAN_VALUE = 200  # An extra field with longer values is prose, by which nobody filters.
-# As an enum, the status of millions of visits takes a byte or two.
-_STATUSES = """
-    select current_name from int_statuses
-    union select status from fct_issues where status is not null
-    order by 1"""
 _INSTANTS = ("synced_at", "window_start", "window_end", "covered_from", "covered_to")
 
 
@@ -32,22 +29,24 @@ class Facts:
         self._extra_fields = _extra_fields(database)
         self._issue_tables: list[str] = []
         database.execute("set variable is_whole_site = ?", [is_whole_site])
-        database.execute(_query("macros"))
-        database.execute(f"create temporary type report_status as enum ({_STATUSES})")
+        database.execute(_query("setup"))
         database.execute(f"create temporary table report_numbering as {_query('numbering')}")
         for path in sorted(_SQL.glob("site/*.sql")):
             self._stage(path.stem)
+        numbers = database.execute("select page, min(issue), max(issue) from report_numbering group by page").fetchall()
+        self._issues_of_page = {page: (first, last) for page, first, last in numbers}
 
     def turn_to(self, page: int) -> None:
         """`tables` and `context` then answer for this page."""
-        query = "select coalesce(min(issue), 0), coalesce(max(issue), -1) from report_numbering where page = ?"
-        ((first, last),) = self._database.execute(query, [page]).fetchall()
+        first, last = self._issues_of_page.get(page, (0, -1))  # A site may have no issues.
         self._database.execute("set variable page = ?", [page])
         for name in self._issue_tables:
             self._database.execute(
                 f"""create or replace temporary view page_{name} as
                 select * replace (issue - {first} as issue) from report_{name} where issue between {first} and {last}"""
             )
+        visited = "select distinct status from page_visits"
+        self._database.execute(f"create or replace temporary table page_statuses as {visited}")
 
     def tables(self) -> dict[str, pa.Table]:
         queries = {name: f"from page_{name}" for name in self._issue_tables}
@@ -65,7 +64,9 @@ class Facts:
         extra_columns = "".join(
             f", cast(issues.{identifier(field)} as text) as extra{at}" for at, field in enumerate(self._extra_fields)
         )
-        query = _query(f"site/{name}").replace("/* extra_fields */", extra_columns)
+        query = _query(f"site/{name}")
+        query = query.replace("/* extra_fields */", extra_columns)
+        query = query.replace("/* int_business_days */", _CLOCK.read_text("utf-8"))
         self._database.execute(f"create temporary table report_{name} as {query}")
         if "issue" in self._database.sql(f"from report_{name}").columns:
             self._issue_tables.append(name)
@@ -101,4 +102,5 @@ def _extra_fields(database: DuckDBPyConnection) -> list[str]:
 
 def _mean_length(database: DuckDBPyConnection, column: str) -> float:
     query = f"select coalesce(avg(length(cast({identifier(column)} as text))), 0) from fct_issues"
-    return float(database.execute(query).fetchall()[0][0])
+    ((length,),) = database.execute(query).fetchall()
+    return float(length)

@@ -41,20 +41,18 @@ def write_report(database: str, output: str, projects: Sequence[str] = (), teams
 
 
 def _write_pages(database: DuckDBPyConnection, path: Path, audience: Audience) -> None:
-    split = assign_pages(database, audience)
-    facts = Facts(database, is_whole_site=audience.is_everyone and not split)
+    split_projects = assign_pages(database, audience)
+    facts = Facts(database, is_whole_site=audience.is_everyone and not split_projects)
     context = _context(database, audience)
     folder = path.with_name(f"{path.stem}-projects")
-    project_paths = {project: folder / f"{quote(project, safe='')}.html" for project in split}
-    if split:
+    project_paths = {project: folder / f"{quote(project, safe='')}.html" for project in split_projects}
+    if split_projects:
         shared = context | messages_for(database, is_whole_site=False) | {"index": f"../{quote(path.name)}"}
-        contexts = [shared | {"audience": [project, *audience.teams]} for project in split]
-        _write_each(facts, list(project_paths.values()), contexts)
-        links = [f"{quote(folder.name)}/{quote(each.name)}" for each in project_paths.values()]
-        compared = [row | {"link": links[row["page"]]} for row in facts.projects()]
-        _write(path, page_text("index", context | {"projects": compared}))
+        contexts = {project_paths[key]: shared | {"audience": [key, *audience.teams]} for key in split_projects}
+        _write_each(facts, contexts)
+        _write_index(path, context, facts.projects(), project_paths)
     else:
-        _write_each(facts, [path], [context])
+        _write_each(facts, {path: context})
     _remove_old_pages(folder, project_paths.values())
 
 
@@ -66,11 +64,18 @@ def _context(database: DuckDBPyConnection, audience: Audience) -> dict[str, Any]
     }
 
 
-def _write_each(facts: Facts, paths: Sequence[Path], contexts: Sequence[dict[str, Any]]) -> None:
-    """While one page is packed and written, the next is read."""
+def _write_index(path: Path, context: dict[str, Any], projects: list[dict[str, Any]], pages: dict[str, Path]) -> None:
+    for project in projects:
+        page = pages[project["project"]]
+        project["link"] = quote(page.relative_to(path.parent).as_posix())
+    _write(path, page_text("index", context | {"projects": projects}))
+
+
+def _write_each(facts: Facts, contexts: dict[Path, dict[str, Any]]) -> None:
+    """`contexts` is in the order of the pages' numbers. While one page is packed and written, the next is read."""
     with ThreadPoolExecutor(max_workers=1) as writer:
         writing = writer.submit(lambda: None)
-        for number, (path, context) in enumerate(zip(paths, contexts, strict=True)):
+        for number, (path, context) in enumerate(contexts.items()):
             facts.turn_to(number)
             tables = facts.tables()
             whole_context = context | facts.context()

@@ -10,12 +10,12 @@ import { cumulativeFlow, dailyWip } from "#measures/flow";
 import { forecastFor } from "#measures/forecast";
 import { scopeBurnup, scopesOf } from "#measures/scopes";
 import { boardsOf, PARTS, sprintBurnup, velocity } from "#measures/sprints";
-import { LEVELS, shareOfCycle, spread } from "#measures/statistics";
-import { timeInStatus } from "#measures/statuses";
+import { PERCENTILES, shareOfCycle, spread } from "#measures/statistics";
+import { reopened, timeInStatus } from "#measures/statuses";
 import { throughput } from "#measures/trend";
 
 const keys = (issues) => issues.map((issue) => [textAt(site.issues.key, issue)]);
-const percentiles = (times) => [times.count, ...LEVELS.map((level) => times[`p${level}`])];
+const percentiles = (times) => [times.count, ...PERCENTILES.map((level) => times[`p${level}`])];
 const dimension = (name) => site.dimensions.find((each) => each.name === name);
 const sprints = (slice) => boardsOf(slice).flatMap((board) => board.sprints);
 const daily = (days, ...series) => days.map((day, at) => [isoDay(day), ...series.map((values) => values[at])]);
@@ -25,6 +25,7 @@ const FIGURES = {
   finished: (slice) => keys(slice.finished),
   in_progress: (slice) => keys(slice.inProgress),
   parked: (slice) => keys(slice.parked),
+  reopened: (slice) => keys(reopened(slice)),
   blocked_now: (slice) => keys(blockedNow(slice).issues),
   cycle: (slice) => [percentiles(spread(site.issues.cycle, slice.finished))],
   lead: (slice) => [percentiles(spread(site.issues.lead, slice.finished))],

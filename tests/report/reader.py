@@ -76,7 +76,7 @@ class Reader:
     def listed(self):
         """How many issues the open list holds."""
         self.page.wait_for_selector("dialog.list")
-        return int(re.search(r"([\d,]+) issues?$", self.text("dialog.list .count"))[1].replace(",", ""))
+        return int(re.search(r"([\d,]+) issues?", self.text("dialog.list .count"))[1].replace(",", ""))
 
     def overflow(self):
         return self.page.evaluate("document.documentElement.scrollWidth - document.documentElement.clientWidth")

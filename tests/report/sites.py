@@ -65,6 +65,26 @@ def awkward():
     transform(blocked=["Blocked"], timezone="Pacific/Auckland")
 
 
+def two_workflows():
+    """Resolved is a done status in A, and in B comes before testing. The window ends before the last sync."""
+    done = Status("31", "Resolved", "done")
+    untested = Status("32", "Resolved")
+    records = [listed(done, untested)]
+    for n in range(1, 8):
+        started = ("03-06 12:00", "Doing")  # A Friday.
+        left = f"03-09 1{n}:00"
+        records.append(issue(f"A-{n}", "03-02 00:00", *started, left, done, closed=left))
+    records += [
+        issue("B-1", "03-02 00:00", "03-09 00:00", "Doing", "03-09 06:00", untested, "03-10 06:00", "Doing",
+              "03-10 12:00", "Done", closed="03-10 12:00"),
+        issue("B-2", "03-02 00:00", "03-09 00:00", "Doing", "03-10 00:00", untested),
+        issue("B-3", "03-02 00:00", "03-09 00:00", "Doing"),
+        issue("B-4", "03-02 00:00", "05-04 00:00", "Doing", "05-05 00:00", "Done", closed="05-05 00:00"),
+    ]  # fmt: skip
+    store(*records, covered=("03-02 00:00", "05-13 00:00"))
+    transform(window_end="2026-03-14")
+
+
 def crowded():
     """12,000 finished issues, 20,100 in progress and 3,100 findings, and a small team whose issues are the youngest."""
     rng = random.Random(1)

@@ -8,6 +8,8 @@ import pytest
 import sites
 from reader import NONSENSE, PAGES
 
+LISTS_WITH_TERMS = ["took", "aged", "wip", "band", "group", "finding", "visited"]
+LISTS_WITH_TERMS += ["sprint", "sprint-day", "scope", "scope-day"]
 TWO_PROJECTS = "project_key in ('PAY', 'WEB')"
 
 
@@ -56,6 +58,38 @@ def test_dates_before_the_extracts_are_called_incomplete(read):
     assert "may be missing" not in report.text()
 
 
+def test_changing_one_date_leaves_the_other_where_the_window_has_it(read):
+    report = read(sites.company)
+    report.page.click("[data-filter='Dates']")
+    report.page.fill("[name='to']", "2026-03-31")
+    report.press("Apply")
+    assert "may be missing" not in report.text()
+    finished = report.one("select count(*) from flow_cohort where closed_day <= '2026-03-31'")
+    assert first_count(report.text(".detail")) == finished
+
+
+def test_the_last_weeks_reach_the_last_sync_though_the_window_ends_before(read):
+    report = read(sites.two_workflows)
+    report.page.click("[data-filter='Dates']")
+    report.press("Last 4 weeks")
+    assert report.text(".detail") == "1 issue finished, 13 Apr \N{EN DASH} 12 May 2026."
+
+
+def test_each_status_shows_how_old_finished_issues_were_on_last_leaving_it(read):
+    """Seven left Doing after 23 to 29 working hours, over a weekend, and one last left it after 36."""
+    report = read(sites.two_workflows, "page=progress")
+    assert report.select_mark("Aging work in progress", "Home").endswith(
+        "now in Doing Of 8 finished issues, 85% had left it by 1.2 days"
+    )
+    assert report.select_mark("Aging work in progress", "End").endswith("now in Resolved")
+    assert report.page.locator(".bands rect").count() == 2
+
+
+def test_issues_of_one_day_sort_by_their_time(read):
+    report = read(sites.two_workflows, "page=issues&show=finished&project=A")
+    assert report.column("issues", "Key") == [f"A-{n}" for n in range(7, 0, -1)]
+
+
 def test_the_address_holds_the_whole_view(read):
     report = read(sites.company, "page=cycle")
     report.choose("Project", "PAY")
@@ -83,20 +117,7 @@ def test_an_address_that_makes_no_sense_still_gives_plain_words(read):
         for name in PAGES:
             report.visit(f"page={name}&{address}")
             assert not NONSENSE.search(report.text(".screen")), (name, address)
-    for name in [
-        "took",
-        "aged",
-        "wip",
-        "band",
-        "group",
-        "sprint",
-        "sprint-day",
-        "scope",
-        "scope-day",
-        "finding",
-        "visited",
-        "toString",
-    ]:
+    for name in [*LISTS_WITH_TERMS, "toString"]:
         report.visit(f"list={name}&issue=GONE-1&field.gone=1")
         assert not NONSENSE.search(report.text(".screen")), name
     assert "has no such issue" in report.text("dialog.issue")
@@ -178,7 +199,7 @@ def test_teams_stand_side_by_side_with_their_counts_and_trends(read):
 
 def test_the_tiles_compare_the_last_whole_weeks_and_colour_only_a_sound_change(read):
     report = read(sites.company)
-    for period, wording in ("recent", "{} issues in the last 4 whole weeks"), ("previous", "({} issues)"):
+    for period, wording in ("recent", "{} issues in the last 4 weeks"), ("previous", "({} issues)"):
         finished = (
             f"from flow_cohort, flow_periods where period = '{period}' and closed_day between first_day and last_day"
         )

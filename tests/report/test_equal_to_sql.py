@@ -36,6 +36,7 @@ BY_ISSUE = {
     "finished": f"select issue_key from {COHORT}",
     "in_progress": "select issue_key from flow_aging_wip semi join chosen using (issue_id) where not is_parked",
     "parked": "select issue_key from flow_aging_wip semi join chosen using (issue_id) where is_parked",
+    "reopened": f"select issue_key from flow_rework semi join {COHORT} using (issue_id) where reopens > 0",
     "blocked_now": """select issue_key from int_counted_issues semi join chosen using (issue_id) where issue_id in (
         select issue_id from fct_blocked_spells where ended_at is null union select issue_id from flow_blockers)""",
     "cycle": percentiles("cycle"),

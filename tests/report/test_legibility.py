@@ -53,6 +53,9 @@ def test_a_small_team_keeps_its_rows_among_20000_in_progress_and_3000_findings(r
     report = read(sites.crowded, "page=progress&team=Small")
     assert report.text(".claim") == "5 issues are in progress."
     assert report.column("in-progress", "Key") == [f"D-{n}" for n in range(5)]
+    report.visit("page=progress")
+    assert report.select_mark("Aging work in progress", "End").startswith("20,100 issues")
+    assert report.page.locator(".outline").evaluate("(crowd) => crowd.offsetWidth") > 500
     report.visit("page=about&team=Small")
     report.page.locator("[data-table='findings'] a").first.click()
     assert report.listed() == 1
@@ -87,6 +90,15 @@ def test_two_done_statuses_make_one_band_which_leaves_room_for_open_work(read):
     assert report.page.locator(".outline").evaluate_all(heights)[0] > 20
     report.press("Hide To Do and Done")
     assert int(report.card("Cumulative flow").locator("[aria-label='y-axis tick label'] text").last.text_content()) < 20
+
+
+def test_a_name_that_is_done_in_one_project_only_is_done_there_alone(read):
+    report = read(sites.two_workflows, "page=flow")
+    assert report.select_mark("Cumulative flow", "End", "ArrowDown", "ArrowDown", "ArrowDown").startswith("Done 8 ")
+    report.visit("page=flow&list=band&of=Resolved&of=2026-03-12")
+    assert report.column("list", "Key") == ["B-2"]
+    stays = zip(*(report.column("statuses", title) for title in ("Status", "Issues", "85% within")), strict=True)
+    assert ("Resolved", "1", "1.0 days") in stays
 
 
 @pytest.mark.parametrize("site", [sites.company, sites.awkward])
@@ -171,6 +183,13 @@ def test_a_weekly_bar_covers_its_own_week(read):
     assert report.select_mark("Is more getting done?", "Home", "ArrowRight").startswith("9 Mar \N{EN DASH} 15 Mar 2026")
     assert [text.replace("\xa0", " ") for text in card.locator(AXES).all_text_contents()][-2:] == ["9 Mar", "16 Mar"]
     assert [bar["x"], bar["x"] + bar["width"]] == pytest.approx([ticks[1]["x"], ticks[2]["x"]], abs=3)
+
+
+def test_a_few_issues_are_not_all_given_a_cycle_time_that_one_lacks(read):
+    store(builders.through("A-1"), builders.issue("A-2", "03-02 00:00", "03-04 00:00", "Done", closed="03-04 00:00"))
+    builders.transform()
+    claim = read(write_report("flow.duckdb", "report.html").resolve()).text(".claim")
+    assert re.fullmatch(r"Both issues finished within [\d.]+ business days of being created.", claim)
 
 
 def test_a_figure_is_rounded_once(read):

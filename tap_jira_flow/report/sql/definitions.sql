@@ -1,19 +1,19 @@
 -- One row per set of definitions that the page's issues follow. It names only their own projects, teams and statuses.
 with followed as (
-    select override, list(distinct project order by project) as projects, list(distinct team order by team) as teams
-    from page_issues
+    select override, list_sort(list(distinct project)) as projects, list_sort(list(distinct team)) as teams
+    from (select distinct override, project, team from page_issues)
     group by override
 ),
 
 roles as (
     select
         override,
-        list(distinct current_name order by current_name) filter (is_started) as started,
-        list(distinct current_name order by current_name) filter (is_waiting) as waiting,
-        list(distinct current_name order by current_name) filter (is_blocked) as blocked,
-        list(distinct current_name order by current_name) filter (is_excluded) as excluded_statuses
+        list_sort(list(distinct current_name) filter (is_started)) as started,
+        list_sort(list(distinct current_name) filter (is_waiting)) as waiting,
+        list_sort(list(distinct current_name) filter (is_blocked)) as blocked,
+        list_sort(list(distinct current_name) filter (is_excluded)) as excluded_statuses
     from int_statuses
-    where current_name in (select distinct cast(status as text) from page_visits)
+    where current_name in (select cast(status as text) from page_statuses)
     group by override
 ),
 
@@ -33,7 +33,7 @@ weeks as (
 ),
 
 holidays as (
-    select calendar_id, list(day - date '1970-01-01' order by day) as holidays
+    select calendar_id, list(day_number(day) order by day) as holidays
     from param_holidays
     inner join int_window on day between first_day and last_day
     group by calendar_id

@@ -1,6 +1,5 @@
 -- One row per page of a split report: what the index compares.
 select
-    cells.page,
     issues.project_key as project,
     count(*) filter (issues.is_in_cohort) as finished,
     count(issues.cycle_business_days) filter (issues.is_in_cohort) as timed,
@@ -9,7 +8,7 @@ select
     quantile_disc(issues.lead_business_days, 0.85) filter (issues.is_in_cohort) as lead_p85,
     count(issues.age_business_days) filter (not issues.is_parked) as wip
 from int_counted_issues as issues
-inner join report_cells as cells using (project_key, team, issue_type)
-where cells.page is not null
+inner join report_pages as pages using (project_key, team, issue_type)
+where pages.page is not null
 group by all
-order by cells.page
+order by project

@@ -40,7 +40,8 @@ const COLUMNS = [
 ];
 
 function Index() {
-  const [start, end] = [context.window_start, context.window_end].map((instant) => moment(instant, context.timezone));
+  const start = moment(context.window_start, context.timezone);
+  const end = moment(context.window_end, context.timezone);
   const notes = html`<details class="card">
     <summary>The transform's notes</summary>${context.notes.map((note) => html`<p>${note}</p>`)}
   </details>`;
@@ -51,7 +52,7 @@ function Index() {
       <${Headline} detail="The site is too large for one page, so each project has its own. Choose one to question it.">
         <b>${counted(sum(projects, figure("finished")), "issue")}</b> finished from ${start} to ${end}.
       <//>
-      <${Card} title="Projects side by side" reading="Times are in business days. ${SPREAD_READING}">
+      <${Card} title="Projects side by side" reading=${SPREAD_READING}>
         <${Table} id="projects" noun="project" columns=${COLUMNS} rows=${projects}
           sort="project" limit=${projects.length} />
       <//>

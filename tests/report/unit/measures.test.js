@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { nearest, nextInDirection } from "#charts/targets";
 import { Calendar, DAY_MS } from "#facts/calendar";
+import { DailyTotals, openOn } from "#measures/daily-totals";
 import { howManyBy, whenFor } from "#measures/forecast";
-import { Levels, openOn } from "#measures/levels";
 import { sorted } from "#measures/sorting";
 import { spread } from "#measures/statistics";
 import { change, lastTwoPeriods, p85Of, paceOf, rolling } from "#measures/trend";
@@ -80,13 +80,13 @@ test("each day's level is the length of that day's list", () => {
   const stretches = instants.flatMap((from) =>
     [...instants, NONE].filter((to) => !(to < from)).map((to) => [from, to]),
   );
-  const levels = new Levels(calendar, { firstDay: 2, lastDay: 5, knownEnd });
-  for (const stretch of stretches) levels.add(...stretch);
-  const lists = levels.days.map((day) => stretches.filter((stretch) => openOn(calendar, day, knownEnd)(...stretch)));
-  assert.deepEqual(levels.totals(), [15, 16, 16, 15]);
+  const totals = new DailyTotals(calendar, { firstDay: 2, lastDay: 5, knownEnd });
+  for (const stretch of stretches) totals.add(...stretch);
+  const lists = totals.days.map((day) => stretches.filter((stretch) => openOn(calendar, day, knownEnd)(...stretch)));
+  assert.deepEqual(totals.totals(), [15, 16, 16, 15]);
   assert.deepEqual(
     lists.map((list) => list.length),
-    levels.totals(),
+    totals.totals(),
   );
 });
 

@@ -23,7 +23,7 @@ test("one of a thing is singular", () => {
 
 test("only none reads as none, and only all as all", () => {
   assert.deepEqual([0, 0.001, 0.5, 0.999, 1].map(percent), ["0%", "<1%", "50%", ">99%", "100%"]);
-  assert.deepEqual([0, 0.02].map(rate), ["0.0", "<0.1"]);
+  assert.deepEqual([0, 0.02, 5941].map(rate), ["0.0", "<0.1", "5,941"]);
 });
 
 test("dates name their year once, and times are in the report's zone", () => {

@@ -3,11 +3,12 @@ select
     scope as id,
     kind,
     name,
-    case when getvariable('is_whole_site') or home = getvariable('page') or owner = getvariable('page') then summary end
-        as summary,
+    case
+        when getvariable('is_whole_site') or getvariable('page') in (home, owner) then summary
+    end as summary,
     project_key as project,
     coalesce(is_released, false) as is_released,
-    cast(release_date - date '1970-01-01' as double) as release_day,
+    cast(day_number(release_date) as double) as release_day,
     owner is distinct from getvariable('page') as is_shared
 from report_scopes
 where scope in (select scope from page_scope_issues)

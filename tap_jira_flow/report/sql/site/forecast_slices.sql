@@ -7,14 +7,14 @@ with owners as (
         count(*) as issues,
         case when count(page) = count(*) and min(page) = max(page) then min(page) end as owner
     from int_counted_issues
-    inner join report_cells using (project_key, team, issue_type)
+    inner join report_pages using (project_key, team, issue_type)
     group by cube (project_key, team, issue_type)
 )
 
 select
     cast(row_number() over (order by owner, owners.project_key, owners.team, owners.issue_type) as int) as slice,
     owners.*,
-    cast(basis.history_from - date '1970-01-01' as double) as history_from,
+    cast(day_number(basis.history_from) as double) as history_from,
     basis.history_weeks,
     basis.finished,
     basis.issues_per_week,

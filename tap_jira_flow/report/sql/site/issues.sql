@@ -1,4 +1,8 @@
 -- One row per issue.
+with epics as (
+    select issue_id, scope_id from fct_scope where kind = 'epic' and removed_at is null
+)
+
 select
     numbers.issue,
     issues.issue_key as key,
@@ -19,7 +23,6 @@ select
     issues.left_out_by is null as counts,
     issues.dropped_by is not null as is_dropped,
     issues.is_parked,
-    coalesce(rework.reopens, 0) > 0 as was_reopened,
     to_the_second(issues.created) as created_at,
     to_the_second(issues.started_at) as started_at,
     epoch_ms(issues.closed_at) as closed_at,
@@ -32,7 +35,5 @@ select
     /* extra_fields */
 from report_numbering as numbers
 inner join fct_issues as issues using (issue_id)
-left join (select issue_id, scope_id from fct_scope where kind = 'epic' and removed_at is null) as epics
-    using (issue_id)
-left join (select issue_id, reopens from flow_rework where reopens > 0) as rework using (issue_id)
+left join epics using (issue_id)
 order by numbers.issue

@@ -1,7 +1,9 @@
 -- One row per visit, in order. It lasts until the issue's next, and its progress until then or until the issue closes.
+-- The category is the visit's own, since one name may be a done status in one project and not in another.
 select
     numbers.issue,
     cast(visits.status as report_status) as status,
+    try_cast(visits.category as report_category) as category,
     to_the_second(visits.entered_at) as entered_at,
     cast(visits.stay_ms / 86400000 as float) as calendar_days,
     coalesce(visits.progress = 'wip', false) as is_wip,

@@ -1,81 +1,114 @@
-// A dot for each issue in progress, by its status and its age. Where the statuses do not fit across, they go down.
+// A dot for each issue in progress, by its status and its age. Each status has a lane: a column or, where the columns
+// would not fit, a row. A place in a lane is the lane's number and a fraction.
 
 import { Chart } from "#charts/chart";
 import { dots, spotsOf, spotTarget } from "#charts/dots";
-import { isLongTailed, levelLines, levelsThatFit, placeOn, timeScale, uprightLevelLines } from "#charts/scales";
+import {
+  isLongTailed,
+  percentileLines,
+  percentilesThatFit,
+  placeOn,
+  timeScale,
+  uprightPercentileLines,
+} from "#charts/scales";
 import { inStageOrder } from "#facts/slice";
 import { groupBy, textAt } from "#facts/tables";
+import { agesOnLeaving } from "#measures/aging";
 import { spread } from "#measures/statistics";
-import { counted, whole } from "#text/format";
+import { counted, duration, whole } from "#text/format";
 import { onTwoLines, shortened } from "#text/labels";
 import { toList } from "#ui/address";
 import { html } from "#ui/html";
+import { Legend } from "#ui/parts";
 
 const NARROWEST_COLUMN = 76;
+const COLUMN_MARGINS = 148;
 const PIXELS_PER_LETTER = 6.6;
 const ROW_HEIGHT = 52;
+const ROW_START = 0.35; // The label stands above this.
+const ROW_SHARE = 0.55;
 const DOT = 9;
+const DOT_LEGEND = { "Older than 85% take to finish": "var(--signal)", Younger: "var(--mark)" };
+const BAND_LEGEND = { "Half had left the status by this age": "var(--pace-50)", "85% had": "var(--pace-85)" };
 
-export function Aging({ slice, finished }) {
+/** `cycle` is the spread of the finished issues' cycle times. */
+export function Aging({ slice, cycle }) {
   const { site } = slice;
-  const byStatus = groupBy(slice.inProgress, (issue) => textAt(site.issues.status, issue));
-  const statuses = inStageOrder(slice, byStatus.keys());
-  const counts = statuses.map((status) => byStatus.get(status).length);
+  const lanes = lanesOf(slice);
   const ages = spread(site.issues.age, slice.inProgress);
-  const extent = { p85: finished.p85 || ages.p50, p100: Math.max(ages.p100, finished.p95 || 0) };
+  const extent = { p85: cycle.p85 || ages.p50, p100: Math.max(ages.p100, cycle.p95 || 0) };
   const time = timeScale(extent.p100, isLongTailed(extent) && extent.p85);
-  const colourOf = (spot) => (spot.most > finished.p85 ? "var(--signal)" : "var(--mark)");
+  const bands = lanes.flatMap((lane) => bandsOf(lane, time.domain[1]));
+  const colourOf = (spot) => (spot.most > cycle.p85 ? "var(--signal)" : "var(--mark)");
   function draw(width) {
-    const isAcross = (width - 150) / statuses.length >= NARROWEST_COLUMN && width > 560;
-    const layout = (isAcross ? across : down)({ statuses, counts, time, finished, width });
-    const spots = statuses.flatMap((status, lane) =>
-      swarm(byStatus.get(status), site.issues.age, layout, finished.p85).map((spot) => ({
-        ...spot,
-        ...layout.point(lane + 0.5 + spot.offset, spot.most),
-        status,
-      })),
-    );
-    const toSpot = (spot) => toList("aged", spot.least, spot.most, spot.status);
+    const fitsColumns = width > 560 && (width - COLUMN_MARGINS) / lanes.length >= NARROWEST_COLUMN;
+    const layout = (fitsColumns ? asColumns : asRows)({ lanes, bands, time, cycle, width });
+    const spots = lanes.flatMap((lane) => spotsIn(lane, site.issues.age, layout, cycle.p85));
     return {
       ...layout.options,
       marks: [...layout.marks, dots(spots, DOT, colourOf)],
-      targets: spots.map((spot) =>
-        spotTarget(
-          site,
-          spot,
-          () => `now in ${spot.status}`,
-          () => toSpot(spot),
-        ),
-      ),
+      targets: spots.map((spot) => targetOf(site, spot)),
     };
   }
-  return html`<${Chart} title="Issues in progress by status and age" draw=${draw} />`;
+  const legend = { ...(cycle.count > 0 && DOT_LEGEND), ...(bands.length > 0 && BAND_LEGEND) };
+  return html`<${Chart} title="Issues in progress by status and age" draw=${draw} /><${Legend} entries=${legend} />`;
 }
 
-/** Issues of about one age stand side by side. Where their lane is too narrow for that, they share dots by age. */
-function swarm(issues, ages, { place, laneWidth }, limit) {
-  const room = Math.max(Math.floor((0.85 * laneWidth) / DOT), 1);
-  const rowOf = (issue) => 2 * Math.floor(place(ages[issue]) / DOT) + (ages[issue] > limit);
-  return spotsOf(issues, ages, rowOf).flatMap((row) => {
-    const count = Math.min(row.issues.length, room);
-    const seatOf = (issue) =>
-      Math.min(Math.floor((count * (ages[issue] - row.least)) / (row.most - row.least || 1)), count - 1);
-    const seats = spotsOf(row.issues, ages, row.issues.length <= room ? (issue) => issue : seatOf);
-    return seats.map((seat, at) => ({ ...seat, offset: ((at - (seats.length - 1) / 2) * DOT) / laneWidth }));
+function lanesOf(slice) {
+  const byStatus = groupBy(slice.inProgress, (issue) => textAt(slice.site.issues.status, issue));
+  const leaving = agesOnLeaving(slice);
+  const statuses = inStageOrder(slice, byStatus.keys());
+  return statuses.map((status, at) => ({ status, at, issues: byStatus.get(status), leaving: leaving.get(status) }));
+}
+
+function bandsOf({ at, leaving }, oldestShown) {
+  if (!leaving) return [];
+  const p50 = Math.min(leaving.p50, oldestShown);
+  const p85 = Math.min(leaving.p85, oldestShown);
+  return [
+    { at, from: 0, to: p50, colour: "var(--pace-50)" },
+    { at, from: p50, to: p85, colour: "var(--pace-85)" },
+  ];
+}
+
+/** Issues of about one age stand side by side. Where the lane is too narrow for that, they share a bar across it. */
+function spotsIn(lane, ages, { place, point, laneWidth }, overdueAge) {
+  const seats = Math.max(Math.floor((0.85 * laneWidth) / DOT), 1);
+  const seatAt = (seat, taken) => lane.at + 0.5 + ((seat - (taken - 1) / 2) * DOT) / laneWidth;
+  const rowOf = (issue) => 2 * Math.floor(place(ages[issue]) / DOT) + (ages[issue] > overdueAge);
+  return spotsOf(lane.issues, ages, rowOf).flatMap((row) => {
+    if (row.issues.length > seats) {
+      const start = point(seatAt(0, seats), row.most);
+      const end = point(seatAt(seats - 1, seats), row.most);
+      return { ...row, ...start, end, lane };
+    }
+    const singles = spotsOf(row.issues, ages, (issue) => issue);
+    return singles.map((spot, seat) => ({ ...spot, ...point(seatAt(seat, singles.length), spot.most), lane }));
   });
 }
 
-function across({ statuses, counts, time, finished, width }) {
+function targetOf(site, spot) {
+  const { status, leaving } = spot.lane;
+  return spotTarget(site, spot, {
+    where: () => `now in ${status}`,
+    note: () =>
+      leaving && `Of ${counted(leaving.count, "finished issue")}, 85% had left it by ${duration(leaving.p85)}`,
+    toSpot: () => toList("aged", spot.least, spot.most, status),
+  });
+}
+
+function asColumns({ lanes, bands, time, cycle, width }) {
   const height = 380;
-  const laneWidth = (width - 148) / statuses.length;
+  const laneWidth = (width - COLUMN_MARGINS) / lanes.length;
   const place = placeOn(time, [0, height - 90]);
+  const statuses = lanes.map((lane) => lane.status);
   const labels = onTwoLines(statuses, Math.floor(laneWidth / PIXELS_PER_LETTER));
-  const lanes = d3.range(statuses.length);
-  const underLane = { x: (lane) => lane + 0.5, frameAnchor: "bottom" };
+  const column = { x1: "at", x2: ({ at }) => at + 1, insetLeft: 2, insetRight: 2 };
+  const underneath = { x: ({ at }) => at + 0.5, frameAnchor: "bottom" };
   return {
     place,
     laneWidth,
-    point: (lane, age) => ({ x: lane, y: age }),
+    point: (inLane, age) => ({ x: inLane, y: age }),
     options: {
       height,
       marginRight: 104,
@@ -84,29 +117,24 @@ function across({ statuses, counts, time, finished, width }) {
       y: { ...time, insetBottom: 6 },
     },
     marks: [
-      Plot.rect(lanes, {
-        x1: (lane) => lane,
-        x2: (lane) => lane + 1,
-        insetLeft: 2,
-        insetRight: 2,
-        fill: "var(--wash)",
-      }),
-      Plot.text(lanes, { ...underLane, text: (lane) => labels[lane], lineAnchor: "top", dy: 24, fill: "var(--ink)" }),
-      Plot.text(lanes, { ...underLane, text: (lane) => counted(counts[lane], "issue"), dy: 18 }),
-      levelLines(levelsThatFit(finished, place, 14), true),
+      Plot.rect(lanes, { ...column, fill: "var(--wash)" }),
+      Plot.rect(bands, { ...column, y1: "from", y2: "to", fill: "colour", className: "bands" }),
+      Plot.text(lanes, { ...underneath, text: labels, lineAnchor: "top", dy: 24, fill: "var(--ink)" }),
+      Plot.text(lanes, { ...underneath, text: (lane) => counted(lane.issues.length, "issue"), dy: 18 }),
+      percentileLines(percentilesThatFit(cycle, place, 14), true),
     ],
   };
 }
 
-function down({ statuses, counts, time, finished, width }) {
+function asRows({ lanes, bands, time, cycle, width }) {
   const place = placeOn(time, [0, width - 30]);
+  const statuses = lanes.map((lane) => lane.status);
   const labels = shortened(statuses, Math.floor((width - 80) / PIXELS_PER_LETTER));
-  const lanes = d3.range(statuses.length);
-  const levels = levelsThatFit(finished, place, 34);
+  const row = { y1: ({ at }) => at + ROW_START, y2: ({ at }) => at + ROW_START + ROW_SHARE };
   return {
     place,
-    laneWidth: ROW_HEIGHT * 0.55,
-    point: (lane, age) => ({ x: age, y: Math.floor(lane) + 0.35 + 0.55 * (lane % 1) }),
+    laneWidth: ROW_HEIGHT * ROW_SHARE,
+    point: (inLane, age) => ({ x: age, y: Math.floor(inLane) + ROW_START + ROW_SHARE * (inLane % 1) }),
     options: {
       height: 70 + ROW_HEIGHT * lanes.length,
       marginLeft: 10,
@@ -115,11 +143,12 @@ function down({ statuses, counts, time, finished, width }) {
       y: { domain: [lanes.length, 0], axis: null },
     },
     marks: [
-      Plot.rect(lanes, { y1: (lane) => lane + 0.35, y2: (lane) => lane + 0.9, fill: "var(--wash)" }),
-      uprightLevelLines(levels, "days"),
+      Plot.rect(lanes, { ...row, fill: "var(--wash)" }),
+      Plot.rect(bands, { ...row, x1: "from", x2: "to", fill: "colour", className: "bands" }),
+      uprightPercentileLines(percentilesThatFit(cycle, place, 34), "days"),
       Plot.text(lanes, {
-        y: (lane) => lane + 0.21,
-        text: (lane) => `${labels[lane]} (${whole(counts[lane])})`,
+        y: ({ at }) => at + 0.21,
+        text: ({ at, issues }) => `${labels[at]} (${whole(issues.length)})`,
         frameAnchor: "left",
         fill: "var(--ink)",
         stroke: "var(--card)",

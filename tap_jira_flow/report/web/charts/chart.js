@@ -3,7 +3,7 @@
 // `draw(width)` gives Plot's options, and `targets`. A target has `x` and `y`, each a value or the two ends of a
 // stretch; one left out spans the plot. `tip()` gives its lines of text, and `to()` the view behind it.
 
-import { describe, nearest, nextInDirection } from "#charts/targets";
+import { boxOf, nearest, nextInDirection } from "#charts/targets";
 import { go } from "#ui/address";
 import { html, Printing } from "#ui/html";
 import { useContext, useLayoutEffect, useRef, useState } from "#vendor/hooks";
@@ -81,8 +81,9 @@ function plot(holder, draw, width) {
   const { targets = [], ...options } = draw(width);
   const svg = Plot.plot({ width, height: 260, marginTop: 28, marginLeft: 44, className: "plot", ...options });
   holder.replaceChildren(svg);
-  const [x, y] = [svg.scale("x"), svg.scale("y")];
-  return targets.map((target) => describe(target, x, y));
+  const xScale = svg.scale("x");
+  const yScale = svg.scale("y");
+  return targets.map((target) => boxOf(target, xScale, yScale));
 }
 
 function Tip({ box, width }) {

@@ -10,7 +10,7 @@ import { html } from "#ui/html";
 import { Empty, Swatch } from "#ui/parts";
 
 const BAND_COLOURS = 9;
-const WAITING_COLOURS = 3;
+const TO_DO_COLOURS = 3;
 
 /** A day's value holds from its start to its end, so the last is given twice. */
 export const steps = (days, values) => [...days, days.at(-1) + 1].map((day, at) => [day, values[at] ?? values.at(-1)]);
@@ -41,13 +41,15 @@ const bandTitle = (status) => (status === DONE ? "Done" : status);
 
 /** To Do statuses are grey, and the done band green. */
 function coloured(site, bands) {
-  const waiting = bands.filter(({ status }) => site.categories.get(status) === "new");
-  const working = bands.filter((band) => band.status !== DONE && !waiting.includes(band));
-  return bands.map((band) => {
-    let colour = `var(--band-${working.indexOf(band) % BAND_COLOURS})`;
-    if (waiting.includes(band)) colour = `var(--queue-${waiting.indexOf(band) % WAITING_COLOURS})`;
-    return { ...band, colour: band.status === DONE ? "var(--done-pale)" : colour };
-  });
+  const isToDo = (band) => site.categories.get(band.status) === "new";
+  const toDo = bands.filter(isToDo);
+  const working = bands.filter((band) => band.status !== DONE && !isToDo(band));
+  function colourOf(band) {
+    if (band.status === DONE) return "var(--done-pale)";
+    if (isToDo(band)) return `var(--queue-${toDo.indexOf(band) % TO_DO_COLOURS})`;
+    return `var(--band-${working.indexOf(band) % BAND_COLOURS})`;
+  }
+  return bands.map((band) => ({ ...band, colour: colourOf(band) }));
 }
 
 /** Shows the days from the position `from` on. The done band rises from the foot of the axis. */
@@ -58,7 +60,8 @@ export function CumulativeFlow({ site, flow, from }) {
     .map((band) => ({ ...band, counts: band.counts.slice(from) }))
     .filter((band) => band.counts.some(Boolean));
   if (bands.length === 0) return html`<${Empty}>No issue was open in these dates.<//>`;
-  const stack = stacked(bands.filter((band) => !hidden.includes(band.status)).reverse(), days.length);
+  const shown = bands.filter((band) => !hidden.includes(band.status));
+  const stack = stacked(shown.toReversed(), days.length);
   const floor = stack[0]?.status === DONE ? d3.min(stack[0].counts) : 0;
   function draw(width) {
     const y = countScale(d3.max(stack.at(-1)?.tops ?? [1]), "Issues", floor);
@@ -105,7 +108,8 @@ function BandSwitches({ site, bands, hidden }) {
     </button>`;
   const statuses = bands.map((band) => band.status);
   const notInProgress = statuses.filter((status) => status === DONE || site.categories.get(status) === "new");
-  const [title, hide] = hidden.length > 0 ? ["Show all", null] : ["Hide To Do and Done", notInProgress];
+  const title = hidden.length > 0 ? "Show all" : "Hide To Do and Done";
+  const hide = hidden.length > 0 ? null : notInProgress;
   return html`<p class="legend">
     ${bands.map(bandSwitch)}<button class="plain" onClick=${() => adjust({ hide })}>${title}</button>
   </p>`;

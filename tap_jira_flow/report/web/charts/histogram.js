@@ -2,8 +2,8 @@
 
 import { Chart } from "#charts/chart";
 import { spotsOf } from "#charts/dots";
-import { baseline, countScale, levelsThatFit, unitFor, uprightLevelLines } from "#charts/scales";
-import { isKnown } from "#facts/tables";
+import { baseline, countScale, percentilesThatFit, unitFor, uprightPercentileLines } from "#charts/scales";
+import { withValue } from "#facts/tables";
 import { amount, counted, percent } from "#text/format";
 import { toList } from "#ui/address";
 import { html } from "#ui/html";
@@ -12,13 +12,14 @@ const PIXELS_PER_BAR = 22;
 
 export function Histogram({ slice, clock, spread }) {
   const times = slice.site.issues[clock];
-  const timed = slice.finished.filter((issue) => isKnown(times[issue]));
+  const timed = withValue(times, slice.finished);
   function draw(width) {
     const { bars, step, perDay, name } = binned(timed, times, spread, width);
     const end = Math.max(bars.at(-1).x2, 4 * step);
     const isTick = (tick) => tick % step === 0 && !(bars.at(-1).isTail && tick === end);
     const ticks = d3.ticks(0, end, width / 70).filter(isTick);
-    const levels = levelsThatFit(spread, (days) => ((days * perDay) / end) * (width - 64), 34);
+    const place = d3.scaleLinear([0, end / perDay], [0, width - 64]);
+    const percentiles = percentilesThatFit(spread, place, 34);
     const extent = (bar) => (bar.isTail ? `Over ${amount(bar.x1)}` : `${amount(bar.x1)} to ${amount(bar.x2)}`);
     const fill = (bar) => (bar.isTail ? "var(--mark-pale)" : "var(--mark)");
     const tallest = d3.max(bars, (bar) => bar.count);
@@ -31,7 +32,7 @@ export function Histogram({ slice, clock, spread }) {
       marks: [
         Plot.rectY(bars, { x1: "x1", x2: "x2", y: "count", insetRight: 1, fill }),
         baseline(),
-        uprightLevelLines(levels, (level) => level.days * perDay),
+        uprightPercentileLines(percentiles, ({ days }) => days * perDay),
       ],
       targets: bars.map((bar) => ({
         x: [bar.x1, bar.x2],
@@ -48,8 +49,9 @@ function binned(issues, times, spread, width) {
   const reach = Math.min(spread.p100, 1.5 * spread.p95);
   const { perDay, name } = unitFor(reach);
   const step = Math.max(d3.tickStep(0, Math.max(reach * perDay, 1), width / PIXELS_PER_BAR), 1);
-  const tail = Math.max(Math.ceil((reach * perDay) / step), 1);
-  const barOf = (days) => Math.min(Math.max(Math.ceil((days * perDay) / step) - 1, 0), tail);
+  const stepsTo = (days) => Math.max(Math.ceil((days * perDay) / step), 1);
+  const tail = stepsTo(reach);
+  const barOf = (days) => Math.min(stepsTo(days) - 1, tail);
   const bars = spotsOf(issues, times, (issue) => barOf(times[issue])).map((bar) => {
     const at = barOf(bar.least);
     return { ...bar, x1: at * step, x2: (at + 1) * step, count: bar.issues.length, isTail: at === tail };

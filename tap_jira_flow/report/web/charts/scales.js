@@ -11,26 +11,26 @@ const UNITS = [
   { perDay: 24, name: "Hours" },
   { perDay: 24 * 60, name: "Minutes" },
 ];
-const TICK_RULES = [
-  () => true,
-  (day) => day === mondayOf(day),
-  (day) => day === mondayOf(day) && Math.floor(day / 7) % 2 === 0,
-  ...[1, 2, 3, 6, 12, 24, 60, 240].map(
-    (months) => (day) => day === firstOfMonth(day) && monthNumber(day) % months === 0,
-  ),
-];
-const RULES_BY_DAY = 3;
+const HALO = { stroke: "var(--card)", strokeWidth: 3, strokeOpacity: 0.7 }; // Lets a line show over other marks.
+const ROUND_NUMBERS = d3.range(8).flatMap((power) => [1, 2, 5].map((digit) => digit * 10 ** power));
+const SMALLEST_TICK_GAP = 0.12; // As a share of the axis.
 
 const monthNumber = (day) => yearOf(day) * 12 + dateOf(day).getUTCMonth();
+const isMonday = (day) => day === mondayOf(day);
+const everyMonths = (months) => (day) => day === firstOfMonth(day) && monthNumber(day) % months === 0;
+// Which days get a tick, from the densest choice to the sparsest.
+const DAY_RULES = [() => true, isMonday, (day) => isMonday(day) && Math.floor(day / 7) % 2 === 0];
+const MONTH_RULES = [1, 2, 3, 6, 12, 24, 60, 240].map(everyMonths);
 
 export function dayScale(firstDay, lastDay, width) {
   const days = daysFrom(firstDay, lastDay);
   const most = Math.max((width - 60) / PIXELS_PER_DATE, 2);
-  const rule = TICK_RULES.findIndex((isTick) => days.filter(isTick).length <= most);
-  const ticks = days.filter(TICK_RULES.at(rule));
+  const fits = (isTick) => days.filter(isTick).length <= most;
+  const rule = [...DAY_RULES, ...MONTH_RULES].find(fits) ?? MONTH_RULES.at(-1);
+  const ticks = days.filter(rule);
   const isNewYear = (day, at) => at === 0 || yearOf(day) !== yearOf(ticks[at - 1]);
   const asMonth = (day, at) => (isNewYear(day, at) ? `${monthOf(day)} ${yearOf(day)}` : monthOf(day));
-  const tickFormat = rule >= 0 && rule < RULES_BY_DAY ? shortDay : asMonth;
+  const tickFormat = DAY_RULES.includes(rule) ? shortDay : asMonth;
   return { type: "linear", domain: [firstDay, lastDay + 1], ticks, tickFormat, label: null, tickSize: 4 };
 }
 
@@ -73,8 +73,8 @@ export function timeScale(longest, typical) {
 function roundTicks({ constant, domain }, perDay) {
   const place = d3.scaleSymlog(domain, [0, 1]).constant(constant);
   const ticks = [0];
-  for (const days of d3.range(8).flatMap((power) => [1, 2, 5].map((digit) => (digit * 10 ** power) / perDay))) {
-    if (days <= domain[1] && place(days) - place(ticks.at(-1)) > 0.08) ticks.push(days);
+  for (const days of ROUND_NUMBERS.map((number) => number / perDay)) {
+    if (days <= domain[1] && place(days) - place(ticks.at(-1)) > SMALLEST_TICK_GAP) ticks.push(days);
   }
   return ticks;
 }
@@ -85,37 +85,32 @@ export const placeOn = (scale, pixels) =>
     : d3.scaleLinear(scale.domain, pixels);
 
 /** The percentiles whose labels have room, the 85th before all others. */
-export function levelsThatFit(spread, place, gap) {
+export function percentilesThatFit(spread, place, gap) {
   const kept = [];
   if (spread.count === 0) return kept;
   for (const level of [85, 50, 95, 70]) {
     const days = spread[`p${level}`];
-    if (kept.every((other) => Math.abs(place(other.days) - place(days)) >= gap)) {
-      kept.push({
-        level,
-        days,
-
-        colour: level === 85 ? "var(--signal)" : "var(--muted)",
-      });
-    }
+    const hasRoom = kept.every((other) => Math.abs(place(other.days) - place(days)) >= gap);
+    if (hasRoom) kept.push({ level, days, colour: level === 85 ? "var(--signal)" : "var(--muted)" });
   }
   return kept;
 }
 
 /** Lines across the plot, labelled in its right margin. */
-export function levelLines(levels, isWide) {
+export function percentileLines(percentiles, isWide) {
   const text = ({ level, days }) => (isWide ? `${level}%: ${duration(days)}` : `${level}%`);
   return [
-    Plot.ruleY(levels, { y: "days", stroke: "var(--card)", strokeWidth: 3, strokeOpacity: 0.7 }), // Shows over dots.
-    Plot.ruleY(levels, { y: "days", stroke: "colour", strokeDasharray: "4 3" }),
-    Plot.text(levels, { y: "days", text, fill: "colour", frameAnchor: "right", textAnchor: "start", dx: 6 }),
+    Plot.ruleY(percentiles, { y: "days", ...HALO }),
+    Plot.ruleY(percentiles, { y: "days", stroke: "colour", strokeDasharray: "4 3" }),
+    Plot.text(percentiles, { y: "days", text, fill: "colour", frameAnchor: "right", textAnchor: "start", dx: 6 }),
   ];
 }
 
 /** Lines down the plot, labelled above it. */
-export const uprightLevelLines = (levels, x) => [
-  Plot.ruleX(levels, { x, stroke: "colour", strokeDasharray: "4 3" }),
-  Plot.text(levels, { x, text: ({ level }) => `${level}%`, fill: "colour", frameAnchor: "top", dy: -14 }),
+export const uprightPercentileLines = (percentiles, x) => [
+  Plot.ruleX(percentiles, { x, ...HALO }),
+  Plot.ruleX(percentiles, { x, stroke: "colour", strokeDasharray: "4 3" }),
+  Plot.text(percentiles, { x, text: ({ level }) => `${level}%`, fill: "colour", frameAnchor: "top", dy: -14 }),
 ];
 
 export const baseline = () => Plot.ruleY([0], { stroke: "var(--axis)" });

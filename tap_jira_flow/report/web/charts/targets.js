@@ -4,7 +4,7 @@ const REACH = 24; // Pixels: about half a fingertip.
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /** The target's box, in pixels. */
-export function describe(target, xScale, yScale) {
+export function boxOf(target, xScale, yScale) {
   const [left, right] = extent(target.x, xScale);
   const [top, bottom] = extent(target.y, yScale);
   return { target, left, right, top, bottom };

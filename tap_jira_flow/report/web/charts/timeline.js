@@ -20,12 +20,12 @@ const LEGEND = {
 };
 
 export function Timeline({ site, issue, visits, clocks, calendar }) {
-  const lastEvent = Math.max(visits.at(-1).entered_at, issue.ended_at);
-  const end = isKnown(lastEvent) ? lastEvent : Math.max(site.context.synced_at, visits.at(-1).entered_at);
+  const endedAt = isKnown(issue.ended_at) ? issue.ended_at : site.context.synced_at;
+  const end = Math.max(endedAt, visits.at(-1).entered_at);
   const rows = rowsOf(site, issue, visits, clocks);
   const bars = rows.flatMap((row, at) => row.bars.map((bar) => ({ ...row, ...bar, at })));
   const start = d3.min(bars, (bar) => Math.min(bar.from, isKnown(bar.to) ? bar.to : end));
-
+  const clockEnds = clocks.flatMap((clock) => [clock.from, clock.to]);
   const x = (instant) => inDays(site.calendar, isKnown(instant) ? instant : end);
   const left = (bar) => x(bar.from);
   const right = (bar) => x(bar.to);
@@ -41,10 +41,7 @@ export function Timeline({ site, issue, visits, clocks, calendar }) {
       y: rowScale(rows, marginLeft),
       marks: [
         Plot.rect(daysOff, { x1: (day) => x(day.began_at), x2: (day) => x(day.ended_at), fill: "var(--wash-deep)" }),
-        Plot.ruleX(
-          clocks.flatMap((clock) => [clock.from, clock.to]),
-          { x, stroke: "var(--axis)", strokeDasharray: "2 3" },
-        ),
+        Plot.ruleX(clockEnds, { x, stroke: "var(--axis)", strokeDasharray: "2 3" }),
         barMarks(bars, left, right),
       ],
       targets: bars.map((bar) => ({
@@ -79,7 +76,7 @@ function rowsOf(site, issue, visits, clocks) {
     .groups(visits, (visit) => visit.status)
     .map(([status, own]) => ({
       title: status,
-      colour: COLOURS[site.categories.get(status)] ?? "var(--mark)",
+      colour: COLOURS[own[0].category] ?? "var(--mark)",
       thickness: 0.5,
       bars: own.map((visit) => ({ from: visit.entered_at, to: visit.exited_at })),
     }));
@@ -113,10 +110,8 @@ function barMarks(bars, left, right) {
 }
 
 function rowScale(rows, marginLeft) {
-  const labels = shortened(
-    rows.map((row) => row.title),
-    Math.floor(marginLeft / 7),
-  );
+  const titles = rows.map((row) => row.title);
+  const labels = shortened(titles, Math.floor(marginLeft / 7));
   return {
     domain: [rows.length, 0],
     ticks: d3.range(0.5, rows.length),

@@ -1,7 +1,7 @@
 // Finished work over time: how long it took, and how much there was.
 
 import { Chart } from "#charts/chart";
-import { baseline, countScale, dayScale, timeScale } from "#charts/scales";
+import { baseline, countScale, dayScale, isLongTailed, timeScale } from "#charts/scales";
 import { isoDay } from "#facts/calendar";
 import { greatest } from "#measures/statistics";
 import { FEWEST_TO_PLOT, meanCount, WEEKS_COMPARED, wholeOnly } from "#measures/trend";
@@ -15,13 +15,20 @@ export const TREND_COLOURS = { "85% within": "var(--signal)", "50% within": "var
 const toFinished = (...terms) => toList("finished", ...terms);
 const isPlotted = (point) => point.count >= FEWEST_TO_PLOT;
 
-export const longestIn = (points) => greatest(points.filter(isPlotted), (point) => point.p85);
+export const hasTrend = (points) => points.some(isPlotted);
 
-/** `points` come from `rolling`. Small charts that stand side by side share a legend and `longest`. */
-export function TimeTrend({ slice, clock, points, longest = longestIn(points), isSmall, toPeriod = toFinished }) {
+/** One slow month must not flatten the rest. */
+export function trendScale(points) {
+  const times = points.filter(isPlotted).map((point) => point.p85);
+  const extent = { p85: d3.median(times), p100: d3.max(times) };
+  return timeScale(extent.p100, isLongTailed(extent) && extent.p85);
+}
+
+/** `points` come from `rolling`. Small charts that stand side by side share a legend and a `scale`. */
+export function TimeTrend({ slice, clock, points, scale, isSmall, toPeriod = toFinished }) {
   const plotted = points.filter(isPlotted);
   if (plotted.length === 0) {
-    return html`<${Empty}>A trend needs ${FEWEST_TO_PLOT} timed issues within ${WEEKS_COMPARED} whole weeks.<//>`;
+    return html`<${Empty}>A trend needs ${FEWEST_TO_PLOT} issues with a ${clock} time in ${WEEKS_COMPARED} whole weeks.<//>`;
   }
   const x = (point) => point.lastDay + 1;
   const line = (level, stroke) => [
@@ -31,7 +38,7 @@ export function TimeTrend({ slice, clock, points, longest = longestIn(points), i
   const draw = (width) => ({
     height: isSmall ? 170 : 240,
     x: dayScale(slice.range.firstDay, slice.range.lastDay, width),
-    y: timeScale(longest),
+    y: scale ?? trendScale(points),
     marks: [baseline(), line("p50", "var(--mark)"), line("p85", "var(--signal)")],
     targets: plotted.map((point) => ({
       x: x(point),
@@ -49,15 +56,13 @@ export function TimeTrend({ slice, clock, points, longest = longestIn(points), i
 
 /** Each bar covers its own period on the axis. */
 export function Throughput({ periods, unit }) {
-  if (!periods.some((period) => period.issues.length)) return html`<${Empty}>Nothing was finished in these dates.<//>`;
+  const most = greatest(periods, (period) => period.issues.length);
+  if (most === 0) return html`<${Empty}>Nothing was finished in these dates.<//>`;
   const mean = meanCount(wholeOnly(periods));
   const draw = (width) => ({
     height: 240,
     x: dayScale(periods[0].firstDay, periods.at(-1).lastDay, width),
-    y: countScale(
-      greatest(periods, (period) => period.issues.length),
-      `Issues a ${unit}`,
-    ),
+    y: countScale(most, `Issues a ${unit}`),
     marks: [
       Plot.rectY(periods, {
         className: "bars",

@@ -14,6 +14,7 @@ const PIXELS_PER_DATE = 60;
 /** `unit` is "points" or "issues". */
 export function Velocity({ site, sprints, unit }) {
   const bars = barsOf(sprints, unit);
+  const tallest = d3.max(bars, (bar) => bar.y2);
   const fillOpacity = ({ sprint }) => (sprint.isWhole ? 1 : 0.45);
   function draw(width) {
     const every = Math.ceil((sprints.length * PIXELS_PER_DATE) / (width - 64));
@@ -25,10 +26,7 @@ export function Velocity({ site, sprints, unit }) {
         tickSize: 4,
         label: null,
       },
-      y: countScale(
-        d3.max(bars, (bar) => bar.y2),
-        unit === "points" ? "Points" : "Issues",
-      ),
+      y: countScale(tallest, unit === "points" ? "Points" : "Issues"),
       marks: [
         Plot.rect(bars, { x1: "x1", x2: "x2", y1: "y1", y2: "y2", fill: (bar) => COLOURS[bar.part], fillOpacity }),
         baseline(),

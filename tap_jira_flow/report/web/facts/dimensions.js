@@ -1,7 +1,7 @@
 // The fields by which issues are filtered and compared. An issue with no value in one has the value "".
 
 import { addTo } from "#facts/tables";
-import { naturally } from "#text/format";
+import { inWords, naturally } from "#text/format";
 
 const BUILT_IN = [
   { name: "project", title: "Project", column: "project" },
@@ -20,7 +20,7 @@ export const EXTRA_PREFIX = "field.";
 export function dimensionsOf(issues, extraFields, scopes) {
   const extras = extraFields.map(({ name, column }) => ({
     name: EXTRA_PREFIX + name,
-    title: name[0].toUpperCase() + name.slice(1).replaceAll("_", " "),
+    title: inWords(name),
     column,
     mayBeList: true,
   }));

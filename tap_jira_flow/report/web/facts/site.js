@@ -4,7 +4,7 @@ import { Calendar, DAY_MS } from "#facts/calendar";
 import { dimensionsOf } from "#facts/dimensions";
 import { allRows, isKnown } from "#facts/tables";
 
-const CLOCKS = ["lead", "cycle", "age", "blocked", "waiting"];
+const CLOCK_COLUMNS = ["lead", "cycle", "age", "blocked", "waiting"];
 
 export function siteOf(context, tables) {
   const issues = withClocks(tables.issues);
@@ -14,7 +14,7 @@ export function siteOf(context, tables) {
   const siteStages = stages.filter((stage) => stage.project === null);
   return {
     context,
-    tables,
+    tables: { ...tables, visits: withDone(tables.visits) },
     issues,
     calendar,
     scopes,
@@ -29,11 +29,16 @@ export function siteOf(context, tables) {
 
 /** Clocks become business days again. An issue's end is packed only where that is not its close. */
 function withClocks(issues) {
-  const clocks = CLOCKS.map((name) => [name, issues[`${name}_ms`].map((ms) => ms / DAY_MS)]);
+  const clocks = CLOCK_COLUMNS.map((name) => [name, issues[`${name}_ms`].map((ms) => ms / DAY_MS)]);
   const endedAt = issues.ended_unclosed_at.map((instant, issue) =>
     isKnown(instant) ? instant : issues.closed_at[issue],
   );
   return { ...issues, ...Object.fromEntries(clocks), ended_at: endedAt };
+}
+
+function withDone(visits) {
+  const done = visits.category.words.indexOf("done");
+  return { ...visits, is_done: new Uint8Array(visits.category.codes.map((code) => code === done)) };
 }
 
 const titled = (scope) => ({ ...scope, title: [scope.name, scope.summary].filter(Boolean).join(" ") });

@@ -2,35 +2,43 @@
 
 import { byValue, EXTRA_PREFIX, groupsOf, matching } from "#facts/dimensions";
 import { rangeOf } from "#facts/range";
-import { isKnown, rowsWhere, textAt } from "#facts/tables";
+import { rowsWhere, textAt, withValue } from "#facts/tables";
 import { span } from "#text/format";
 
 const MOST_VALUES_IN_A_NAME = 3;
 
+/** The names in the address on which the slice depends. */
+export const namesThatSlice = (site) => ["from", "to", ...site.dimensions.map(({ name }) => name)];
+
+/** Each `is…` has a 1 or a 0 for every issue of the site. The others are lists of issues. */
 export function sliceOf(site, address) {
   const { issues } = site;
   const filters = site.dimensions
     .map((dimension) => ({ dimension, chosen: address.getAll(dimension.name) }))
     .filter(({ chosen }) => chosen.length > 0);
   const range = rangeOf(site, address.get("from"), address.get("to"));
-  const matches = matching(issues.length, filters);
-  const counted = matches.map((match, issue) => match & issues.counts[issue]);
-  const all = rowsWhere(issues, (issue) => counted[issue]);
-  const started = all.filter((issue) => isKnown(issues.age[issue]));
-  const isFinished = (issue) =>
-    issues.closed_at[issue] >= range.start && issues.closed_at[issue] < range.end && !issues.is_dropped[issue];
+  const isMatch = matching(issues.length, filters);
+  const isCounted = isMatch.map((match, issue) => match & issues.counts[issue]);
+  const closedInRange = (issue) => issues.closed_at[issue] >= range.start && issues.closed_at[issue] < range.end;
+  const isFinished = isCounted.map((counts, issue) => counts && closedInRange(issue) && !issues.is_dropped[issue]);
+  const all = rowsWhere(issues, (issue) => isCounted[issue]);
+  const started = withValue(issues.age, all);
   return {
     site,
     filters,
     range,
-    matches, // Sprints hold issues that do not count, too.
-    counted,
+    isMatch, // Sprints hold issues that do not count, too.
+    isCounted,
+    isFinished,
     all,
-    finished: all.filter(isFinished),
+    finished: all.filter((issue) => isFinished[issue]),
     inProgress: started.filter((issue) => !issues.is_parked[issue]),
     parked: started.filter((issue) => issues.is_parked[issue]),
   };
 }
+
+/** The numbers of a table's rows that belong to the slice's issues. */
+export const rowsOf = ({ isCounted }, table) => rowsWhere(table, (row) => isCounted[table.issue[row]]);
 
 /** Whether the issue was open at any time in the range. */
 export function isInRange({ site, range }, issue) {

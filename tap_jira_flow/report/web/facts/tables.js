@@ -2,15 +2,15 @@
 
 export const isKnown = (number) => !Number.isNaN(number);
 
+/** Those of `rows` for which the column has a number. */
+export const withValue = (column, rows) => rows.filter((row) => isKnown(column[row]));
+
 export const textAt = (column, row) => column.words[column.codes[row]];
 
 export function rowAt(table, row) {
   const { length: _length, ...columns } = table;
-  const entries = Object.entries(columns).map(([name, column]) => [
-    name,
-    column.words ? textAt(column, row) : column[row],
-  ]);
-  return Object.fromEntries(entries);
+  const valueIn = (column) => (column.words ? textAt(column, row) : column[row]);
+  return Object.fromEntries(Object.entries(columns).map(([name, column]) => [name, valueIn(column)]));
 }
 
 export const allRows = (table) => Array.from({ length: table.length }, (_, row) => rowAt(table, row));

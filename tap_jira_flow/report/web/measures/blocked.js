@@ -1,15 +1,14 @@
 // Blocked work: spells under a flag or in a blocked status, and links to unfinished issues.
 
-import { addTo, isKnown, rowAt, rowsWhere, textAt } from "#facts/tables";
-import { Levels, openOn } from "#measures/levels";
-
-const rowsOf = ({ counted }, table) => rowsWhere(table, (row) => counted[table.issue[row]]);
+import { rowsOf } from "#facts/slice";
+import { addTo, isKnown, rowAt, textAt } from "#facts/tables";
+import { DailyTotals, openOn } from "#measures/daily-totals";
 
 export function dailyBlocked(slice) {
   const { spells } = slice.site.tables;
-  const levels = new Levels(slice.site.calendar, slice.range);
-  for (const row of rowsOf(slice, spells)) levels.add(spells.began_at[row], spells.ended_at[row]);
-  return { days: levels.days, counts: levels.totals() };
+  const blocked = new DailyTotals(slice.site.calendar, slice.range);
+  for (const row of rowsOf(slice, spells)) blocked.add(spells.began_at[row], spells.ended_at[row]);
+  return { days: blocked.days, counts: blocked.totals() };
 }
 
 export function blockedOn(slice, day) {

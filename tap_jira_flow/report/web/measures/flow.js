@@ -2,7 +2,7 @@
 
 import { inStageOrder } from "#facts/slice";
 import { isKnown, rowsWhere, textAt } from "#facts/tables";
-import { Levels, openOn } from "#measures/levels";
+import { DailyTotals, openOn } from "#measures/daily-totals";
 
 /** The one band of all the done statuses. No status has an empty name. */
 export const DONE = "";
@@ -18,21 +18,19 @@ function progressEndedAt({ tables, issues }, row) {
 }
 
 /** The visits of the slice's issues, but for those that ended before the range. */
-function visitsOf({ site, counted, range }) {
-  const { issue } = site.tables.visits;
-  return rowsWhere(
-    site.tables.visits,
-    (row) => counted[issue[row]] && !(site.issues.ended_at[issue[row]] < range.start),
-  );
+function visitsOf({ site, isCounted, range }) {
+  const { visits } = site.tables;
+  const isInView = (issue) => isCounted[issue] && !(site.issues.ended_at[issue] < range.start);
+  return rowsWhere(visits, (row) => isInView(visits.issue[row]));
 }
 
-const bandOf = (site, status) => (site.categories.get(status) === "done" ? DONE : status);
+const bandOf = (visits, row) => (visits.is_done[row] ? DONE : textAt(visits.status, row));
 
 export function dailyWip(slice) {
   const { site, range } = slice;
   const { visits } = site.tables;
-  const wip = new Levels(site.calendar, range);
-  const parked = new Levels(site.calendar, range);
+  const wip = new DailyTotals(site.calendar, range);
+  const parked = new DailyTotals(site.calendar, range);
   for (const row of visitsOf(slice)) {
     if (visits.is_wip[row]) wip.add(visits.entered_at[row], progressEndedAt(site, row));
     if (visits.is_parked[row]) parked.add(visits.entered_at[row], progressEndedAt(site, row));
@@ -53,15 +51,19 @@ export function inProgressOn(slice, day) {
 export function cumulativeFlow(slice) {
   const { site, range } = slice;
   const { visits } = site.tables;
-  const statuses = visits.status.words.filter((status) => bandOf(site, status) !== DONE);
-  const names = [...inStageOrder(slice, statuses), DONE];
-  const levels = new Map(names.map((name) => [name, new Levels(site.calendar, range)]));
-  const levelsByCode = visits.status.words.map((status) => levels.get(bandOf(site, status)));
+  const done = new DailyTotals(site.calendar, range);
+  const byCode = visits.status.words.map(() => new DailyTotals(site.calendar, range));
   for (const row of visitsOf(slice)) {
-    levelsByCode[visits.status.codes[row]].add(visits.entered_at[row], exitedAt(visits, row));
+    const band = visits.is_done[row] ? done : byCode[visits.status.codes[row]];
+    band.add(visits.entered_at[row], exitedAt(visits, row));
   }
-  const bands = names.map((status) => ({ status, counts: levels.get(status).totals() }));
-  return { days: levels.get(DONE).days, bands: bands.filter((band) => band.counts.some(Boolean)) };
+  const byStatus = new Map(visits.status.words.map((status, code) => [status, byCode[code]]));
+  const bands = inStageOrder(slice, byStatus.keys()).map((status) => ({
+    status,
+    counts: byStatus.get(status).totals(),
+  }));
+  bands.push({ status: DONE, counts: done.totals() });
+  return { days: done.days, bands: bands.filter((band) => band.counts.some(Boolean)) };
 }
 
 export function inBandOn(slice, band, day) {
@@ -70,6 +72,6 @@ export function inBandOn(slice, band, day) {
   const isOpen = openOn(site.calendar, day, range.knownEnd);
   return visitsOf(slice)
     .filter((row) => isOpen(visits.entered_at[row], exitedAt(visits, row)))
-    .filter((row) => bandOf(site, textAt(visits.status, row)) === band)
+    .filter((row) => bandOf(visits, row) === band)
     .map((row) => visits.issue[row]);
 }

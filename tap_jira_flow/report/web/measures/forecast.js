@@ -2,7 +2,7 @@
 
 import { matching } from "#facts/dimensions";
 import { allRows, firstAtLeast, rowAt, rowsWhere, textAt } from "#facts/tables";
-import { LEVELS } from "#measures/statistics";
+import { PERCENTILES } from "#measures/statistics";
 
 const FORECAST_DIMENSIONS = ["project", "team", "type"];
 
@@ -36,15 +36,16 @@ function sharedValue(column, issues) {
 }
 
 /** For each confidence, the days ahead and the issues finished by the end of each. */
-function curvesOf(table, slice) {
-  const first = firstAtLeast(table.slice, slice);
-  const length = (firstAtLeast(table.slice, slice + 1) - first) / LEVELS.length;
-  if (length === 0) return [];
-  return LEVELS.map((_, at) => {
-    const from = first + at * length;
-    const part = (column) => column.subarray(from, from + length);
-    return { confidence: table.confidence[from], days: part(table.day), atLeast: part(table.at_least) };
-  });
+function curvesOf(runs, slice) {
+  const curves = PERCENTILES.map((confidence) => ({ confidence, days: [], atLeast: [] }));
+  for (let row = firstAtLeast(runs.slice, slice); runs.slice[row] === slice; row++) {
+    const curve = curves[PERCENTILES.indexOf(runs.confidence[row])];
+    for (let offset = 0; offset < runs.day_count[row]; offset++) {
+      curve.days.push(runs.day[row] + offset);
+      curve.atLeast.push(runs.at_least[row]);
+    }
+  }
+  return curves.filter((curve) => curve.days.length > 0);
 }
 
 /** NaN if that many will not be finished within the forecast's year. */

@@ -2,19 +2,20 @@
 
 import { parseDay } from "#facts/calendar";
 import { valuesOf } from "#facts/dimensions";
-import { isKnown, rowAt, rowsWhere, textAt } from "#facts/tables";
+import { rowsOf } from "#facts/slice";
+import { isKnown, rowAt, textAt, withValue } from "#facts/tables";
 import { blockedOn, finishedAfterBlocks } from "#measures/blocked";
 import { DONE, inBandOn, inProgressOn } from "#measures/flow";
 import { inScopeOn, scopesOf } from "#measures/scopes";
 import { inSprintOn, membersBySprint, PARTS } from "#measures/sprints";
-import { staysByStatus } from "#measures/statuses";
-import { duration, fullDay, span } from "#text/format";
+import { reopened, staysByStatus } from "#measures/statuses";
+import { durationSpan, fullDay, inWords, span } from "#text/format";
 
 export const CLOCKS = { cycle: "Cycle time", lead: "Lead time" };
 const SCOPE_PARTS = { done: "Done", inProgress: "In progress", remaining: "Remaining" };
 
-const between = (least, most) =>
-  duration(+least) === duration(+most) ? duration(+least) : `${duration(+least)} to ${duration(+most)}`;
+// A list's terms come from the address, as text.
+const between = (least, most) => durationSpan(Number(least), Number(most));
 
 function closedBetween({ site }, issues, from, to) {
   const start = site.calendar.startOf(parseDay(from));
@@ -29,15 +30,14 @@ const LISTS = {
     return {
       title: from ? `Finished ${span(parseDay(from), parseDay(to))}` : "Finished",
       kind: "finished",
-      issues: clock === "cycle" ? issues.filter((issue) => isKnown(slice.site.issues.cycle[issue])) : issues,
+      issues: clock === "cycle" ? withValue(slice.site.issues.cycle, issues) : issues,
     };
   },
   took(slice, clock, least, most, from, to) {
     if (!Object.hasOwn(CLOCKS, clock)) return null;
     const times = slice.site.issues[clock];
-    const issues = LISTS.finished(slice, from, to).issues.filter(
-      (issue) => times[issue] >= least && times[issue] <= most,
-    );
+    const finished = LISTS.finished(slice, from, to).issues;
+    const issues = finished.filter((issue) => times[issue] >= least && times[issue] <= most);
     return { title: `${CLOCKS[clock]} of ${between(least, most)}`, kind: "finished", sort: `-${clock}`, issues };
   },
   open: (slice) => ({ title: "In progress", kind: "open", issues: slice.inProgress }),
@@ -94,24 +94,16 @@ const LISTS = {
   },
   "scope-day"(slice, id, day) {
     const scope = slice.site.scopes.get(id);
-    return (
-      scope && withDetails(`${scope.title} on ${fullDay(parseDay(day))}`, "day", inScopeOn(slice, id, parseDay(day)))
-    );
+    if (!scope) return null;
+    return withDetails(`${scope.title} on ${fullDay(parseDay(day))}`, "day", inScopeOn(slice, id, parseDay(day)));
   },
-  finding({ site, counted }, finding = "") {
-    const { findings } = site.tables;
-    const rows = rowsWhere(
-      findings,
-      (row) => counted[findings.issue[row]] && textAt(findings.finding, row) === finding,
-    );
+  finding(slice, finding = "") {
+    const { findings } = slice.site.tables;
+    const rows = rowsOf(slice, findings).filter((row) => textAt(findings.finding, row) === finding);
     const details = new Map(rows.map((row) => [findings.issue[row], textAt(findings.advice, row)]));
-    return withDetails(`Finding: ${finding.replaceAll("_", " ")}`, "finding", details);
+    return withDetails(`Finding: ${inWords(finding)}`, "finding", details);
   },
-  reopened: ({ site, finished }) => ({
-    title: "Finished after being reopened",
-    kind: "finished",
-    issues: finished.filter((issue) => site.issues.was_reopened[issue]),
-  }),
+  reopened: (slice) => ({ title: "Finished after being reopened", kind: "finished", issues: reopened(slice) }),
   untimed: ({ site, finished }) => ({
     title: "Finished without starting",
     kind: "finished",
@@ -122,4 +114,4 @@ const LISTS = {
 const withDetails = (title, kind, details) => ({ title, kind, details, issues: [...details.keys()] });
 
 /** Nothing, if the address names a list that this report does not have. */
-export const listOf = (slice, name, terms) => (Object.hasOwn(LISTS, name) ? LISTS[name](slice, ...terms) : null);
+export const listNamed = (slice, name, terms) => (Object.hasOwn(LISTS, name) ? LISTS[name](slice, ...terms) : null);

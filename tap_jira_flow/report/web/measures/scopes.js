@@ -2,14 +2,14 @@
 
 import { isInRange } from "#facts/slice";
 import { groupBy, isKnown, rowsWhere, textAt } from "#facts/tables";
-import { Levels, openOn } from "#measures/levels";
+import { DailyTotals, openOn } from "#measures/daily-totals";
 
 /** A test of whether a row of `scope_issues` puts one of the slice's issues in a scope of that kind now. */
-function isMemberNow({ site, counted }, kind) {
+function isMemberNow({ site, isCounted }, kind) {
   const members = site.tables.scope_issues;
   const isOfKind = members.scope.words.map((id) => id.startsWith(kind) && site.scopes.has(id));
   return (row) =>
-    isOfKind[members.scope.codes[row]] && counted[members.issue[row]] && !isKnown(members.removed_at[row]);
+    isOfKind[members.scope.codes[row]] && isCounted[members.issue[row]] && !isKnown(members.removed_at[row]);
 }
 
 export function hasScopes(slice, kind) {
@@ -38,11 +38,11 @@ function progress(issues, own) {
 }
 
 /** As in flow_scope, dropped work leaves when it ends. */
-function stretchesOf({ site, counted }, id) {
+function stretchesOf({ site, isCounted }, id) {
   const members = site.tables.scope_issues;
   const code = members.scope.words.indexOf(id);
   const orNever = (instant) => (isKnown(instant) ? instant : Number.POSITIVE_INFINITY);
-  return rowsWhere(members, (row) => members.scope.codes[row] === code && counted[members.issue[row]])
+  return rowsWhere(members, (row) => members.scope.codes[row] === code && isCounted[members.issue[row]])
     .map((row) => {
       const issue = members.issue[row];
       const endedAt = orNever(site.issues.ended_at[issue]);
@@ -61,8 +61,8 @@ export function scopeBurnup(slice, id) {
   const settledAt = stretches.reduce((latest, { doneAt, leftAt }) => Math.max(latest, Math.min(doneAt, leftAt)), 0);
   const lastDay = Number.isFinite(settledAt) ? Math.max(calendar.dayOf(settledAt), firstDay) : today;
   const extent = { firstDay, lastDay, knownEnd: Number.POSITIVE_INFINITY };
-  const scope = new Levels(calendar, extent);
-  const done = new Levels(calendar, extent);
+  const scope = new DailyTotals(calendar, extent);
+  const done = new DailyTotals(calendar, extent);
   for (const { addedAt, doneAt, leftAt } of stretches) {
     scope.add(addedAt, leftAt);
     if (doneAt < leftAt) done.add(doneAt, leftAt);

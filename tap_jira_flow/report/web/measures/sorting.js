@@ -8,7 +8,10 @@ export function sorted(rows, valueFor, isDescending) {
   const sign = isDescending ? -1 : 1;
   const known = [];
   const missing = [];
-  for (let at = 0; at < rows.length; at++) (Number.isNaN(keys[at]) ? missing : known).push(at);
+  for (let at = 0; at < rows.length; at++) {
+    if (Number.isNaN(keys[at])) missing.push(at);
+    else known.push(at);
+  }
   known.sort((one, other) => sign * (keys[one] - keys[other]));
   return known.concat(missing).map((at) => rows[at]);
 }

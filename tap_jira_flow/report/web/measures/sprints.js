@@ -1,7 +1,7 @@
 // Adds up what SQL says of each issue in each sprint.
 
 import { groupBy, rowsWhere, textAt } from "#facts/tables";
-import { Levels, openOn } from "#measures/levels";
+import { DailyTotals, openOn } from "#measures/daily-totals";
 import { sum } from "#measures/statistics";
 
 const hasOutcome = (outcome) => (members, row) => textAt(members.outcome, row) === outcome;
@@ -21,9 +21,9 @@ export const PARTS = {
 };
 
 /** The slice's rows of `sprint_issues`, by sprint. */
-export function membersBySprint({ site, matches }) {
+export function membersBySprint({ site, isMatch }) {
   const members = site.tables.sprint_issues;
-  const rows = rowsWhere(members, (row) => matches[members.issue[row]]);
+  const rows = rowsWhere(members, (row) => isMatch[members.issue[row]]);
   return groupBy(rows, (row) => textAt(members.sprint, row));
 }
 
@@ -50,10 +50,10 @@ export function velocity(site, rows) {
   return Object.fromEntries(parts);
 }
 
-function spansOf({ site, matches }, sprint) {
+function spansOf({ site, isMatch }, sprint) {
   const spans = site.tables.sprint_spans;
   const code = spans.sprint.words.indexOf(sprint.id);
-  return rowsWhere(spans, (row) => spans.sprint.codes[row] === code && matches[spans.issue[row]]);
+  return rowsWhere(spans, (row) => spans.sprint.codes[row] === code && isMatch[spans.issue[row]]);
 }
 
 export function sprintBurnup(slice, sprint, unit) {
@@ -61,8 +61,8 @@ export function sprintBurnup(slice, sprint, unit) {
   const spans = tables.sprint_spans;
   const firstDay = calendar.dayOf(sprint.started_at);
   const extent = { firstDay, lastDay: calendar.dayOf(sprint.ended_at), knownEnd: Number.POSITIVE_INFINITY };
-  const scope = new Levels(calendar, extent);
-  const done = new Levels(calendar, extent);
+  const scope = new DailyTotals(calendar, extent);
+  const done = new DailyTotals(calendar, extent);
   for (const row of spansOf(slice, sprint)) {
     const weight = unit === "points" ? spans.points[row] || 0 : 1;
     scope.add(spans.began_at[row], spans.ended_at[row], weight);

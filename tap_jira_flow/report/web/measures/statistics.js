@@ -1,8 +1,9 @@
 // Counting and ranking.
 
-import { isKnown } from "#facts/tables";
+import { isKnown, withValue } from "#facts/tables";
 
-export const LEVELS = [50, 70, 85, 95];
+export const PERCENTILES = [50, 70, 85, 95];
+export const FEWEST_FOR_A_PERCENTILE = 7; // Of fewer issues, the 85th percentile is just the slowest.
 
 /** The known values of a column for these issues, from least to greatest. */
 export function ranked(column, issues) {
@@ -17,7 +18,7 @@ export const percentile = (sorted, level) => sorted[Math.ceil((sorted.length * l
 
 export function spread(column, issues) {
   const sorted = ranked(column, issues);
-  const levels = [...LEVELS, 100].map((level) => [`p${level}`, percentile(sorted, level)]);
+  const levels = [...PERCENTILES, 100].map((level) => [`p${level}`, percentile(sorted, level)]);
   return { count: sorted.length, ...Object.fromEntries(levels) };
 }
 
@@ -36,6 +37,6 @@ export function greatest(items, valueFor) {
 
 /** The share of these issues' cycle time that the column holds, among those for which it is measured. */
 export function shareOfCycle({ issues }, column, finished) {
-  const measured = finished.filter((issue) => isKnown(column[issue]));
+  const measured = withValue(column, finished);
   return sum(measured, (issue) => column[issue]) / sum(measured, (issue) => issues.cycle[issue]);
 }

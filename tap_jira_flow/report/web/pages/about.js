@@ -1,7 +1,8 @@
 // What is doubtful in the data, what was left out, and the definitions behind every figure.
 
-import { groupBy, rowsWhere, textAt } from "#facts/tables";
-import { fullDay, listOf, moment } from "#text/format";
+import { rowsOf } from "#facts/slice";
+import { groupBy, textAt } from "#facts/tables";
+import { fullDay, inWords, listOf, moment } from "#text/format";
 import { toList } from "#ui/address";
 import { countColumn } from "#ui/columns";
 import { html } from "#ui/html";
@@ -39,34 +40,27 @@ export function About({ slice }) {
       reading="Issues of the window whose history or dates are doubtful. Each count leads to its issues, with advice.">
       <${Findings} slice=${slice} />
     <//>
-    ${
-      context.notes.length > 0 &&
-      html`<${Card} title="The transform's notes" reading="For the whole site and window, whatever the filters.">
-      <ul>${context.notes.map((note) => html`<li>${note}</li>`)}</ul>
-    <//>`
-    }
     <${Card} title="How the figures are made"><${Terms} terms=${generalTerms(context)} /><//>
-    ${definitions.map(card)}`;
+    ${definitions.map(card)}
+    ${context.notes.length > 0 && html`<${Notes} notes=${context.notes} />`}`;
 }
 
-function Findings({ slice: { site, counted } }) {
-  const { findings } = site.tables;
-  const rows = rowsWhere(findings, (row) => counted[findings.issue[row]]);
+function Notes({ notes }) {
+  return html`<${Card} title="The transform's notes" reading="For the whole site and window, whatever the filters.">
+    <ul>${notes.map((note) => html`<li>${note}</li>`)}</ul>
+  <//>`;
+}
+
+function Findings({ slice }) {
+  const { findings } = slice.site.tables;
+  const rows = rowsOf(slice, findings);
   const groups = [...groupBy(rows, (row) => textAt(findings.finding, row))];
   if (groups.length === 0) return html`<${Empty}>Nothing doubtful was found in these issues.<//>`;
+  const issueCount = ([, own]) => own.length;
+  const toIssues = ([name]) => toList("finding", name);
   const columns = [
-    {
-      name: "finding",
-      title: "Finding",
-      look: "name",
-      value: ([name]) => name[0].toUpperCase() + name.slice(1).replaceAll("_", " "),
-    },
-    countColumn(
-      "issues",
-      "Issues",
-      ([, own]) => own.length,
-      ([name]) => toList("finding", name),
-    ),
+    { name: "finding", title: "Finding", look: "name", value: ([name]) => inWords(name) },
+    countColumn("issues", "Issues", issueCount, toIssues),
     { name: "meaning", title: "Meaning", look: "wide", value: ([name]) => FINDINGS[name] },
   ];
   return html`<${Table} id="findings" noun="finding" columns=${columns} rows=${groups} sort="-issues" />`;
@@ -80,7 +74,7 @@ function Terms({ terms }) {
 function generalTerms(context) {
   const at = (instant) => moment(instant, context.timezone);
   return {
-    Window: `From ${at(context.window_start)} up to ${at(context.window_end)}. `,
+    Window: `From ${at(context.window_start)} up to ${at(context.window_end)}.`,
     Days: `Those of ${context.timezone}. Weeks start on Monday.`,
     Extracts:
       context.covered_from !== null &&
@@ -94,8 +88,8 @@ function generalTerms(context) {
 
 function titleOf({ projects, teams }, context) {
   if (context.definitions.length === 1) return "Definitions in force";
-  const sharesProject =
-    context.definitions.filter((other) => other.projects.some((key) => projects.includes(key))).length > 1;
+  const overlaps = (other) => other.projects.some((key) => projects.includes(key));
+  const sharesProject = context.definitions.filter(overlaps).length > 1;
   return `Definitions for ${listOf(projects)}${sharesProject ? ` (${listOf(teams)})` : ""}`;
 }
 

@@ -2,10 +2,10 @@
 
 import { DailyCount } from "#charts/daily";
 import { blockedNow, dailyBlocked, finishedAfterBlocks } from "#measures/blocked";
-import { shareOfCycle, spread } from "#measures/statistics";
-import { counted, duration, durationParts, fullDay, percent, whole } from "#text/format";
+import { FEWEST_FOR_A_PERCENTILE, shareOfCycle, spread } from "#measures/statistics";
+import { counted, countedParts, duration, durationParts, fullDay, percent, whole } from "#text/format";
 import { toList } from "#ui/address";
-import { dayColumn } from "#ui/columns";
+import { instantColumn } from "#ui/columns";
 import { html } from "#ui/html";
 import { IssueTable } from "#ui/issue-table";
 import { Card, Tile, Tiles } from "#ui/parts";
@@ -14,12 +14,13 @@ export function Blocked({ slice }) {
   const { site } = slice;
   const now = blockedNow(slice);
   const past = finishedAfterBlocks(slice);
+  const byLinkAlone = now.issues.length - now.spellOf.size;
   const daily = dailyBlocked(slice);
   return html`
     <${Tiles}>
-      <${Tile} title="Blocked now" figure=${[whole(now.issues.length), now.issues.length === 1 ? "issue" : "issues"]}>
+      <${Tile} title="Blocked now" figure=${countedParts(now.issues.length, "issue")}>
         <p>At the last sync, ${fullDay(site.today)}</p>
-        <p>${whole(now.spellOf.size)} by a flag or status, ${whole(now.blockersOf.size)} by a link</p>
+        ${byLinkAlone > 0 && html`<p>${whole(byLinkAlone)} of them only by a link</p>`}
       <//>
       ${past.length > 0 && html`<${Cost} slice=${slice} past=${past} />`}
     <//>
@@ -58,7 +59,7 @@ function Cost({ slice: { site, finished }, past }) {
     <//>
     <${Tile} title="A blocked issue typically lost" figure=${durationParts(lost.p50, "business days")}>
       <p>The median of ${counted(lost.count, "issue")}</p>
-      <p>85% lost ${duration(lost.p85)} or less</p>
+      ${lost.count >= FEWEST_FOR_A_PERCENTILE && html`<p>85% lost ${duration(lost.p85)} or less</p>`}
     <//>`;
 }
 
@@ -66,12 +67,11 @@ function causeColumns(site, { spellOf, blockersOf }) {
   function causes(issue) {
     const spell = spellOf.get(issue);
     const blockers = (blockersOf.get(issue) ?? []).map((key) => key ?? "an issue outside this report");
-    return [spell?.was_flagged && "Flag", spell?.was_in_blocked_status && "Status", ...new Set(blockers)].filter(
-      Boolean,
-    );
+    const own = [spell?.was_flagged && "Flag", spell?.was_in_blocked_status && "Status"].filter(Boolean);
+    return [...own, ...new Set(blockers)];
   }
   return [
     { name: "cause", title: "Blocked by", value: (issue) => causes(issue).join(", ") },
-    dayColumn("since", "Since", (issue) => site.calendar.dayOf(spellOf.get(issue)?.began_at ?? Number.NaN)),
+    instantColumn("since", "Since", site.calendar, (issue) => spellOf.get(issue)?.began_at ?? Number.NaN),
   ];
 }

@@ -1,10 +1,10 @@
 // Projects, teams or the values of any other field, side by side.
 
-import { longestIn, TimeTrend, TREND_COLOURS } from "#charts/trend";
+import { hasTrend, TimeTrend, TREND_COLOURS, trendScale } from "#charts/trend";
 import { isKnown } from "#facts/tables";
 import { compare } from "#measures/compare";
 import { greatest } from "#measures/statistics";
-import { change, FEWEST_TO_PLOT, rolling, wholeOnly } from "#measures/trend";
+import { change, rolling, wholeOnly } from "#measures/trend";
 import { counted, duration, MISSING, rate, sentences, whole } from "#text/format";
 import { option, toList } from "#ui/address";
 import { countColumn, numberColumn, shareColumn, timeColumn } from "#ui/columns";
@@ -15,7 +15,7 @@ import { Table } from "#ui/table";
 const MOST_TRENDS = 6;
 const READING = sentences(
   SPREAD_READING,
-  "Lately is the last whole weeks, up to four, against those before, with their counts.",
+  "Lately compares the last whole weeks, up to four, with as many before; their issues are counted in brackets.",
   "Issues differ in size, so read a gap as a question, not a score.",
 );
 
@@ -26,12 +26,11 @@ export function comparable({ site, finished }) {
 
 export function Compare({ slice }) {
   const dimensions = comparable(slice);
-  if (dimensions.length === 0)
+  if (dimensions.length === 0) {
     return html`<${Empty}>These issues differ in no field, so there is nothing to compare.<//>`;
-  const name = option(
-    "group",
-    dimensions.map((each) => each.name),
-  );
+  }
+  const names = dimensions.map((each) => each.name);
+  const name = option("group", names);
   const dimension = dimensions.find((each) => each.name === name);
   const groups = compare(slice, dimension);
   const choices = dimensions.map((each) => [each.name, each.title]);
@@ -47,12 +46,12 @@ export function Compare({ slice }) {
 function columnsFor({ name, title }, groups) {
   const longest = greatest(groups, (group) => group.cycle.p85);
   const csvOnly = (column) => ({ ...column, only: "csv" });
-  const listOf = (which) => (group) => toList("group", name, group.value, which);
+  const toIssues = (which) => (group) => toList("group", name, group.value, which);
   const spark = (group) => html`<${Spark} weeks=${wholeOnly(group.weeks)} />`;
   const bar = (group) => html`<${SpreadBar} spread=${group.cycle} longest=${longest} />`;
   return [
     { name: "value", title, look: "name", value: (group) => group.label },
-    countColumn("finished", "Finished", (group) => group.finished, listOf("finished")),
+    countColumn("finished", "Finished", (group) => group.finished, toIssues("finished")),
     numberColumn("rate", "A week", (group) => group.perWeek, rate),
     { name: "weeks", title: "Week by week", only: "page", value: (group) => group.perWeek, show: spark },
     { name: "spread", title: "Cycle time", look: "meter", only: "page", value: (group) => group.cycle.p85, show: bar },
@@ -62,7 +61,7 @@ function columnsFor({ name, title }, groups) {
     { ...timeColumn("recent", "85%, lately", (group) => group.recent?.value ?? Number.NaN), show: lately },
     timeColumn("lead", "Lead time, 85%", (group) => group.lead.p85),
     csvOnly(shareColumn("blocked", "Share of cycle time blocked", (group) => group.blockedShare)),
-    countColumn("wip", "In progress", (group) => group.wip, listOf("open")),
+    countColumn("wip", "In progress", (group) => group.wip, toIssues("open")),
   ];
 }
 
@@ -85,20 +84,22 @@ function Spark({ weeks }) {
 
 function Trends({ slice, dimension, groups }) {
   const trends = groups
-    .toSorted((one, other) => other.cycle.count - one.cycle.count)
+    .toSorted((one, other) => other.finished - one.finished)
     .slice(0, MOST_TRENDS)
-    .map((group) => ({ group, points: rolling(group.weeks, slice.site.issues.cycle) }));
-  const longest = greatest(trends, ({ points }) => longestIn(points));
-  if (trends.every(({ points }) => points.every((point) => point.count < FEWEST_TO_PLOT))) return null;
-  const which =
-    groups.length > MOST_TRENDS ? ` These are the ${MOST_TRENDS} with the most issues; the filters choose others.` : "";
+    .map((group) => ({ group, points: rolling(group.weeks, slice.site.issues.cycle) }))
+    .filter(({ points }) => hasTrend(points));
+  if (trends.length === 0) return null;
+  const scale = trendScale(trends.flatMap(({ points }) => points));
+  const reading = sentences(
+    "The issues finished in the four weeks up to each point.",
+    trends.length < groups.length && `Only the ${MOST_TRENDS} largest are drawn, if they have enough issues.`,
+  );
   const trend = ({ group, points }) => html`<figure>
-    <figcaption>${group.label} <small>${counted(group.cycle.count, "timed issue")}</small></figcaption>
-    <${TimeTrend} slice=${slice} clock="cycle" points=${points} longest=${longest} isSmall
+    <figcaption>${group.label} <small>${counted(group.cycle.count, "issue")}</small></figcaption>
+    <${TimeTrend} slice=${slice} clock="cycle" points=${points} scale=${scale} isSmall
       toPeriod=${(...terms) => toList("group", dimension.name, group.value, "finished", ...terms)} />
   </figure>`;
-  return html`<${Card} title="Cycle time trends, on one scale"
-    reading="The issues finished in the four weeks up to each point.${which}">
+  return html`<${Card} title="Cycle time trends, on one scale" reading=${reading}>
     <div class="multiples">${trends.map(trend)}</div>
     <${Legend} entries=${TREND_COLOURS} />
   <//>`;

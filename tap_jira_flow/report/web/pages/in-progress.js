@@ -1,19 +1,18 @@
 // What has started and is still open, at the last sync.
 
 import { Aging } from "#charts/aging";
+import { olderThan } from "#measures/aging";
 import { spread } from "#measures/statistics";
-import { businessTime, counted, fullDay, whole } from "#text/format";
+import { businessTime, counted, fullDay, sentences, whole } from "#text/format";
 import { toList } from "#ui/address";
 import { html } from "#ui/html";
 import { IssueTable, OPEN_COLUMNS } from "#ui/issue-table";
-import { Card, Headline, Legend, Link } from "#ui/parts";
-
-const LEGEND = { "Older than 85% of finished issues got": "var(--signal)", Younger: "var(--mark)" };
+import { Card, Headline, Link } from "#ui/parts";
 
 export function InProgress({ slice }) {
   const { site, inProgress, parked } = slice;
-  const finished = spread(site.issues.cycle, slice.finished);
-  const overdue = inProgress.filter((issue) => site.issues.age[issue] > finished.p85).length;
+  const cycle = spread(site.issues.cycle, slice.finished);
+  const overdue = olderThan(slice, cycle.p85).length;
   const detail = [`At the last sync, ${fullDay(site.today)}, whatever the dates chosen.`];
   if (parked.length > 0) {
     const link = html`<${Link} to=${toList("parked")}>${counted(parked.length, "issue")}<//>`;
@@ -21,19 +20,17 @@ export function InProgress({ slice }) {
   }
   if (inProgress.length === 0) return html`<${Headline} detail=${detail}>Nothing is in progress.<//>`;
   const verb = (count) => (count === 1 ? "is" : "are");
-  const limit = businessTime(finished.p85);
+  const limit = businessTime(cycle.p85);
   const warning = html`<b>${whole(overdue)}</b> ${verb(overdue)} older than ${limit}, within which 85% finish.`;
-  const lines =
-    finished.count > 0 ? ` The lines are the cycle times of ${counted(finished.count, "finished issue")}.` : "";
+  const reading = sentences(
+    "Age runs from the start of work, not from entering the status.",
+    cycle.count > 0 && `The lines are the cycle times of ${counted(cycle.count, "finished issue")}.`,
+  );
   return html`
     <${Headline} detail=${detail}>
       <b>${counted(inProgress.length, "issue")}</b> ${verb(inProgress.length)} in progress. ${overdue > 0 && warning}
     <//>
-    <${Card} title="Aging work in progress"
-      reading="Age runs from the start of work, not from entering the status.${lines}">
-      <${Aging} slice=${slice} finished=${finished} />
-      ${finished.count > 0 && html`<${Legend} entries=${LEGEND} />`}
-    <//>
+    <${Card} title="Aging work in progress" reading=${reading}><${Aging} slice=${slice} cycle=${cycle} /><//>
     <${Card} title="Oldest first">
       <${IssueTable} id="in-progress" site=${site} issues=${inProgress} columns=${OPEN_COLUMNS}
         sort="-age" limit=${15} />

@@ -16,7 +16,7 @@ const SETS = {
   },
   finished: { title: "Finished", sort: "-closed", columns: FINISHED_COLUMNS, issues: (slice) => slice.finished },
   started: { title: "In progress", sort: "-age", columns: OPEN_COLUMNS, issues: (slice) => slice.inProgress },
-  waiting: {
+  unstarted: {
     title: "Not started",
     sort: "created",
     columns: ["type", "status", "assignee", "priority", "created"],

@@ -3,12 +3,14 @@
 import { Throughput, TimeTrend } from "#charts/trend";
 import { isoDay } from "#facts/calendar";
 import { isKnown } from "#facts/tables";
+import { olderThan } from "#measures/aging";
 import { CLOCKS } from "#measures/lists";
-import { spread } from "#measures/statistics";
+import { FEWEST_FOR_A_PERCENTILE, spread } from "#measures/statistics";
 import { change, lastTwoPeriods, p85Of, paceOf, rolling, throughput } from "#measures/trend";
 import {
   businessTime,
   counted,
+  countedParts,
   duration,
   durationParts,
   fullDay,
@@ -23,14 +25,12 @@ import { html } from "#ui/html";
 import { IssueTable, OPEN_COLUMNS } from "#ui/issue-table";
 import { Card, Change, Count, Headline, Link, Tile, Tiles } from "#ui/parts";
 
-const FEWEST_FOR_A_PERCENTILE = 7; // Of fewer issues, the 85th percentile is just the slowest.
-
 export function Overview({ slice }) {
   const { site, finished } = slice;
   const weeks = throughput(slice, "week");
   const periods = finished.length > 0 ? lastTwoPeriods(weeks) : null;
   const cycle = spread(site.issues.cycle, finished);
-  const overdue = slice.inProgress.filter((issue) => site.issues.age[issue] > cycle.p85);
+  const overdue = olderThan(slice, cycle.p85);
   return html`
     <${finished.length > 0 ? Answer : NoAnswer} slice=${slice} cycle=${cycle} />
     <${Tiles}>
@@ -45,8 +45,8 @@ export function Overview({ slice }) {
 function comparison({ recent, previous }) {
   const dates = (period) => span(period.firstDay, period.lastDay);
   return sentences(
-    `The tiles compare ${dates(recent)} with ${dates(previous)}.`,
-    `A change is coloured only if it is more than chance explains.`,
+    `The tiles compare whole weeks: ${dates(recent)} with ${dates(previous)}.`,
+    "A change is coloured only if it is more than chance explains.",
   );
 }
 
@@ -63,7 +63,7 @@ function Trends({ slice, weeks }) {
 
 function Attention({ site, overdue, limit }) {
   return html`<${Card} title="Needs attention"
-    reading="In progress, and already older than 85% of finished issues ever got (${duration(limit)}).">
+    reading="In progress, and already older than ${businessTime(limit)}, within which 85% finish.">
     <${IssueTable} id="attention" site=${site} issues=${overdue} columns=${OPEN_COLUMNS}
       sort="-age" limit=${5} isExcerpt />
   <//>`;
@@ -90,7 +90,9 @@ function Answer({ slice: { site, finished, range }, cycle }) {
     detail.push(html`<${Count} count=${untimed} to=${toList("untimed")} />`);
     detail.push(` (${percent(untimed / finished.length)}) never started, and so ${verb} no cycle time.`);
   }
-  const sinceStart = cycle.count > 0 && html`<b>${businessTime(cycle.p85)}</b> of starting, and within `;
+  // "All 3 issues" would claim a cycle time for one that has none.
+  const hasCycle = finished.length >= FEWEST_FOR_A_PERCENTILE ? cycle.count > 0 : untimed === 0;
+  const sinceStart = hasCycle && html`<b>${businessTime(cycle.p85)}</b> of starting, and within `;
   const sinceCreation = html`<b>${businessTime(lead.p85)}</b> of being created.`;
   return html`<${Headline} detail=${detail}>
     ${subjectFor(finished.length)} finished within ${sinceStart}${sinceCreation}
@@ -131,15 +133,14 @@ function RecentTile({ title, measure, figure, format, moreIsBetter, periods, clo
     /> <span class="unbroken">(${counted(previous.count, "issue")})</span>
   </p>`;
   return html`<${Tile} title=${title} figure=${figure(recent.value)} to=${recent.count > 0 && list}>
-    <p>${counted(recent.count, "issue")} in the last ${weeks === 1 ? "whole week" : `${weeks} whole weeks`}</p>
+    <p>${counted(recent.count, "issue")} in the last ${weeks === 1 ? "week" : `${weeks} weeks`}</p>
     ${isKnown(recent.value + previous.value) && movement}
   <//>`;
 }
 
 function ProgressTile({ slice: { site, inProgress }, overdue, cycle }) {
   const count = inProgress.length;
-  const figure = [whole(count), count === 1 ? "issue" : "issues"];
-  return html`<${Tile} title="In progress" figure=${figure} to=${count > 0 && toList("open")}>
+  return html`<${Tile} title="In progress" figure=${countedParts(count, "issue")} to=${count > 0 && toList("open")}>
     <p>At the last sync, ${fullDay(site.today)}</p>
     ${count > 0 && cycle.count > 0 && html`<p>${whole(overdue.length)} older than ${duration(cycle.p85)}</p>`}
   <//>`;

@@ -2,12 +2,12 @@
 
 import { Burnup } from "#charts/burnup";
 import { Velocity } from "#charts/velocity";
-import { listOf } from "#measures/lists";
+import { listNamed } from "#measures/lists";
 import { boardsOf, PARTS, sprintBurnup, velocity } from "#measures/sprints";
 import { sum } from "#measures/statistics";
 import { amount, counted, naturally, percent, span, tenths } from "#text/format";
-import { option, toList } from "#ui/address";
-import { dayColumn } from "#ui/columns";
+import { chosenFrom, option, toList } from "#ui/address";
+import { instantColumn } from "#ui/columns";
 import { ListTable } from "#ui/dialogs";
 import { html } from "#ui/html";
 import { Card, Count, Empty, Link, Menu, Switch, Tile, Tiles } from "#ui/parts";
@@ -20,23 +20,15 @@ const SPRINTS_AVERAGED = 6;
 export function Sprints({ slice }) {
   const boards = boardsOf(slice);
   if (boards.length === 0) return html`<${Empty}>None of these issues was in a sprint in these dates.<//>`;
-  const boardId = option(
-    "board",
-    boards.map((board) => board.id),
-  );
-  const sprints = boards.find((board) => board.id === boardId).sprints.map((sprint) => measured(slice.site, sprint));
+  const board = chosenFrom("board", boards);
+  const sprints = board.sprints.map((sprint) => measured(slice.site, sprint));
   const hasPoints = sprints.some(({ parts }) => parts.committed.points + parts.completed.points > 0);
   const unit = option("unit", Object.keys(UNITS), hasPoints ? "points" : "issues");
-  const sprintId = option(
-    "sprint",
-    sprints.map((sprint) => sprint.id),
-    sprints.at(-1).id,
-  );
-  const chosen = sprints.find((sprint) => sprint.id === sprintId);
-  const choices = boards.map((board) => [board.id, board.name]).sort((one, other) => naturally(one[1], other[1]));
+  const chosen = chosenFrom("sprint", sprints, sprints.at(-1));
+  const choices = boards.map((each) => [each.id, each.name]).sort((one, other) => naturally(one[1], other[1]));
   return html`
     <div class="toolbar">
-      <${Menu} name="board" title="Board" choices=${choices} value=${boardId} />
+      <${Menu} name="board" title="Board" choices=${choices} value=${board.id} />
       <${Switch} name="unit" title="Unit" choices=${UNITS} value=${unit} />
     </div>
     <${Averages} sprints=${sprints.filter((sprint) => sprint.isWhole).slice(-SPRINTS_AVERAGED)} unit=${unit} />
@@ -67,7 +59,7 @@ function Averages({ sprints, unit }) {
     <${Tile} title="Added after the start" figure=${mean("added")}>
       <p>${shareOf("added", ["committed", "added"])} of all that was taken on</p>
     <//>
-    <${Tile} title="Carried over" figure=${mean("not_completed")}>
+    <${Tile} title="Not completed" figure=${mean("not_completed")}>
       <p>${shareOf("not_completed", ["completed", "not_completed"])} of what it held at the close</p>
     <//>
   <//>`;
@@ -90,7 +82,7 @@ function OneSprint({ slice, sprints, sprint, unit }) {
         sort="-start" limit=${6} isChosen=${(row) => row === sprint} />
     <//>
     <${Card} title="The issues of ${sprint.name}">
-      <${ListTable} id="sprint-issues" slice=${slice} list=${listOf(slice, "sprint", [sprint.id])} limit=${6} />
+      <${ListTable} id="sprint-issues" slice=${slice} list=${listNamed(slice, "sprint", [sprint.id])} limit=${6} />
     <//>`;
 }
 
@@ -113,7 +105,7 @@ function columnsFor(calendar, unit) {
       show: (sprint) => html`<${Link} to=${{ sprint: sprint.id }}>${sprint.name}<//> <small>${sprint.caveat}</small>`,
     },
     { name: "caveat", title: "Note", only: "csv", value: (sprint) => sprint.caveat },
-    dayColumn("start", "Started", (sprint) => calendar.dayOf(sprint.started_at)),
+    instantColumn("start", "Started", calendar, (sprint) => sprint.started_at),
     ...Object.entries(PARTS).map(partColumn),
   ];
 }

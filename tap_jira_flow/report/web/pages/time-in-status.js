@@ -2,7 +2,7 @@
 
 import { isKnown } from "#facts/tables";
 import { greatest, shareOfCycle } from "#measures/statistics";
-import { timeInStatus } from "#measures/statuses";
+import { reopened, timeInStatus } from "#measures/statuses";
 import { counted, percent, whole } from "#text/format";
 import { option, toList } from "#ui/address";
 import { countColumn, numberColumn, shareColumn, timeColumn } from "#ui/columns";
@@ -21,35 +21,31 @@ export function TimeInStatus({ slice }) {
     controls=${html`<${Switch} name="statuses" title="Statuses" choices=${WHICH} value=${which} />`}
     reading="Where finished issues spent their time, nights and weekends included. To Do statuses are grey.">
     ${rows.length > 0 ? table : html`<${Empty}>No time was spent in such a status.<//>`}
-    <${Waste} slice=${slice} />
+    <${Efficiency} slice=${slice} />
   <//>`;
 }
 
 function columnsFor(rows, isToDo) {
   const largest = greatest(rows, (row) => row.share);
   const colourOf = (row) => (isToDo(row.status) ? "var(--queue-2)" : "var(--mark)");
+  const toVisitors = (row) => toList("visited", row.status);
   const bar = (row) => html`<${Bar} parts=${[[row.share / largest, colourOf(row)]]} />`;
   return [
     { name: "status", title: "Status", look: "name", value: (row) => row.status },
     { name: "bar", title: "All their time", look: "meter", only: "page", value: (row) => row.share, show: bar },
     shareColumn("share", "Share", (row) => row.share),
-    countColumn(
-      "issues",
-      "Issues",
-      (row) => row.count,
-      (row) => toList("visited", row.status),
-    ),
+    countColumn("issues", "Issues", (row) => row.count, toVisitors),
     numberColumn("returned", "Came back", (row) => row.returned, whole),
     timeColumn("p50", "50% within", (row) => row.p50, "calendar days"),
     timeColumn("p85", "85% within", (row) => row.p85, "calendar days"),
   ];
 }
 
-function Waste({ slice: { site, finished } }) {
+function Efficiency({ slice }) {
+  const { site, finished } = slice;
   const efficiency = Math.max(1 - shareOfCycle(site, site.issues.waiting, finished), 0);
   const explained = `Flow efficiency is ${percent(efficiency)}: the share of cycle time not spent waiting or blocked. `;
-  const reopened = finished.filter((issue) => site.issues.was_reopened[issue]).length;
-  const count = html`<${Count} count=${reopened} to=${toList("reopened")} />`;
+  const count = html`<${Count} count=${reopened(slice).length} to=${toList("reopened")} />`;
   return html`<p class="hint">
     ${isKnown(efficiency) && explained}${count} of ${counted(finished.length, "finished issue")} had been reopened.
   </p>`;

@@ -16,10 +16,15 @@ export const whole = orMissing(WHOLE.format);
 export const tenths = orMissing(TENTHS.format);
 export const amount = orMissing(UP_TO_HUNDREDTHS.format);
 
-/** A rate that is not nothing never reads as 0.0. */
-export const rate = orMissing((value) => (value > 0 && value < 0.05 ? "<0.1" : tenths(value)));
+/** A rate that is not nothing never reads as 0.0, and a large one needs no tenths. */
+export const rate = orMissing((value) => {
+  if (value > 0 && value < 0.05) return "<0.1";
+  return value < 100 ? tenths(value) : whole(value);
+});
 
-export const counted = (number, noun) => `${amount(number)} ${noun}${amount(number) === "1" ? "" : "s"}`;
+export const countedParts = (number, noun) => [amount(number), amount(number) === "1" ? noun : `${noun}s`];
+
+export const counted = (number, noun) => countedParts(number, noun).join(" ");
 
 /** Only none reads as 0%, and only all as 100%. */
 export const percent = orMissing((share) => {
@@ -39,6 +44,10 @@ export function durationParts(days, dayWord = "days") {
 }
 
 export const duration = (days) => durationParts(days).join(NO_BREAK).trim();
+
+export function durationSpan(least, most) {
+  return duration(least) === duration(most) ? duration(least) : `${duration(least)} to ${duration(most)}`;
+}
 
 export const businessTime = (days) => durationParts(days, "business days").join(NO_BREAK).replace("<1", "a");
 
@@ -66,6 +75,9 @@ export function moment(instant, timeZone) {
   }
   return clocks.get(timeZone).format(instant).replace("Sept", "Sep");
 }
+
+/** "open_again" becomes "Open again". */
+export const inWords = (name) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
 
 export const listOf = (words, type = "conjunction") => new Intl.ListFormat("en-GB", { type }).format(words);
 

@@ -29,6 +29,12 @@ export function option(name, allowed, fallback = allowed[0]) {
   return allowed.includes(value) ? value : fallback;
 }
 
+/** The item whose `id` is the address's value, and else the fallback. */
+export function chosenFrom(name, items, fallback = items[0]) {
+  const id = address().get(name);
+  return items.find((item) => item.id === id) ?? fallback;
+}
+
 export const toList = (list, ...terms) => ({ list, of: terms, "sort.list": null });
 
 /** The address's entries whose names pass, as text: it changes just when they do. */

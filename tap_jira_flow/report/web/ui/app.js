@@ -1,7 +1,7 @@
 // The frame of the report: its pages, the filters and the dialogs.
 
 import { EXTRA_PREFIX } from "#facts/dimensions";
-import { nameOf, sliceOf, unknownFilters } from "#facts/slice";
+import { nameOf, namesThatSlice, sliceOf, unknownFilters } from "#facts/slice";
 import { PAGES } from "#pages/pages";
 import { fullDay } from "#text/format";
 import { address, linkTo, option, partOfAddress } from "#ui/address";
@@ -16,7 +16,7 @@ import { useLayoutEffect, useMemo } from "#vendor/hooks";
 const OVER_THE_PAGE = ["list", "of", "sort.list", "issue", "sort.visits", "theme"];
 
 export function App({ site, isPrinting }) {
-  const slicing = ["from", "to", ...site.dimensions.map(({ name }) => name)];
+  const slicing = namesThatSlice(site);
   const slice = useMemo(() => sliceOf(site, address()), [partOfAddress((name) => slicing.includes(name))]);
   const pageName = option("page", Object.keys(PAGES));
   const page = PAGES[pageName];

@@ -38,3 +38,9 @@ export const dayColumn = (name, title, dayFor) => ({
   rank: dayFor,
   show: (row) => fullDay(dayFor(row)),
 });
+
+/** It shows the day, and sorts by the time. */
+export const instantColumn = (name, title, calendar, instantFor) => ({
+  ...dayColumn(name, title, (row) => calendar.dayOf(instantFor(row))),
+  rank: instantFor,
+});

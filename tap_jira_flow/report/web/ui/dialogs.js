@@ -1,7 +1,7 @@
 // What opens over a page: the issues behind a mark, and one issue.
 
 import { nameOf } from "#facts/slice";
-import { listOf } from "#measures/lists";
+import { listNamed } from "#measures/lists";
 import { amount } from "#text/format";
 import { address, go } from "#ui/address";
 import { numberColumn, timeColumn } from "#ui/columns";
@@ -44,7 +44,7 @@ export const OUTCOMES = {
 };
 
 /** For each kind of list, its columns and their order. `details` is by issue. */
-export const LAYOUTS = {
+const LAYOUTS = {
   any: () => ({ columns: ["status", "assignee", "started", "closed", "cycle"], sort: "key" }),
   finished: () => ({ columns: FINISHED_COLUMNS, sort: "-cycle" }),
   open: () => ({ columns: OPEN_COLUMNS, sort: "-age" }),
@@ -86,7 +86,7 @@ export function ListTable({ slice, list, ...rest }) {
 }
 
 export function ListDialog({ slice }) {
-  const list = listOf(slice, address().get("list"), address().getAll("of"));
+  const list = listNamed(slice, address().get("list"), address().getAll("of"));
   const closing = { list: null, of: null, "sort.list": null };
   return html`<${Dialog} name="list" title=${list?.title ?? "Issues"} subtitle=${nameOf(slice)} closing=${closing}>
     <${ListTable} id="list" slice=${slice} list=${list} limit=${50} />

@@ -1,7 +1,7 @@
 // The bar that chooses the slice.
 
 import { firstOfMonth, isoDay, mondayOf } from "#facts/calendar";
-import { choicesOf, chosenIn } from "#facts/slice";
+import { choicesOf, chosenIn, namesThatSlice } from "#facts/slice";
 import { span, whole } from "#text/format";
 import { go } from "#ui/address";
 import { html } from "#ui/html";
@@ -18,7 +18,7 @@ export function Filters({ slice }) {
   const isSet = (dimension) => chosenIn(slice, dimension).length > 0;
   const offered = dimensions.filter((dimension) => dimension.offersChoice || isSet(dimension));
   const first = offered.filter((dimension) => ALWAYS_SHOWN.includes(dimension.name) || isSet(dimension));
-  const cleared = Object.fromEntries(["from", "to", ...dimensions.map(({ name }) => name)].map((name) => [name, null]));
+  const cleared = Object.fromEntries(namesThatSlice(slice.site).map((name) => [name, null]));
   const filter = (dimension) => html`<${Filter} key=${dimension.name} slice=${slice} dimension=${dimension} />`;
   const more = html`<button key="more" class="plain" onClick=${() => setShowsAll(!showsAll)}>
     ${showsAll ? "Fewer" : "More"} filters
@@ -68,8 +68,10 @@ function Choices({ slice, dimension }) {
     <button class="plain" onClick=${() => go({ [dimension.name]: null })}>Clear</button>`;
 }
 
-function presets({ today }) {
-  const weeksBack = (weeks) => ({ from: isoDay(mondayOf(today + 1) - 7 * weeks), to: null });
+function presets({ today, context }) {
+  // With no end, the address goes on fitting later reports. But that stands for the window's end, which may be past.
+  const to = context.window_end < context.synced_at ? isoDay(today) : null;
+  const weeksBack = (weeks) => ({ from: isoDay(mondayOf(today + 1) - 7 * weeks), to });
   const lastMonthEnd = firstOfMonth(today) - 1;
   return {
     "The whole window": { from: null, to: null },
@@ -88,8 +90,9 @@ function Dates({ slice: { site, range } }) {
     }
     function submit(event) {
       event.preventDefault();
-      const typed = new FormData(event.target);
-      choose({ from: typed.get("from") || null, to: typed.get("to") || null });
+      // The window may begin in the middle of a day, so a date that was left alone must not become a whole one.
+      const changed = [...event.target.querySelectorAll("input")].filter((box) => box.value !== box.defaultValue);
+      choose(Object.fromEntries(changed.map((box) => [box.name, box.value || null])));
     }
     const preset = ([title, dates]) => html`<button onClick=${() => choose(dates)}>${title}</button>`;
     return html`

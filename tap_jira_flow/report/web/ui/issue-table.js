@@ -4,7 +4,7 @@ import { valuesOf } from "#facts/dimensions";
 import { textAt } from "#facts/tables";
 import { jql } from "#text/exports";
 import { amount } from "#text/format";
-import { dayColumn, numberColumn, timeColumn } from "#ui/columns";
+import { instantColumn, numberColumn, timeColumn } from "#ui/columns";
 import { html } from "#ui/html";
 import { Link } from "#ui/parts";
 import { Table } from "#ui/table";
@@ -16,7 +16,7 @@ export const OPEN_COLUMNS = ["status", "assignee", "started", "age", "blocked"];
 function issueColumns({ issues, calendar, dimensions }) {
   const text = (name, title, look) => ({ name, title, look, value: (issue) => textAt(issues[name], issue) });
   const clock = (name, title) => timeColumn(name, title, (issue) => issues[name][issue]);
-  const day = (name, title) => dayColumn(name, title, (issue) => calendar.dayOf(issues[`${name}_at`][issue]));
+  const day = (name, title) => instantColumn(name, title, calendar, (issue) => issues[`${name}_at`][issue]);
   const key = text("key", "Key", "key");
   const blocked = clock("blocked", "Blocked");
   return [

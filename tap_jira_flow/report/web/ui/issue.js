@@ -4,7 +4,7 @@ import { Timeline } from "#charts/timeline";
 import { valuesOf } from "#facts/dimensions";
 import { issueWithKey, jiraLink } from "#facts/site";
 import { isKnown, rowAt, rowsOfIssue } from "#facts/tables";
-import { amount, businessTime, moment } from "#text/format";
+import { amount, businessTime, inWords, moment } from "#text/format";
 import { timeColumn } from "#ui/columns";
 import { Dialog, OUTCOMES } from "#ui/dialogs";
 import { html } from "#ui/html";
@@ -26,7 +26,7 @@ export function IssueDialog({ site, issueKey }) {
   const subtitle = link && html`<a href=${link} target="_blank" rel="noopener noreferrer">Open in Jira ↗</a>`;
   const clocks = clocksOf(site, issue);
   const title = `${issue.key} ${issue.summary ?? ""}`;
-  const notice = ({ finding, advice }) => html`<${Notice}>Finding: ${finding.replaceAll("_", " ")}. ${advice}<//>`;
+  const notice = ({ finding, advice }) => html`<${Notice}>${inWords(finding)}. ${advice}<//>`;
   return html`<${Dialog} name="issue" title=${title} subtitle=${subtitle} closing=${closing}>
     <${Fields} site=${site} issue=${issue} />
     ${rowsOfIssue(site.tables.findings, number).map(notice)}
@@ -88,11 +88,10 @@ function Fields({ site, issue }) {
 function Clocks({ site, issue, clocks }) {
   const at = (instant) => moment(instant, site.context.timezone);
   const time = (days) => (days === 0 ? "no business time" : businessTime(days));
+  const line = ({ title, days, from, to, ends }) =>
+    html`<li><b>${title}: ${time(days)}</b>, from ${at(from)} (${ends[0]}) to ${at(to)} (${ends[1]}).</li>`;
   return html`<ul class="clocks">
-    ${clocks.map(
-      ({ title, days, from, to, ends }) =>
-        html`<li><b>${title}: ${time(days)}</b>, from ${at(from)} (${ends[0]}) to ${at(to)} (${ends[1]}).</li>`,
-    )}
+    ${clocks.map(line)}
     ${issue.blocked > 0 && html`<li><b>Blocked: ${time(issue.blocked)}</b> of the time since it started.</li>`}
     ${!isKnown(issue.started_at) && html`<li>It has not been in a Started status, so it has no cycle time or age.</li>`}
     ${Boolean(issue.is_dropped) && html`<li>It was dropped, so it is not counted as finished.</li>`}

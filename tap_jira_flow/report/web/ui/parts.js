@@ -54,12 +54,9 @@ export function Change({ change, from, to }) {
 
 /** `choices` maps each value to its title. */
 export function Switch({ name, title, choices, value }) {
-  return html`<div class="switch" role="group" aria-label=${title}>
-    ${Object.entries(choices).map(
-      ([each, label]) =>
-        html`<button aria-pressed=${each === value} onClick=${() => adjust({ [name]: each })}>${label}</button>`,
-    )}
-  </div>`;
+  const button = ([each, label]) =>
+    html`<button aria-pressed=${each === value} onClick=${() => adjust({ [name]: each })}>${label}</button>`;
+  return html`<div class="switch" role="group" aria-label=${title}>${Object.entries(choices).map(button)}</div>`;
 }
 
 /** `choices` is a list of values and their titles. */

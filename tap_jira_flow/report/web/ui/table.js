@@ -1,6 +1,9 @@
 // A sortable table that can be downloaded. A column is `{ name, title, value(row) }`, and may have:
-//   show(row)   what the cell shows, if not the value      rank(row)  what it sorts by, if not the value
-//   look        "number", "key", "name", "wide" or "meter"                  only       "page" or "csv"
+//   show(row)  what the cell shows, if not the value
+//   rank(row)  what it sorts by, if not the value
+//   look       "number", "key", "name", "wide" or "meter"
+//   unit       for its heading in the CSV
+//   only       "page" or "csv"
 
 import { sorted } from "#measures/sorting";
 import { csv } from "#text/exports";
@@ -22,6 +25,7 @@ export function Table({ id, columns, rows, sort, limit = 12, noun = "row", isExc
   const ordered = order ? sorted(rows, order.column.rank ?? order.column.value, order.isDescending) : rows;
   const shown = ordered.slice(0, isPrinting && !isExcerpt ? MOST_PRINTED_ROWS : limit + extraRows);
   const hidden = rows.length - shown.length;
+  const unit = shownColumns.some((column) => column.unit === "business days") && " · times in business days";
   const heading = (column) => html`<${Heading} id=${id} column=${column} order=${order} />`;
   const line = (row) => html`<tr class=${isChosen?.(row) ? "chosen" : null}>
     ${shownColumns.map((column) => cell(column, row))}
@@ -34,7 +38,7 @@ export function Table({ id, columns, rows, sort, limit = 12, noun = "row", isExc
       <table><thead><tr>${shownColumns.map(heading)}</tr></thead><tbody>${shown.map(line)}</tbody></table>
     </div>
     <footer>
-      <span class="count">${hidden > 0 && `${whole(shown.length)} of `}${counted(rows.length, noun)}</span>
+      <span class="count">${hidden > 0 && `${whole(shown.length)} of `}${counted(rows.length, noun)}${unit}</span>
       ${hidden > 0 && more}
       ${actions?.(ordered)}
       <button onClick=${() => download(id, columns, ordered)}>Download CSV</button>

@@ -5,3 +5,15 @@ create temporary macro to_the_quarter_hour(instant) as epoch_ms(instant) // 9000
 
 -- The clocks count whole milliseconds, so this loses nothing.
 create temporary macro in_ms(business_days) as cast(business_days * 86400000 as bigint);
+
+-- The page counts days from 1970.
+create temporary macro day_number(day) as cast(day - date '1970-01-01' as int);
+
+-- As enums, the status and the category of millions of visits take a byte or two.
+create temporary type report_category as enum ('new', 'indeterminate', 'done');
+create temporary type report_status as enum (
+    select current_name from int_statuses
+    union
+    select status from fct_issues where status is not null
+    order by 1
+);

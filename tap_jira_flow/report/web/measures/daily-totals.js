@@ -3,7 +3,7 @@
 import { daysFrom } from "#facts/calendar";
 import { accumulate } from "#facts/unpack";
 
-export class Levels {
+export class DailyTotals {
   /** Nothing from the instant `knownEnd` on has happened. */
   constructor(calendar, { firstDay, lastDay, knownEnd }) {
     this.calendar = calendar;
