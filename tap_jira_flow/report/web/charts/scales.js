@@ -13,7 +13,6 @@ const UNITS = [
 ];
 const HALO = { stroke: "var(--card)", strokeWidth: 3, strokeOpacity: 0.7 }; // Lets a line show over other marks.
 const ROUND_NUMBERS = d3.range(8).flatMap((power) => [1, 2, 5].map((digit) => digit * 10 ** power));
-const SMALLEST_TICK_GAP = 0.12; // As a share of the axis.
 
 const monthNumber = (day) => yearOf(day) * 12 + dateOf(day).getUTCMonth();
 const isMonday = (day) => day === mondayOf(day);
@@ -55,8 +54,11 @@ export const unitFor = (days) => UNITS.find((unit) => days * unit.perDay >= 2) ?
 /** Whether a few long times would flatten the rest on an even scale. */
 export const isLongTailed = ({ p85, p100 }) => p85 > 0 && p100 > 4 * p85;
 
-/** From nothing to `longest`. With `typical`, the scale is even up to about that time and squeezed above it. */
-export function timeScale(longest, typical) {
+/**
+ * From nothing to `longest`. With `typical`, the scale is even up to about that time and squeezed above it, and its
+ * ticks stand at least `tickGap` of its length apart.
+ */
+export function timeScale(longest, typical, tickGap = 0.08) {
   const { perDay, name } = unitFor(typical ? typical * 4 : longest);
   const top = Math.max(longest * perDay * 1.04, 1);
   const shared = { ...PLAIN_AXIS, label: name, grid: true, tickFormat: (days) => amount(days * perDay) };
@@ -65,16 +67,17 @@ export function timeScale(longest, typical) {
     const ticks = d3.ticks(0, end, 5).filter(Number.isInteger);
     return { ...shared, type: "linear", domain: [0, end / perDay], ticks: ticks.map((tick) => tick / perDay) };
   }
-  const scale = { type: "symlog", constant: typical / 2, domain: [0, top / perDay] };
-  return { ...shared, ...scale, ticks: roundTicks(scale, perDay) };
+  const end = ROUND_NUMBERS.find((number) => number >= top);
+  const scale = { type: "symlog", constant: typical / 2, domain: [0, end / perDay] };
+  return { ...shared, ...scale, ticks: roundTicks(scale, perDay, tickGap) };
 }
 
 /** 1, 2, 5, 10 and so on, as far as they stand apart. */
-function roundTicks({ constant, domain }, perDay) {
+function roundTicks({ constant, domain }, perDay, gap) {
   const place = d3.scaleSymlog(domain, [0, 1]).constant(constant);
   const ticks = [0];
   for (const days of ROUND_NUMBERS.map((number) => number / perDay)) {
-    if (days <= domain[1] && place(days) - place(ticks.at(-1)) > SMALLEST_TICK_GAP) ticks.push(days);
+    if (days <= domain[1] && place(days) - place(ticks.at(-1)) > gap) ticks.push(days);
   }
   return ticks;
 }

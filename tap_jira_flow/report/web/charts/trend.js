@@ -12,6 +12,8 @@ import { Empty, Legend } from "#ui/parts";
 
 export const TREND_COLOURS = { "85% within": "var(--signal)", "50% within": "var(--mark)" };
 
+const TICK_GAP = 0.14; // These charts are low.
+
 const toFinished = (...terms) => toList("finished", ...terms);
 const isPlotted = (point) => point.count >= FEWEST_TO_PLOT;
 
@@ -21,7 +23,7 @@ export const hasTrend = (points) => points.some(isPlotted);
 export function trendScale(points) {
   const times = points.filter(isPlotted).map((point) => point.p85);
   const extent = { p85: d3.median(times), p100: d3.max(times) };
-  return timeScale(extent.p100, isLongTailed(extent) && extent.p85);
+  return timeScale(extent.p100, isLongTailed(extent) && extent.p85, TICK_GAP);
 }
 
 /** `points` come from `rolling`. Small charts that stand side by side share a legend and a `scale`. */

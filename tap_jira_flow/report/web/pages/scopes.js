@@ -4,8 +4,8 @@ import { isKnown } from "#facts/tables";
 import { scopeForecasts } from "#measures/forecast";
 import { scopesOf } from "#measures/scopes";
 import { ScopeOutlook, whyNoDate } from "#pages/scope-outlook";
-import { fullDay } from "#text/format";
-import { option, toList } from "#ui/address";
+import { fullDay, sentences } from "#text/format";
+import { chosenFrom, option, toList } from "#ui/address";
 import { countColumn, dayColumn } from "#ui/columns";
 import { html } from "#ui/html";
 import { Bar, Card, Empty, Legend, Link, Switch } from "#ui/parts";
@@ -26,26 +26,28 @@ function Scopes({ slice, kind }) {
   const open = all.filter((scope) => scope.remaining.length > 0 && !scope.is_released);
   const state = open.length > 0 ? option(`${kind}s`, Object.keys(STATES)) : "all";
   const shown = state === "open" ? open : all;
-  const chosenId = option(
-    `${kind}-shown`,
-    all.map((scope) => scope.id),
-    shown[0].id,
-  );
-  const chosen = all.find((scope) => scope.id === chosenId);
+  const chosen = chosenFrom(`${kind}-shown`, all, shown[0]);
   const choice = html`<${Switch} name="${kind}s" title="Which" choices=${STATES} value=${state} />`;
   return html`
     <${ScopeOutlook} slice=${slice} scope=${chosen} />
-    <${Card} title="${TITLES[kind]}s" controls=${open.length > 0 && choice}
-      reading="The counts follow the filters. The dates are for the whole ${kind}, if its pace holds to the end.">
+    <${Card} title="${TITLES[kind]}s" controls=${open.length > 0 && choice} reading=${readingOf(slice.site, kind)}>
       <${Legend} entries=${PROGRESS} />
       <${Table} id="${kind}s" noun=${kind} columns=${columnsFor(kind)} rows=${shown}
         isChosen=${(row) => row === chosen} />
     <//>`;
 }
 
+function readingOf({ calendar, context, firstDay }, kind) {
+  const coveredFrom = calendar.dayOf(context.covered_from ?? Number.NaN);
+  return sentences(
+    `The counts follow the filters. The dates are for the whole ${kind}, down to its last issue.`,
+    firstDay < coveredFrom && `Done may lack issues that last changed before ${fullDay(coveredFrom)}.`,
+  );
+}
+
 const likelyDay = (scope) => scope.forecast?.[85].finish_day ?? Number.NaN;
-const fixedScopeDay = (scope) => scope.forecast?.[85].fixed_scope_finish_day ?? Number.NaN;
-const hasDate = (scope) => isKnown(fixedScopeDay(scope));
+const fixedScopeDay = (confidence) => (scope) => scope.forecast?.[confidence].fixed_scope_finish_day ?? Number.NaN;
+const hasDate = (scope) => isKnown(fixedScopeDay(50)(scope));
 const sizeOf = (scope) => scope.done.length + scope.remaining.length;
 const shareDone = (scope) => scope.done.length / sizeOf(scope);
 
@@ -60,30 +62,36 @@ function progressBar(scope) {
   return html`<${Bar} parts=${Object.values(PROGRESS).map((colour, at) => [counts[at] / sizeOf(scope), colour])} />`;
 }
 
-function promised(scope) {
-  const day = likelyDay(scope);
-  if (!isKnown(day)) return scope.remaining.length > 0 ? html`<small title=${whyNoDate(scope)}>No date</small>` : "";
-  if (!(day > scope.release_day)) return fullDay(day);
-  return html`<span class="worse">${fullDay(day)}<small class="below">after the release date</small></span>`;
+/** A date that misses the release says so. */
+function dateColumn(name, title, dayFor) {
+  function show(scope) {
+    const day = dayFor(scope);
+    if (scope.remaining.length === 0) return "";
+    if (!isKnown(day)) return html`<small title=${whyNoDate(scope)}>No date</small>`;
+    const isLate = day > scope.release_day;
+    return isLate
+      ? html`<span class="worse">${fullDay(day)}<small class="below">after the release</small></span>`
+      : fullDay(day);
+  }
+  return { ...dayColumn(name, title, dayFor), show };
+}
+
+function partColumn(part, title) {
+  const toIssues = (scope) => toList("scope", scope.id, part);
+  return countColumn(part, title, (scope) => scope[part].length, toIssues);
 }
 
 function columnsFor(kind) {
-  const count = (part, title) =>
-    countColumn(
-      part,
-      title,
-      (scope) => scope[part].length,
-      (scope) => toList("scope", scope.id, part),
-    );
   return [
     { name: "name", title: TITLES[kind], look: "wide", value: (scope) => scope.title, show: name },
     { name: "project", title: "Project", only: "csv", value: (scope) => scope.project },
     { name: "progress", title: "Progress", look: "meter", only: "page", value: shareDone, show: progressBar },
-    count("done", "Done"),
-    count("remaining", "Remaining"),
-    count("inProgress", "In progress"),
+    partColumn("done", "Done"),
+    partColumn("remaining", "Remaining"),
+    partColumn("inProgress", "In progress"),
     kind === "version" && dayColumn("release", "Release date", (scope) => scope.release_day),
-    { ...dayColumn("likely", "85%, at this pace", likelyDay), show: promised },
-    dayColumn("fixed", "If nothing is added", fixedScopeDay),
+    dateColumn("likely", "85% likely", likelyDay),
+    dateColumn("fixed", "85%, if nothing is added", fixedScopeDay(85)),
+    dateColumn("even", "50%, if nothing is added", fixedScopeDay(50)),
   ].filter(Boolean);
 }
