@@ -16,6 +16,8 @@ from tap_jira_flow.settings.options import Options, canonical_name, option, reje
 from tap_jira_flow.settings.tap import Settings
 from tap_jira_flow.storage import local_path
 
+_UPDATED_LATELY = re.compile(r"""\bupdated(date)?"?\s*>=?\s*["']?(-|startOf|now)""", re.IGNORECASE)
+
 
 @dataclass(frozen=True)
 class CollectorSettings(Options):
@@ -63,7 +65,11 @@ def load_config(sources: Path | None) -> Config:
     # A service would fill its disk, so it archives only when told where.
     for_jira = {"archive_responses": bool(section.get("raw_path"))}
     for_jira |= {name: value for name, value in section.items() if name in Settings.options()}
-    return Config(CollectorSettings.load(for_collector), Settings.load(for_jira), load_kafka_settings(sources))
+    collector = CollectorSettings.load(for_collector)
+    jira = Settings.load(for_jira)
+    if _UPDATED_LATELY.search(jira.jql or ""):
+        raise SettingError("jql: take out the condition on updated. The cursor does that job, also after an outage.")
+    return Config(collector, jira, load_kafka_settings(sources))
 
 
 def load_kafka_settings(sources: Path | None) -> KafkaSettings:
@@ -91,7 +97,11 @@ def _section(sources: Path | None, name: str) -> dict[str, Any]:
     section = content.get(name) or {}
     if not isinstance(section, dict):
         raise SettingError(f"{path}: {name} must hold settings, one on each line, as name: value")
-    return project.resolved(section)
+    resolved = project.resolved(section)
+    for scope in "jql", "project_keys":  # With neither, every project is published.
+        if _by_canonical_name(section).get(scope) and not resolved[scope]:
+            raise SettingError(f"{path}: {scope} names only a variable that is not set.")
+    return resolved
 
 
 def _reject_misspelt_sections(path: Path, content: dict[str, Any]) -> None:

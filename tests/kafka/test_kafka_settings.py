@@ -65,6 +65,21 @@ def test_a_setting_that_would_have_no_effect_is_refused(content, cause):
     assert "hunter2" not in str(raised.value)
 
 
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("jql: ${UNSET}", "not set"),
+        ("Project Keys: $UNSET", "not set"),
+        ("jql: project = WEB AND updated >= -10m", "The cursor does that"),
+        ("jql: updatedDate > startOfDay()", "The cursor does that"),
+    ],
+)
+def test_a_scope_that_would_publish_everything_or_lose_an_outages_changes_is_refused(line, cause):
+    Path("sources.yaml").write_text(f"jira:\n  {line}")
+    with pytest.raises(SettingError, match=cause):
+        load_config(None)
+
+
 def test_from_a_folder_below_the_project_the_settings_are_still_its_own(tmp_path, monkeypatch):
     """The cursor is the project's too, so a poll without them would publish every project."""
     Path("sources.yaml").write_text("jira: {jql: project = WEB}\ngithub: {topic: theirs}")

@@ -98,7 +98,8 @@ def fresh_extract(world, name, **settings):
 
 def assert_equal_to_a_fresh_extract(world, staged):
     """Finished issues from before start_date may be there too, since a backfill or an earlier run took them."""
-    fresh = everything = fresh_extract(world, "fresh")
+    fresh = fresh_extract(world, "fresh")
+    everything = fresh
     covered_from, covered_to = staged.coverage()
     assert covered_to > world.site.now() - DAY
     if staged.ids() != fresh.ids() or covered_from != fresh.coverage()[0]:
