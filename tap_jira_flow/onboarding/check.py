@@ -30,7 +30,7 @@ def describe(settings: Settings, definitions: Definitions) -> Iterator[str]:
     with Site(settings) as site:
         yield from greeting(site)
         keys = settings.project_keys
-        if not keys:
+        if not (keys or settings.jql):
             site.look_up(()).result()  # Fails, with the reason, if there are none.
             keys = tuple(project.key for project in site.visible_projects(_MOST_SUGGESTED_PROJECTS))
             yield f"\nproject_keys is not set. These are the first {len(keys)} that the account can see."
@@ -70,11 +70,12 @@ def _statuses(sample: Sample) -> Iterator[str]:
 
 def _projects(sample: Sample, workflows: Mapping[str, Workflow]) -> Iterator[str]:
     yield f"\nA first sync reads {sample.total:,} issues. This is from a sample of {sample.size:,}:"
-    for project in sample.lookups.projects.values():
-        workflow = workflows.get(project.key)
-        total = sample.totals[project.key]
+    listed = {project.key for project in sample.lookups.projects.values()}
+    for key in sorted(listed | sample.totals.keys()):
+        workflow = workflows.get(key)
+        total = sample.totals[key]
         sampled = workflow.issue_types.total() if workflow else 0
-        yield f"\n{project.key:<15} {total:,} {'issue' if total == 1 else 'issues'}, {sampled:,} sampled"
+        yield f"\n{key:<15} {total:,} {'issue' if total == 1 else 'issues'}, {sampled:,} sampled"
         if workflow:
             yield f"  {'Workflow':<14}{' > '.join(workflow.categories) or 'no issue that counts'}"
             yield f"  {'Issue types':<14}{_counted(workflow.issue_types)}"

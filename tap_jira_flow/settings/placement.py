@@ -34,6 +34,8 @@ def refuse_misplaced(project: meltano.Project) -> None:
             _refuse_foreign(entry, None)
             _refuse_foreign(entry.get("config") or (), plugin)
         _refuse_misspelt_variables([*project.dotenv, *project.shell], plugin)
+    for entry in project.entries("jira-flow"):
+        _refuse_unknown_definitions(entry.get("config") or ())
 
 
 def _refuse_foreign(names: Iterable[object], plugin: str | None) -> None:
@@ -42,6 +44,15 @@ def _refuse_foreign(names: Iterable[object], plugin: str | None) -> None:
         owner = _PLUGIN_BY_SETTING.get(name)
         if owner and owner != plugin:
             raise SettingError(f"meltano.yml: {name} is a setting of {owner}. Move it under that plugin's config.")
+
+
+def _refuse_unknown_definitions(names: Iterable[object]) -> None:
+    """The tap and the loaders only warn, since the Singer SDK and those who run them have settings of their own."""
+    for name in map(canonical_name, names):
+        if name.partition(".")[0] not in Definitions.options():
+            close = difflib.get_close_matches(name, Definitions.options(), n=1)
+            advice = f"Did you mean {close[0]}?" if close else "jira-flow sync --help lists them."
+            raise SettingError(f"meltano.yml: jira-flow has no setting {name}. {advice}")
 
 
 def _refuse_misspelt_variables(variables: Iterable[str], plugin: str) -> None:

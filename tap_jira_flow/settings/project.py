@@ -5,8 +5,8 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Collection
-from contextlib import closing, suppress
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, cast
@@ -39,15 +39,23 @@ def enter() -> None:
 
 
 def load_dotenv() -> None:
-    dotenv.load_dotenv(".env", encoding="utf-8-sig")
+    path = local_path(".env")
+    with _as_utf_8(path):
+        dotenv.load_dotenv(path, encoding="utf-8-sig")
 
 
 def read_dotenv(path: Path) -> dict[str, str]:
-    try:
+    with _as_utf_8(path):
         values = dotenv.dotenv_values(path, encoding="utf-8-sig")
-    except UnicodeError:
-        raise SettingError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     return {name: value for name, value in values.items() if value is not None}
+
+
+@contextmanager
+def _as_utf_8(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except UnicodeDecodeError:
+        raise SettingError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
 
 
 def plugin_config(name: str, settings: Collection[str]) -> dict[str, Any]:

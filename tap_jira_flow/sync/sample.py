@@ -45,7 +45,10 @@ class Sample:
 
 
 def read_sample(site: Site, project_keys: Sequence[str], size: int, least_per_project: int = 1) -> Sample:
-    """About `size` issues, spread over time: the newest alone would hide a clean-up of the old."""
+    """About `size` issues, spread over time: the newest alone would hide a clean-up of the old.
+
+    With no `project_keys`, the scope is the `jql` alone.
+    """
     lookups = site.look_up(project_keys)
     start = site.settings.start_date.at(site.now)
     to_fetch = cache(lambda: _to_fetch(site, lookups.result()))
@@ -57,7 +60,7 @@ def read_sample(site: Site, project_keys: Sequence[str], size: int, least_per_pr
 
     pool = ThreadPoolExecutor(site.concurrency)
     try:
-        listings = pool.map(search, groups(project_keys, math.ceil(len(project_keys) / _MOST_SEARCHES)))
+        listings = pool.map(search, _searches(project_keys))
         lookups.result()  # It names a wrong key better than a search does.
         ids_by_project = _ids_by_project(listings)
     finally:
@@ -70,6 +73,13 @@ def read_sample(site: Site, project_keys: Sequence[str], size: int, least_per_pr
     streams = _issue_streams(Issues(extraction, issues, []))
     streams["statuses"] = [status_row(status) | {"run_id": _RUN_ID} for status in lookups.result().statuses]
     return Sample(streams, lookups.result(), totals, start, site.now)
+
+
+def _searches(project_keys: Sequence[str]) -> list[Sequence[str]]:
+    """The projects of each search."""
+    if not project_keys:
+        return [()]
+    return groups(project_keys, math.ceil(len(project_keys) / _MOST_SEARCHES))
 
 
 def _ids_by_project(listings: Iterable[Mapping[str, str]]) -> dict[str, list[str]]:

@@ -55,18 +55,20 @@ def test_the_cohort_gets_a_date_for_each_stage_and_text_stays_text():
 def test_any_relation_can_be_written_and_a_mistake_loses_nothing():
     store(through("WEB-1"))
     transform()
-    for (name,) in rows("select table_name from information_schema.tables where table_name like 'flow_s%'"):
+    for name in "flow_summary", "flow_sync", "flow_slices", "flow_sprint_issues":
         ((count,),) = rows(f"select count(*) from {name}")
         assert exported(name, "-o", "any.xlsx").startswith(f"Wrote {count} rows")
     assert exported("Cohort").splitlines()[1].startswith("WEB-1,WEB-1,")
 
     Path("kept.csv").write_text("mine")
+    Path("out").mkdir()
     mistakes = {
         "Try: flow_cohort": ["cohrt", "-o", "kept.csv"],
         "no relation": ["flow_cohort; select 1", "-o", "kept.csv"],
         "--format": ["-o", "a.txt"],
         "Name a file": ["--format", "xlsx"],
         "the database itself": ["-o", "flow.duckdb", "--format", "csv"],
+        "regular file": ["-o", "out", "--format", "csv"],
         "Cannot write": ["-o", "kept.csv/a.csv"],
     }
     for cause, arguments in mistakes.items():

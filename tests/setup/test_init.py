@@ -163,6 +163,16 @@ def test_check_asks_less_than_once_for_each_project(serve):
     assert [each.args["fields"] for each in pipeline.jira.requests if each.route == "search/jql"] == [["key"]] * 8
 
 
+def test_check_counts_a_scope_that_is_only_a_jql(serve, monkeypatch):
+    monkeypatch.setattr("tap_jira_flow.onboarding.check._MOST_SUGGESTED_PROJECTS", 1)
+    pipeline = serve(40)
+    settings = pipeline.settings | {"project_keys": [], "jql": "project in (WEB, OPS)"}
+    in_scope = sum(issue.project in {"WEB", "OPS"} for issue in pipeline.site.issues.values())
+    shown = invoke(check, "--config", pipeline.save("tap", settings))
+    assert f"A first sync reads {in_scope} issues" in shown
+    assert shown.count("Workflow") == 2
+
+
 def test_a_site_with_no_issues_gets_definitions_that_pass(serve):
     pipeline = serve(0)
     sign_in(pipeline.jira)

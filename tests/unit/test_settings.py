@@ -150,6 +150,8 @@ def test_meltano_yml_is_read_as_meltano_ranks_it(tmp_path, monkeypatch):
     ("old", "new", "cause"),
     [
         ("timezone: UTC", "jql: a = 1", "jql is a setting of tap-jira-flow"),
+        ("timezone: UTC", "holiday_calendar: DE", "no setting holiday_calendar. Did you mean holiday_country"),
+        ("timezone: UTC", "tz: Asia/Tokyo", "no setting tz"),
         ("project_keys: []", "Holiday country: DE", "holiday_country is a setting of jira-flow"),
         ("  project_keys: []", "  raw_path: a\n    timezone: UTC", "timezone is a setting of jira-flow"),
         ("default_environment:", "window_start: 2026-01-01\ndefault_environment:", "window_start is a setting of"),
@@ -176,6 +178,12 @@ def sources(tmp_path, monkeypatch):
     monkeypatch.setenv("JIRA_BASE_URL", "x.atlassian.net")
     monkeypatch.setenv("KAFKA_BOOTSTRAP_SERVERS", "a:1")
     return tmp_path / "sources.yaml"
+
+
+def test_a_dotenv_that_is_not_utf_8_is_named(sources):
+    sources.with_name(".env").write_text("JIRA_EMAIL=a", "utf-16")
+    with pytest.raises(SettingError, match="Save it as UTF-8"):
+        load_config(None)
 
 
 def test_sources_yaml_is_optional_and_may_hold_other_sources(sources):
