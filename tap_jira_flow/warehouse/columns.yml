@@ -349,6 +349,10 @@ flow_scope_forecast:
   assumption: fixed_scope or growing_scope.
   finish_day: The day by which all is finished, with what will have been added.
   fixed_scope_finish_day: The day by which what remains now is finished.
+  steadiness: The chance, from 0 to 1, that its pace holds down to the last issue.
+  most_issues: 80% of the issues that remain now, rounded up.
+  most_finish_day: The day by which that many of them are finished.
 flow_scope_forecast_days:
-  at_least: How many of its issues will have finished from the last sync to the day's end, at least.
+  at_least: How many of the issues that remain now will have finished by the day's end, at least.
   to_finish: How many issues remain, with those that will have been added by the day's end.
+  is_all_finished: Whether all of those will have finished by then.
