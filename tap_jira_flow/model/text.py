@@ -53,11 +53,15 @@ def adf_to_text(document: dict[str, Any]) -> str:
 
 
 def _own_text(node: dict[str, Any]) -> str:
-    attributes = node["attrs"] if isinstance(node.get("attrs"), dict) else {}
-    with suppress(KeyError, ValueError):
-        return timestamps.parse(attributes["timestamp"]).date().isoformat()
-    found = (node.get("text"), *map(attributes.get, ("text", "shortName", "url", "title")))
-    return next((text for text in found if isinstance(text, str)), "")
+    text = node.get("text")
+    attributes = node.get("attrs")
+    if not isinstance(attributes, dict):  # As for nearly every node.
+        return text if isinstance(text, str) else ""
+    if "timestamp" in attributes:
+        with suppress(ValueError):
+            return timestamps.parse(attributes["timestamp"]).date().isoformat()
+    found = (text, *map(attributes.get, ("text", "shortName", "url", "title")))
+    return next((each for each in found if isinstance(each, str)), "")
 
 
 def wiki_to_text(markup: str) -> str:
