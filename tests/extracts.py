@@ -10,10 +10,11 @@ from tap_jira_flow.loaders.parquet import TargetParquet
 from tap_jira_flow.model.schemas import SCHEMAS
 
 RUN = "1000-run"
+COVERED = "03-02 00:00", "03-18 00:00"
 
 
-def store(*records, covered=("03-02 00:00", "03-18 00:00"), run=RUN, site="https://jira.example", lose_segments=0):
-    """Writes a finished sync of every project to `data`. With `covered=None` it is an unfinished one.
+def store(*records, covered=COVERED, projects=None, run=RUN, site="https://jira.example", lose_segments=0):
+    """Writes a finished sync of `projects`, or else of all, to `data`. With `covered=None` it is an unfinished one.
 
     Each record maps streams to their rows, which lack only the bookkeeping columns.
     """
@@ -28,7 +29,7 @@ def store(*records, covered=("03-02 00:00", "03-18 00:00"), run=RUN, site="https
     streams["runs"] = [{"site": site, "started_at": started_at, "is_finished": bool(covered)}]
     if covered:
         period = {"period_id": run, "updated_from": at(covered[0]), "updated_to": started_at, "is_backfill": False}
-        streams["periods"] = [period]
+        streams["periods"] = [period | {"project_ids": projects}]
     origin = {"run_id": run, "extraction_id": f"{run}-0"}
     messages = []
     for stream, rows in streams.items():

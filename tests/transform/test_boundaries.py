@@ -82,3 +82,10 @@ def test_a_window_west_of_utc_that_lacks_a_day_of_each_week_and_ends_before_the_
     assert rows("from flow_weeks order by 1") == [(date(2026, 3, 2), True), (date(2026, 3, 9), True)]
     assert rows("select 24 * lead_business_days from flow_cohort") == [(64,)]  # From Sunday to Wednesday, 16:00.
     assert rows("select age_business_days from flow_aging_wip") == [(1,)]
+
+
+def test_the_window_begins_when_every_project_is_covered():
+    store(through("A-1"), covered=("03-02 00:00", "03-12 00:00"), projects="A", run="1")
+    store(through("B-1", closed="03-10 00:00"), covered=("03-09 00:00", "03-18 00:00"), run="2")
+    transform()
+    assert rows("select issue_id, day(window_start) from flow_cohort, flow_sync") == [("B-1", 9)]
