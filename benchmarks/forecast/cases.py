@@ -41,15 +41,17 @@ def all_cases() -> Iterator[Case]:
     """The steps between Mondays are odd, so that they fall on every part of a batch."""
     for row in rows_of("throughput.csv"):
         project = row["project"]
-        weekly = [int(count) for count in row["resolved_each_week"].split()]
+        weekly = _weekly_counts(row)
         yield from filter(_is_busy, _cases(BUSY, project, weekly, step=3))
         yield from filter(_is_small, _cases(SMALL, project, weekly, step=5))
-        for number, case in enumerate(filter(_is_busy, _cases(SHORT, project, weekly, step=5))):
-            yield case._replace(past=case.past[-(3 + number % 10) :])
+        to_shorten = filter(_is_busy, _cases(SHORT, project, weekly, step=5))
+        for number, case in enumerate(to_shorten):
+            history_weeks = 3 + number % 10
+            yield case._replace(past=case.past[-history_weeks:])
         for batch_weeks in 2, 3, 4:
             yield from filter(_is_busy, _cases(BATCHED, project, _batched(weekly, batch_weeks), step=17))
     for row in rows_of("slices.csv"):
-        weekly = [int(count) for count in row["resolved_each_week"].split()]
+        weekly = _weekly_counts(row)
         yield from filter(_is_busy, _cases(SLICES, row["project"], weekly, step=7))
         yield from filter(_is_small, _cases(SMALL, row["project"], weekly, step=11))
 
@@ -57,16 +59,23 @@ def all_cases() -> Iterator[Case]:
 def monte_carlo(case: Case) -> Iterator[tuple[int, int, int]]:
     """The usual method's weeks, confidence and issues. It draws each week ahead from the last twelve."""
     chance = random.Random(str(case))
-    futures = [list(accumulate(chance.choices(case.past[-12:], k=max(HORIZONS)))) for _ in range(_TRIALS)]
+    draws = [chance.choices(case.past[-12:], k=max(HORIZONS)) for _ in range(_TRIALS)]
+    futures = [list(accumulate(weekly)) for weekly in draws]
     for weeks in HORIZONS:
         best_first = sorted((future[weeks - 1] for future in futures), reverse=True)
         for confidence in CONFIDENCES:
             yield weeks, confidence, best_first[_TRIALS * confidence // 100 - 1]
 
 
+def _weekly_counts(row: dict[str, str]) -> list[int]:
+    return [int(count) for count in row["resolved_each_week"].split()]
+
+
 def _cases(group: str, project: str, weekly: list[int], step: int) -> Iterator[Case]:
     for monday in range(12, len(weekly) - max(HORIZONS), step):
-        yield Case(group, project, weekly[:monday][-52:], weekly[monday:][: max(HORIZONS)])
+        past = weekly[:monday][-52:]
+        future = weekly[monday : monday + max(HORIZONS)]
+        yield Case(group, project, past, future)
 
 
 def _batched(weekly: list[int], weeks: int) -> list[int]:

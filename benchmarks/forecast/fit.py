@@ -114,9 +114,11 @@ def _print_tables(database: duckdb.DuckDBPyConnection) -> None:
     said = " | ".join(f"{confidence}%" for confidence in CONFIDENCES)
     print(f"\n| | Cases | {said} | Loss |\n|---|---|---|---|---|---|---|")
     for weeks in HORIZONS:
-        _print_row(database, f"{weeks} weeks ahead", BUSY, [weeks])
+        subject = BUSY if weeks == HORIZONS[0] else "The same"
+        _print_row(database, f"{subject}, {weeks} weeks ahead", BUSY, [weeks])
     for group in GROUPS:
-        _print_row(database, group, group, list(HORIZONS))
+        label = "The same, all three together" if group == BUSY else group
+        _print_row(database, label, group, list(HORIZONS))
 
 
 def _print_row(database: duckdb.DuckDBPyConnection, label: str, group: str, horizons: list[int]) -> None:

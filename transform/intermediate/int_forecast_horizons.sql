@@ -5,7 +5,14 @@ with steps as (
     from (select unnest(generate_series(0, 364)) as step) as series
 ),
 
-wall_clock as (
+days_ahead as (
+    select cast(period.synced_at at time zone period.timezone as date) + steps.step as day
+    from int_window as period
+    cross join steps
+),
+
+-- Each is a time on the calendar's own wall clock.
+moments as (
     select
         calendars.calendar_id,
         steps.step as weeks,
@@ -20,11 +27,7 @@ wall_clock as (
         cast(null as int) as weeks,
         days.day,
         cast(days.day + 1 as timestamp) as moment
-    from (
-        select cast(period.synced_at at time zone period.timezone as date) + steps.step as day
-        from int_window as period
-        cross join steps
-    ) as days
+    from days_ahead as days
     cross join param_calendars as calendars
 ),
 
@@ -34,13 +37,14 @@ usual_weeks as (
     group by calendar_id
 ),
 
-readings as (
+-- The working time up to each moment, as in int_business_days.
+working_times as (
     select
         moments.calendar_id,
         moments.weeks,
         moments.day,
         days.working_ms_before + days.working * (epoch_ms(moments.moment) - days.midnight_ms) as working_ms
-    from wall_clock as moments
+    from moments
     inner join int_working_days as days
         on days.calendar_id = moments.calendar_id and days.day = cast(moments.moment as date)
 ),
@@ -52,8 +56,8 @@ horizons as (
         ends.weeks,
         ends.day,
         greatest(ends.working_ms - sync.working_ms, 0) / usual_weeks.working_ms as working_weeks
-    from readings as ends
-    inner join readings as sync on sync.calendar_id = ends.calendar_id and sync.weeks = 0
+    from working_times as ends
+    inner join working_times as sync on sync.calendar_id = ends.calendar_id and sync.weeks = 0
     inner join usual_weeks on usual_weeks.calendar_id = ends.calendar_id
     where ends.weeks > 0 or ends.day is not null
     union all

@@ -1,4 +1,6 @@
--- One row per subject of a forecast. Those on a single calendar share its `mix_id`; any other has a mix of its own.
+-- One row per subject of a forecast: a slice, or an epic or version with work left.
+-- `mix_id` names the calendars that its issues are on. Those on a single calendar share that calendar's id, negated so
+-- that it is no subject's. Any other has a mix of its own.
 select
     subject_id,
     kind,
