@@ -52,8 +52,15 @@ class Counts:
             self._findings.notes.append(f"Not compared: {projects} outside the settings' scope.")
         return self._findings
 
-    def is_in_scope(self, issue_id: str) -> bool:
-        return any(issue_id in listing.ids for listing in self._listings.values())
+    def due_until(self, issue_id: str) -> int:
+        """The time before which the database must know of every edit to the issue.
+
+        A sync sees no edit to an issue outside its scope, where one that was edited since may have been at the time.
+        """
+        is_in_scope = any(issue_id in listing.ids for listing in self._listings.values())
+        if is_in_scope and issue_id not in self.edited:
+            return self._scope.synced_until
+        return self._scope.reconciled_until
 
     def misdated(self) -> set[str]:
         """The issues whose stored `updated` lies in another period than Jira's. Lists of ids alone can tell that."""

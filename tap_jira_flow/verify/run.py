@@ -56,8 +56,7 @@ def compare(database: str, settings: Settings, sample_size: int, max_age_hours: 
         yield counts.compare()
         sample = _sample(stored, scope, counts, sample_size)
         issues = live.issues(sample)
-        # A sync does not see the edit that takes an issue out of the scope. That is left to a reconciliation.
-        due_until = {id_: scope.synced_until if counts.is_in_scope(id_) else scope.reconciled_until for id_ in sample}
+        due_until = {id_: counts.due_until(id_) for id_ in sample}
         yield histories.compare(stored, live, issues, due_until)
         yield links.compare(stored, live, issues, due_until)
         yield sprints.compare(stored, live, counts.edited, counts.just_left)

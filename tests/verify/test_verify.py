@@ -203,10 +203,11 @@ def test_an_issue_that_left_the_scope_may_stay_until_the_next_reconciliation(ser
     leaving = [record["id"] for record in pipeline.sync().records()[:8]]
     site.clock_offset += HOUR
     for id_ in leaving:
-        site.edit(int(id_), priority="Lowest")
+        site.edit(int(id_), priority="Lowest", points=21.0)
     site.clock_offset += HOUR
     pipeline.sync()
     pipeline.transform()
+    site.edit(int(leaving[0]), priority="High")
     output, error = verify(pipeline)
     assert error is None, output
     assert "that left after the last reconciliation" in output
