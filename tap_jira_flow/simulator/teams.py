@@ -38,6 +38,7 @@ class Team:
     pace: float
     is_scrum: bool = False
     is_team_managed: bool = False
+    plans_an_epic: bool = False  # Others write an epic's issues as they go.
     blocked: Status | None = None  # Without one, it only flags what is blocked.
     abandons_one_in: Status | None = None  # The first issue that waits there never moves again.
     counts_as_done: Status | None = None  # Its board's last column also holds this.
@@ -112,6 +113,7 @@ TEAMS = {
         done=[OWN_DONE],
         pace=0.8,
         is_team_managed=True,
+        plans_an_epic=True,
         office_shift=DAY + 2 * HOUR,
         override={"started": ["Doing"], "timezone": "Asia/Jerusalem", "working_days": ["Sun-Thu"]},
     ),

@@ -16,6 +16,7 @@ _COMPONENTS = ["API", "Billing", "User interface"]
 _LABELS = ["customer", "security", "tech-debt"]
 _POINTS = [1.0, 2.0, 3.0, 3.0, 5.0, 5.0, 8.0, 0.5, None]
 _PEOPLE = [person for person in PEOPLE if person]
+_PLANNED_ISSUES = 40
 _WEEK = 7 * DAY
 _FORTNIGHT = 2 * _WEEK
 
@@ -44,6 +45,8 @@ class Project:
         self._timeline.add(self._board())
         self._timeline.add(self._releases())
         self._timeline.add(self._arrivals(requests))
+        if self._team.plans_an_epic and requests >= 10 * _PLANNED_ISSUES:  # It would swamp a small project.
+            self._timeline.add(self._planned_epic(), self._timeline.end - 12 * _WEEK)
         if self._team.sets_resolutions_for_days:
             self._timeline.add(self._resolve_in_bulk())
 
@@ -98,6 +101,14 @@ class Project:
         while id_ in self._epics or not all(map(self._is_done, self._children[id_])):
             yield self._after(500)
         self._finish(id_)
+
+    def _planned_epic(self) -> Life:
+        """All its issues are written on its first day, and one is started every three days."""
+        epic = self._create("Epic", summary="Move to the new data centre", status=self._team.work[0])
+        summaries = [f"Migrate {self._rng.choice(THINGS)}" for _ in range(_PLANNED_ISSUES)]
+        for id_ in [self._create("Task", summary=summary, parent=epic) for summary in summaries]:
+            yield self._site.now() + 3 * DAY
+            self._timeline.add(self._work(id_), self._in_office(self._site.now()))
 
     def _request(self) -> Life:
         """A standard issue, from its creation on."""

@@ -5,16 +5,18 @@ import { steps } from "#charts/daily";
 import { baseline, countScale, dayScale } from "#charts/scales";
 import { isoDay } from "#facts/calendar";
 import { isKnown } from "#facts/tables";
-import { counted, fullDay } from "#text/format";
+import { counted, fullDay, listOf } from "#text/format";
 import { html } from "#ui/html";
 import { Legend } from "#ui/parts";
+
+const isUsual = ({ confidence }) => confidence === 85;
 
 /** `deadline` is a title and a day. `fan` has a day and the scope by then for each confidence. */
 export function Burnup({ burnup: { days, scope, done }, noun, toDay, deadline, fan = [] }) {
   const marked = isKnown(deadline?.day ?? Number.NaN) && deadline.day >= days[0] ? [deadline] : [];
   const lastDay = Math.max(days.at(-1), ...[...marked, ...fan].map(({ day }) => day));
   const dayEnd = ({ day }) => day + 1;
-  const likely = fan.filter(({ confidence }) => confidence === 85);
+  const others = fan.filter((ray) => !isUsual(ray)).map(({ confidence }) => `${confidence}%`);
   const draw = (width) => ({
     x: dayScale(days[0], lastDay, width),
     y: countScale(d3.max([...scope, ...fan.map((ray) => ray.scope)]), noun === "point" ? "Points" : "Issues"),
@@ -43,8 +45,8 @@ export function Burnup({ burnup: { days, scope, done }, noun, toDay, deadline, f
   const legend = {
     Scope: "var(--mark)",
     Done: "var(--done)",
-    ...(likely.length > 0 && { "85% likely": "var(--signal)" }),
-    ...(fan.length > likely.length && { "50%, 70% and 95% likely": "var(--axis)" }),
+    ...(fan.some(isUsual) && { "85% likely": "var(--signal)" }),
+    ...(others.length > 0 && { [`${listOf(others)} likely`]: "var(--axis)" }),
   };
   return html`<${Chart} title="Burn-up" draw=${draw} /><${Legend} entries=${legend} />`;
 }
@@ -52,7 +54,6 @@ export function Burnup({ burnup: { days, scope, done }, noun, toDay, deadline, f
 /** A ray from the work done now to each likely finish, and one from the scope now to the last of them. */
 function fanMarks(fan, start, scopeNow) {
   const ray = { ...start, x2: ({ day }) => day + 1, y2: "scope" };
-  const isUsual = ({ confidence }) => confidence === 85;
   return [
     Plot.link(fan, { ...ray, stroke: "var(--axis)", strokeDasharray: "4 3" }),
     Plot.link(fan.slice(-1), { ...ray, y1: scopeNow, stroke: "var(--mark)", strokeDasharray: "4 3" }),

@@ -22,7 +22,8 @@ function Scopes({ slice, kind }) {
   const forecasts = scopeForecasts(slice.site);
   const all = scopesOf(slice, kind).map((scope) => ({ ...scope, forecast: forecasts.get(scope.id) }));
   if (all.length === 0) return html`<${Empty}>None of these issues is in any ${kind}.<//>`;
-  all.sort((one, other) => hasDate(other) - hasDate(one) || other.remaining.length - one.remaining.length);
+  // Those with the most to show come first, since the first is drawn.
+  all.sort((one, other) => dateCount(other) - dateCount(one) || other.remaining.length - one.remaining.length);
   const open = all.filter((scope) => scope.remaining.length > 0 && !scope.is_released);
   const state = open.length > 0 ? option(`${kind}s`, Object.keys(STATES)) : "all";
   const shown = state === "open" ? open : all;
@@ -47,7 +48,8 @@ function readingOf({ calendar, context, firstDay }, kind) {
 
 const likelyDay = (scope) => scope.forecast?.[85].finish_day ?? Number.NaN;
 const fixedScopeDay = (confidence) => (scope) => scope.forecast?.[confidence].fixed_scope_finish_day ?? Number.NaN;
-const hasDate = (scope) => isKnown(fixedScopeDay(50)(scope));
+const dateCount = (scope) =>
+  [likelyDay, fixedScopeDay(85), fixedScopeDay(50)].filter((dayOf) => isKnown(dayOf(scope))).length;
 const sizeOf = (scope) => scope.done.length + scope.remaining.length;
 const shareDone = (scope) => scope.done.length / sizeOf(scope);
 
@@ -67,7 +69,8 @@ function dateColumn(name, title, dayFor) {
   function show(scope) {
     const day = dayFor(scope);
     if (scope.remaining.length === 0) return "";
-    if (!isKnown(day)) return html`<small title=${whyNoDate(scope)}>No date</small>`;
+    if (!scope.forecast?.[85].assumption) return html`<small title=${whyNoDate(scope)}>No date</small>`;
+    if (!isKnown(day)) return html`<small>Over a year</small>`;
     const isLate = day > scope.release_day;
     return isLate
       ? html`<span class="worse">${fullDay(day)}<small class="below">after the release</small></span>`
