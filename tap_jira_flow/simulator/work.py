@@ -1,15 +1,15 @@
-"""What goes on in one of the company's projects: its issues, epics, versions and sprints."""
+"""What goes on in one of the company's projects: the lives of its issues and epics."""
 
 from __future__ import annotations
 
-import itertools
 import random
 from collections import deque
 from typing import Any
 
 from tap_jira_flow.simulator import teams
+from tap_jira_flow.simulator.cadence import WEEK, Cadence
 from tap_jira_flow.simulator.dataset import PEOPLE, THINGS, TRIAGE, VERBS, in_office_hours
-from tap_jira_flow.simulator.records import DAY, HOUR, Issue, Sprint, Status, Version
+from tap_jira_flow.simulator.records import DAY, HOUR, Issue, Status
 from tap_jira_flow.simulator.timeline import Life, Timeline
 
 _COMPONENTS = ["API", "Billing", "User interface"]
@@ -17,8 +17,6 @@ _LABELS = ["customer", "security", "tech-debt"]
 _POINTS = [1.0, 2.0, 3.0, 3.0, 5.0, 5.0, 8.0, 0.5, None]
 _PEOPLE = [person for person in PEOPLE if person]
 _PLANNED_ISSUES = 40
-_WEEK = 7 * DAY
-_FORTNIGHT = 2 * _WEEK
 
 
 class Project:
@@ -31,10 +29,8 @@ class Project:
         self._shared_epic = shared_epic
         self._epics: deque[int] = deque(maxlen=3)  # The ones that take new work.
         self._children: dict[int, list[int]] = {}
-        self._versions: deque[Version] = deque(maxlen=2)
         self._recent: deque[int] = deque(maxlen=10)
-        self._sprints: deque[Sprint] = deque(maxlen=2)  # The active one, if any, and the next.
-        self._next_sprint_at = 0
+        self._cadence = Cadence(timeline, rng, key, team)
         self._has_abandoned = False
 
     def begin(self, requests: int) -> None:
@@ -42,39 +38,13 @@ class Project:
         self._site.components[self._key] = _COMPONENTS
         if self._team.is_team_managed:
             self._site.team_managed.add(self._key)
-        self._timeline.add(self._board())
-        self._timeline.add(self._releases())
+        self._timeline.add(self._cadence.board())
+        self._timeline.add(self._cadence.releases())
         self._timeline.add(self._arrivals(requests))
         if self._team.plans_an_epic and requests >= 10 * _PLANNED_ISSUES:  # It would swamp a small project.
-            self._timeline.add(self._planned_epic(), self._timeline.end - 12 * _WEEK)
+            self._timeline.add(self._planned_epic(), self._timeline.end - 12 * WEEK)
         if self._team.sets_resolutions_for_days:
             self._timeline.add(self._resolve_in_bulk())
-
-    def _board(self) -> Life:
-        kind = "scrum" if self._team.is_scrum else "kanban"
-        board = self._site.add_board(self._key, kind, self._team.columns())
-        if kind == "kanban":
-            return
-        # Fortnights that begin on the week's first morning, such that the last is four to ten days old.
-        thursday = (self._timeline.end - 8 * DAY) // _WEEK * _WEEK  # As was the first day of 1970.
-        last_monday = thursday + 4 * DAY + 9 * HOUR
-        self._next_sprint_at = self._timeline.start + (last_monday - self._timeline.start) % _FORTNIGHT
-        self._sprints.append(self._site.add_sprint(board, f"{self._team.name} 1"))
-        for number in itertools.count(2):
-            yield self._next_sprint_at - self._rng.randrange(HOUR)
-            if len(self._sprints) == 2:
-                self._site.close_sprint(self._sprints[0], carry_to=self._sprints[1])
-            yield self._next_sprint_at + self._rng.randrange(HOUR)
-            self._site.start_sprint(self._sprints[-1])
-            self._sprints.append(self._site.add_sprint(board, f"{self._team.name} {number}"))
-            self._next_sprint_at += _FORTNIGHT
-
-    def _releases(self) -> Life:
-        self._versions.append(self._site.add_version(self._key, f"{self._team.name} 1.0", 80))
-        for number in itertools.count(1):
-            self._versions.append(self._site.add_version(self._key, f"{self._team.name} 1.{number}", 160))
-            yield self._versions[0].release
-            self._versions[0].is_released = True
 
     def _arrivals(self, requests: int) -> Life:
         times = (self._rng.randrange(self._timeline.start, self._timeline.end) for _ in range(requests))
@@ -143,9 +113,9 @@ class Project:
         if self._chance(0.5):
             fields["points"] = rng.choice(_POINTS)
         if self._chance(0.3):
-            fields["versions"] = (rng.choice(self._versions),)
-        if kind == "Bug" and len(self._sprints) == 2 and self._chance(0.4):
-            fields["sprints"] = (self._sprints[0],)
+            fields["versions"] = (rng.choice(self._cadence.versions),)
+        if kind == "Bug" and len(self._cadence.sprints) == 2 and self._chance(0.4):
+            fields["sprints"] = (self._cadence.sprints[0],)
         if self._chance(0.5):
             fields["parent"] = self._any_epic()
         is_old = self._site.now() < self._timeline.end - 300 * DAY
@@ -163,7 +133,7 @@ class Project:
         if issue.points is None:
             fields["points"] = self._rng.choice(_POINTS)
         if self._chance(0.4):
-            fields["versions"] = [self._versions[-1]]
+            fields["versions"] = [self._cadence.versions[-1]]
         if not issue.parent and self._chance(0.4):
             fields["parent"] = self._any_epic()
             self._children.get(fields["parent"], []).append(id_)
@@ -174,8 +144,8 @@ class Project:
                 self._move(id_, status)
 
     def _discard(self, id_: int) -> Life:
-        if self._sprints and self._chance(0.4):  # Planned, and perhaps closed before its sprint starts.
-            self._site.move_to_sprint(id_, self._sprints[-1])
+        if self._cadence.sprints and self._chance(0.4):  # Planned, and perhaps closed before its sprint starts.
+            self._site.move_to_sprint(id_, self._cadence.sprints[-1])
         yield self._after(100)
         resolution = self._rng.choice(["Won't Do", "Won't Do", "Duplicate"])
         if resolution == "Duplicate" and self._recent[0] != id_:
@@ -184,15 +154,15 @@ class Project:
 
     def _plan(self, id_: int) -> Life:
         """Most work is committed to, some is added to the running sprint, and some is taken out again."""
-        if len(self._sprints) < 2:
+        if len(self._cadence.sprints) < 2:
             yield self._after(40)
             return
         if self._chance(0.12):
-            self._site.move_to_sprint(id_, self._sprints[0])
+            self._site.move_to_sprint(id_, self._cadence.sprints[0])
             yield self._after(10)
             return
-        self._site.move_to_sprint(id_, self._sprints[1])
-        yield self._in_office(self._next_sprint_at + HOUR + self._rng.randrange(4 * DAY))
+        self._site.move_to_sprint(id_, self._cadence.sprints[1])
+        yield self._in_office(self._cadence.next_sprint_at + HOUR + self._rng.randrange(4 * DAY))
         if self._chance(0.08):
             self._site.move_to_sprint(id_, None)
             yield self._after(100)

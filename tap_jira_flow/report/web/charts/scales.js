@@ -67,7 +67,7 @@ export function timeScale(longest, typical, tickGap = 0.08) {
     const ticks = d3.ticks(0, end, 5).filter(Number.isInteger);
     return { ...shared, type: "linear", domain: [0, end / perDay], ticks: ticks.map((tick) => tick / perDay) };
   }
-  const end = ROUND_NUMBERS.find((number) => number >= top);
+  const end = ROUND_NUMBERS.find((number) => number >= top && number < 1.6 * top) ?? top;
   const scale = { type: "symlog", constant: typical / 2, domain: [0, end / perDay] };
   return { ...shared, ...scale, ticks: roundTicks(scale, perDay, tickGap) };
 }
