@@ -121,7 +121,7 @@ def test_a_large_site_gets_a_page_for_each_project_and_an_index(built, read, tmp
 
 
 def test_a_missing_or_foreign_database_or_a_bad_output_is_named(built, tmp_path):
-    assert_refused(run("jira-flow", "report", "--database", "flow.duckdb", check=False), "Run jira-flow transform")
+    assert_refused(run("jira-flow", "report", "--database", "flow.duckdb", check=False), "Run jira-flow sync")
     (tmp_path / "flow.duckdb").write_text("Not a database")
     assert_refused(run("jira-flow", "report", "--database", "flow.duckdb", check=False), "--database")
     with pytest.raises(SettingError, match="the database itself"):
