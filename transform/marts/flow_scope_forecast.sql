@@ -28,6 +28,6 @@ from int_forecast_open_scopes as scopes
 inner join int_forecast_bases as bases on bases.kind = scopes.kind and bases.scope_id = scopes.scope_id
 cross join int_forecast_confidences as confidences
 left join int_forecast_waits as waits
-    on waits.subject_id = bases.subject_id and waits.confidence = confidences.confidence
+    on waits.kind = scopes.kind and waits.scope_id = scopes.scope_id and waits.confidence = confidences.confidence
 left join int_forecast_finish_days as days
     on days.kind = scopes.kind and days.scope_id = scopes.scope_id and days.confidence = confidences.confidence
