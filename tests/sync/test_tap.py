@@ -4,16 +4,16 @@ import gzip
 import json
 import logging
 import re
-import shutil
 import ssl
 from collections import Counter
 from dataclasses import replace
 
 import pytest
 import trustme
-from harness import DATA_ROUTES, assert_refused, catalog_of, run
+from harness import assert_refused, catalog_of, run
 from singer_sdk.testing import get_tap_test_class
 
+from tap_jira_flow import storage
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.simulator import company, dataset, payloads, server
 from tap_jira_flow.simulator.site import DAY
@@ -157,15 +157,16 @@ def test_answers_are_archived_byte_for_byte_and_without_credentials(pipeline):
     assert server.TOKEN.encode() not in journal + json.dumps(pipeline.state).encode()
 
 
-def test_no_record_goes_out_if_its_answer_cannot_be_archived(pipeline):
-    def spoil_the_archive(request, answer):
-        if request.route in DATA_ROUTES and "summary" in request.list_of("fields"):
-            shutil.rmtree(pipeline.home / "raw", ignore_errors=True)
-            (pipeline.home / "raw").touch()
-        return answer
+def test_no_record_goes_out_if_its_answer_cannot_be_archived(pipeline, monkeypatch):
+    replacing = storage.replacing
 
-    pipeline.jira.interfere = spoil_the_archive
-    output = pipeline.extract(max_concurrency=1)
+    def refuse_issues(path):
+        if path.name.endswith(("issue-bulkfetch.json.gz", "-search.json.gz")) and "project" not in path.name:
+            raise OSError(28, "No space left on device")
+        return replacing(path)
+
+    monkeypatch.setattr(storage, "replacing", refuse_issues)
+    output = pipeline.extract()
     assert "raw_path" in str(output.error)
     assert output.records() == []
 
