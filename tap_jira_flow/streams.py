@@ -10,14 +10,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import msgspec
-from singer_sdk import Stream, Tap, metrics
-from singer_sdk.mapper import RemoveRecordTransform, SameRecordTransform, StreamMap
-from singer_sdk.singerlib import SchemaMessage
+from singer_sdk import Tap
 
+from tap_jira_flow.batch_stream import BatchStream
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.model import columns, events, parts, schemas
 from tap_jira_flow.model.issue import Issue
-from tap_jira_flow.model.schemas import PART_COUNTS, SCHEMAS, TEXT
+from tap_jira_flow.model.parts import Row
+from tap_jira_flow.model.schemas import PART_COUNTS, SCHEMAS
 from tap_jira_flow.settings.tap import Settings
 from tap_jira_flow.sync import ledger, origin, rows
 from tap_jira_flow.sync.bookmark import digest
@@ -27,7 +27,6 @@ from tap_jira_flow.sync.watermark import ConsumerNeeds
 if TYPE_CHECKING:
     from singer_sdk.helpers.types import Context
 
-Row = dict[str, Any]
 GetSettings = Callable[[], Settings]  # Not called for discovery, which needs no site and no credentials.
 
 # Loaders store streams in this order, so rows that vouch for others come after them.
@@ -36,68 +35,9 @@ CHILD_STREAMS = (*PART_COUNTS, *schemas.LOOKUP_STREAMS, *schemas.BOOKKEEPING_STR
 # Two streams keep a bookmark, and the whole state must stay under 64 KB.
 _MOST_ISSUES_BOOKMARK_BYTES = 46_000
 _MOST_EVENTS_BOOKMARK_BYTES = 16_000
-_encode_lines = msgspec.json.Encoder(decimal_format="number").encode_lines
 
 
-class _FlowStream(Stream):
-    def __init__(self, tap: Tap, name: str, more_columns: Iterable[str] = ()) -> None:
-        properties = SCHEMAS[name] | dict.fromkeys(more_columns, TEXT)
-        super().__init__(tap, {"type": "object", "properties": properties}, name)
-        self.tap = tap
-        self.primary_keys = list(schemas.key_of(name))
-        self.counter = metrics.record_counter(name)
-        self._protected: list[str] = []
-
-    def protect_bookkeeping(self) -> None:
-        """No stream map may remove or alter the columns by which the transform knows what is live."""
-        self._protected = schemas.bookkeeping_columns(self.name)
-        own = {name: SCHEMAS[self.name][name] for name in self._protected}
-        self.stream_maps[0].transformed_schema.setdefault("properties", {}).update(own)
-
-    def announce(self) -> None:
-        for each in self.stream_maps:
-            if not isinstance(each, RemoveRecordTransform):
-                schema = SchemaMessage(each.stream_alias, each.transformed_schema, each.transformed_key_properties)
-                self.tap.write_message(schema)
-
-    def emit(self, batch: list[Row]) -> list[Row]:
-        """Applies selection and stream maps as the SDK does, but several times faster. Gives the rows as written."""
-        if not self.selected:
-            return []
-        if self.deselected:
-            batch = [_without(row, self.deselected) for row in batch]
-        written = [self._mapped(batch, stream_map) for stream_map in self.stream_maps]
-        for stream_map, records in zip(self.stream_maps, written, strict=True):
-            _write_records(stream_map.stream_alias, records)
-        self.counter.increment(len(batch))
-        return written[0]
-
-    def _mapped(self, batch: list[Row], stream_map: StreamMap) -> list[Row]:
-        if isinstance(stream_map, SameRecordTransform) and not stream_map.flattening_enabled:
-            return batch
-        protected = self._protected if stream_map is self.stream_maps[0] else []
-        pairs = ((row, stream_map.transform(row)) for row in _as_json(batch))
-        return [mapped | {name: row.get(name) for name in protected} for row, mapped in pairs if mapped is not None]
-
-    def filtered(self, batch: list[Row]) -> list[Row]:
-        stream_map = self.stream_maps[0]
-        if isinstance(stream_map, SameRecordTransform):
-            return batch
-        return [row for row, plain in zip(batch, _as_json(batch), strict=True) if stream_map.get_filter_result(plain)]
-
-    def get_record_counter(self, **_: Any) -> metrics.Counter:
-        return self.counter
-
-    @property
-    def selected_columns(self) -> list[str]:
-        return [name for name in self.schema["properties"] if self.selected and (name,) not in self.deselected]
-
-    @cached_property
-    def deselected(self) -> set[tuple[str, ...]]:
-        return {breadcrumb[1::2] for breadcrumb, is_selected in self.mask.items() if breadcrumb and not is_selected}
-
-
-class _SyncedStream(_FlowStream):
+class _SyncedStream(BatchStream):
     """Runs a sync, and writes its own rows, its children's and its bookmark in the order that the sync gives them."""
 
     def __init__(self, tap: Tap, settings: GetSettings, bookmark_key: str, more_columns: Iterable[str] = ()) -> None:
@@ -116,9 +56,9 @@ class _SyncedStream(_FlowStream):
         """Only `issues` has streams for them."""
 
     @cached_property
-    def children(self) -> dict[str, _FlowStream]:
+    def children(self) -> dict[str, BatchStream]:
         """Those that are selected."""
-        return {child.name: child for child in self.child_streams if isinstance(child, _FlowStream) and child.selected}
+        return {child.name: child for child in self.child_streams if isinstance(child, BatchStream) and child.selected}
 
     def get_records(self, context: Context | None) -> Iterator[Row]:
         for child in self.children.values():
@@ -222,7 +162,8 @@ class IssuesStream(_SyncedStream):
         batch = rows.part_rows(stream, issues, extraction, self._masked_columns)
         if batch is None:
             return None
-        return Counter([row.get("issue_id", "") for row in child.emit(batch)])
+        written = child.emit(batch)
+        return Counter([row.get("issue_id", "") if isinstance(row, dict) else row.issue_id for row in written])
 
     @cached_property
     def _masking(self) -> str | None:
@@ -262,7 +203,7 @@ class RawEventsStream(_SyncedStream):
         self.emit([events.to_event(each, *context) for each in step.issues])
 
 
-class ChildStream(_FlowStream):
+class ChildStream(BatchStream):
     """Written by `issues`, a batch at a time. A context for each issue would make the SDK's state quadratic."""
 
     parent_stream_type = IssuesStream
@@ -276,24 +217,3 @@ class ChildStream(_FlowStream):
 
     def finalize_state_progress_markers(self, state: dict[str, Any] | None = None) -> None:
         """It has no state. The SDK would write the whole tap's again for each child."""
-
-
-def _write_records(stream: str, records: list[Row]) -> None:
-    """JSON escapes the line breaks in text, so each one that is left ends a record."""
-    if records:
-        start = b'{"type":"RECORD","stream":%s,"record":' % msgspec.json.encode(stream)
-        lines = _encode_lines(records).replace(b"\n", b"}\n" + start, len(records) - 1)
-        sys.stdout.buffer.writelines([start, memoryview(lines)[:-1], b"}\n"])
-
-
-def _as_json(batch: list[Row]) -> list[Row]:
-    """Stream maps expect times as text, as every SDK tap gives them."""
-    return list(msgspec.to_builtins(batch))
-
-
-def _without(row: Row, paths: set[tuple[str, ...]], above: tuple[str, ...] = ()) -> Row:
-    return {
-        name: _without(value, paths, (*above, name)) if isinstance(value, dict) else value
-        for name, value in row.items()
-        if (*above, name) not in paths
-    }

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from tap_jira_flow.model import columns, timestamps, values
 from tap_jira_flow.model.changes import COMPARISONS, Change, in_true_order, lead_to
 from tap_jira_flow.model.columns import FieldIds
-from tap_jira_flow.model.segments import Status, Timeline, Transition, build_timeline
+from tap_jira_flow.model.segments import Segment, Status, Timeline, Transition, build_timeline
 from tap_jira_flow.model.values import label, part
 
 
@@ -114,23 +114,12 @@ class Issue(Struct, gc=False):
                 row[name] = read(found[field])
         return row
 
-    def segments(self, extraction_id: str) -> list[dict[str, Any]]:
-        rows: list[dict[str, Any]] = []
+    def segments(self, extraction_id: str) -> list[Segment]:
+        rows: list[Segment] = []
         for index, (status, entered_at) in enumerate(self.timeline.visits):
             if rows:
-                rows[-1]["exited_at"] = entered_at
-            rows.append(
-                {
-                    "issue_id": self.id,
-                    "issue_key": self.key,
-                    "segment_index": index,
-                    "status": status.name,
-                    "status_id": status.id,
-                    "entered_at": entered_at,
-                    "exited_at": None,
-                    "extraction_id": extraction_id,
-                }
-            )
+                rows[-1].exited_at = entered_at
+            rows.append(Segment(self.id, self.key, index, status.name, status.id, entered_at, None, extraction_id))
         return rows
 
     def _fields_by_name(self, field_ids: FieldIds) -> dict[str, Any]:

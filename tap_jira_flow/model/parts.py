@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Any
+
+from msgspec import Struct
 
 from tap_jira_flow.model import values
 from tap_jira_flow.model.columns import FieldIds, extra_field
@@ -19,29 +22,48 @@ FIELDS = {"issue_links": "issuelinks", "comments": "comment", "worklogs": "workl
 PAGED_FIELDS = {"comment": "comments", "worklog": "worklogs"}
 
 
-def field_changes(issue: Issue, extraction_id: str, field_ids: FieldIds) -> list[Row]:
+class FieldChange(Struct, gc=False):
+    """A row of `field_changes`."""
+
+    issue_id: str
+    history_id: str
+    position: int
+    change_index: int
+    changed_at: datetime
+    field: str | None
+    field_id: str | None
+    column_name: str | None
+    from_id: str | None
+    from_text: str | None
+    to_id: str | None
+    to_text: str | None
+    from_number: float | None
+    to_number: float | None
+    extraction_id: str
+
+
+def field_changes(issue: Issue, extraction_id: str, field_ids: FieldIds) -> list[FieldChange]:
     rows = []
     for index, change in enumerate(issue.feeding_changes(field_ids)):
         is_points = change.column == "story_points"
-        rows.append(
-            {
-                "issue_id": issue.id,
-                "history_id": change.history_id,
-                "position": change.position,
-                "change_index": index,
-                "changed_at": change.at,
-                "field": change.field,
-                "field_id": change.field_id,
-                "column_name": change.column or None,
-                "from_id": change.from_id,
-                "from_text": change.from_text,
-                "to_id": change.to_id,
-                "to_text": change.to_text,
-                "from_number": values.story_points(change.from_text) if is_points else None,
-                "to_number": values.story_points(change.to_text) if is_points else None,
-                "extraction_id": extraction_id,
-            }
+        row = FieldChange(
+            issue.id,
+            change.history_id,
+            change.position,
+            index,
+            change.at,
+            change.field,
+            change.field_id,
+            change.column or None,
+            change.from_id,
+            change.from_text,
+            change.to_id,
+            change.to_text,
+            values.story_points(change.from_text) if is_points else None,
+            values.story_points(change.to_text) if is_points else None,
+            extraction_id,
         )
+        rows.append(row)
     return rows
 
 

@@ -37,6 +37,19 @@ class Timeline(Struct, frozen=True, gc=False):
     precedes_creation: bool = False
 
 
+class Segment(Struct, gc=False):
+    """A row of `status_segments`."""
+
+    issue_id: str
+    issue_key: str
+    segment_index: int
+    status: str | None
+    status_id: str | None
+    entered_at: datetime
+    exited_at: datetime | None
+    extraction_id: str
+
+
 def _opens_a_visit(target: Status, open_status: Status) -> bool:
     """An id is news even under the same name: a Started set may be given by id."""
     if target.id:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from typing import Any
 
 from tap_jira_flow.model import parts
 from tap_jira_flow.model.issue import Issue
@@ -35,7 +36,7 @@ def issue_rows(step: Issues, extra_columns: Sequence[str], masked: Collection[st
 
 def part_rows(
     stream: str, issues: Sequence[Issue], extraction: Extraction, masked: Collection[str]
-) -> list[Row] | None:
+) -> list[Any] | None:
     """None if the extraction, which may be an old one from the archive, did not fetch what the stream needs."""
     if stream == "status_segments":
         return [row for issue in issues for row in issue.segments(extraction.id)] if extraction.has_history else None
@@ -43,8 +44,9 @@ def part_rows(
         if not extraction.tracking:
             return None
         rows = [row for issue in issues for row in parts.field_changes(issue, extraction.id, extraction.field_ids)]
-        if masked:
-            rows = [_without_values(row) if row["column_name"] in masked else row for row in rows]
+        for row in rows:
+            if row.column_name in masked:
+                _hide_values(row)
         return rows
     if not any(parts.FIELDS[stream] in issue.fields for issue in issues):
         return None
@@ -56,9 +58,10 @@ def version(issue: Issue) -> str:
     return f"{issue.id}:{epoch_ms(issue.updated) // 1000}"
 
 
-def _without_values(change: Row) -> Row:
+def _hide_values(change: parts.FieldChange) -> None:
     """The history of a masked column must not show what the column hides. On Data Center an id can be an email."""
-    hidden = ["from_text", "to_text"]
-    if change["column_name"] == "assignee":
-        hidden += ["from_id", "to_id"]
-    return change | dict.fromkeys(hidden)
+    change.from_text = None
+    change.to_text = None
+    if change.column_name == "assignee":
+        change.from_id = None
+        change.to_id = None

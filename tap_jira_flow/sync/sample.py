@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 
+from msgspec.structs import asdict
+
 from tap_jira_flow.jira import jql
 from tap_jira_flow.jira.batches import groups
 from tap_jira_flow.jira.catalogs import status_row
@@ -120,6 +122,4 @@ def _evenly(ids: list[str], most: int) -> list[str]:
 
 def _issue_streams(step: Issues) -> dict[str, list[Row]]:
     segments = rows.part_rows("status_segments", step.issues, step.extraction, ()) or []
-    counts = Counter(segment["issue_id"] for segment in segments)
-    issues = [row | {"segment_count": counts[row["id"]]} for row in rows.issue_rows(step, (), ())]
-    return {"issues": issues, "status_segments": segments}
+    return {"issues": rows.issue_rows(step, (), ()), "status_segments": list(map(asdict, segments))}

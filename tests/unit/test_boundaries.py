@@ -30,7 +30,7 @@ OWN_IMPORTS = {
     "verify": {*BASICS, "jira", "warehouse"},  # Not the model or the sync, whose mistakes it must catch.
 }
 USERS_OF = {
-    "singer_sdk": {"tap", "streams", "loaders"},
+    "singer_sdk": {"tap", "streams", "batch_stream", "loaders"},
     "requests": {"jira", "collector"},
     "duckdb": {"warehouse", "report", "export"},
     "confluent_kafka": {"kafka"},
@@ -90,6 +90,6 @@ def test_no_private_name_of_the_sdk_is_used():
     """The SDK's releases may change those without a word."""
     sdk_names = {*dir(singer_sdk.Tap), *dir(singer_sdk.Stream)}
     private = {name for name in sdk_names if name.startswith("_") and not name.endswith("__")}
-    for path in PACKAGE / "tap.py", PACKAGE / "streams.py":
+    for path in PACKAGE / "tap.py", PACKAGE / "streams.py", PACKAGE / "batch_stream.py":
         assert not private & set(re.findall(r"\w+", path.read_text("utf-8")))
     assert not [name for _, name in IMPORTS if name.startswith("singer_sdk.") and "._" in name]

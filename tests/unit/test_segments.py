@@ -6,7 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tap_jira_flow.model.issue import Issue
-from tap_jira_flow.model.segments import Status, Transition, build_timeline
+from tap_jira_flow.model.parts import FieldChange
+from tap_jira_flow.model.schemas import SCHEMAS
+from tap_jira_flow.model.segments import Segment, Status, Transition, build_timeline
 
 CREATED = datetime(2026, 3, 2, tzinfo=timezone.utc)
 TODO = Status("1", "To Do")
@@ -40,10 +42,10 @@ def test_the_order_in_which_jira_sends_history_does_not_matter(moves, rng):
 def test_segments_start_at_creation_leave_no_gap_and_one_stays_open(moves):
     fields = {"created": CREATED.isoformat(), "updated": CREATED.isoformat(), "status": {"id": "3", "name": "Done"}}
     rows = Issue.read("1", "A-1", fields, moves).segments("x")
-    assert rows[0]["entered_at"] == CREATED
-    assert [row["segment_index"] for row in rows] == list(range(len(rows)))
-    assert [row["exited_at"] for row in rows] == [*(row["entered_at"] for row in rows[1:]), None]
-    assert all(row["entered_at"] <= row["exited_at"] for row in rows[:-1])
+    assert rows[0].entered_at == CREATED
+    assert [row.segment_index for row in rows] == list(range(len(rows)))
+    assert [row.exited_at for row in rows] == [*(row.entered_at for row in rows[1:]), None]
+    assert all(row.entered_at <= row.exited_at for row in rows[:-1])
 
 
 @given(histories)
@@ -83,3 +85,8 @@ def test_odd_histories_follow_to_and_are_flagged():
     timeline = build_timeline(CREATED, TODO, [move(-5, TODO, DOING), move(2, TODO, DONE)])
     assert timeline.visits == [(TODO, CREATED), (DOING, CREATED), (DONE, CREATED + timedelta(hours=2))]
     assert (timeline.is_broken, timeline.is_mismatched, timeline.precedes_creation) == (True, True, True)
+
+
+def test_the_rows_have_the_columns_of_their_schemas():
+    assert Segment.__struct_fields__ == tuple(SCHEMAS["status_segments"])
+    assert FieldChange.__struct_fields__ == tuple(SCHEMAS["field_changes"])

@@ -1,0 +1,101 @@
+"""A Singer stream that is written a batch at a time, with the SDK's selection and stream maps."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+import msgspec
+from singer_sdk import Stream, Tap, metrics
+from singer_sdk.mapper import RemoveRecordTransform, SameRecordTransform, StreamMap
+from singer_sdk.singerlib import SchemaMessage
+
+from tap_jira_flow.model import schemas
+from tap_jira_flow.model.parts import Row
+from tap_jira_flow.model.schemas import SCHEMAS, TEXT
+
+# Dicts, or structs where a stream has several rows for each issue: those are made and encoded twice as fast.
+Batch = Sequence[Any]
+
+_encode_lines = msgspec.json.Encoder(decimal_format="number").encode_lines
+
+
+class BatchStream(Stream):
+    def __init__(self, tap: Tap, name: str, more_columns: Iterable[str] = ()) -> None:
+        properties = SCHEMAS[name] | dict.fromkeys(more_columns, TEXT)
+        super().__init__(tap, {"type": "object", "properties": properties}, name)
+        self.tap = tap
+        self.primary_keys = list(schemas.key_of(name))
+        self.counter = metrics.record_counter(name)
+        self._protected: list[str] = []
+
+    def protect_bookkeeping(self) -> None:
+        """No stream map may remove or alter the columns by which the transform knows what is live."""
+        self._protected = schemas.bookkeeping_columns(self.name)
+        own = {name: SCHEMAS[self.name][name] for name in self._protected}
+        self.stream_maps[0].transformed_schema.setdefault("properties", {}).update(own)
+
+    def announce(self) -> None:
+        for each in self.stream_maps:
+            if not isinstance(each, RemoveRecordTransform):
+                schema = SchemaMessage(each.stream_alias, each.transformed_schema, each.transformed_key_properties)
+                self.tap.write_message(schema)
+
+    def emit(self, batch: Batch) -> Batch:
+        """Applies selection and stream maps as the SDK does, but several times faster. Gives the rows as written."""
+        if not self.selected:
+            return []
+        if self.deselected:
+            batch = [_without(row, self.deselected) for row in _as_json(batch)]
+        written = [self._mapped(batch, stream_map) for stream_map in self.stream_maps]
+        for stream_map, records in zip(self.stream_maps, written, strict=True):
+            _write_records(stream_map.stream_alias, records)
+        self.counter.increment(len(batch))
+        return written[0]
+
+    def _mapped(self, batch: Batch, stream_map: StreamMap) -> Batch:
+        if isinstance(stream_map, SameRecordTransform) and not stream_map.flattening_enabled:
+            return batch
+        protected = self._protected if stream_map is self.stream_maps[0] else []
+        pairs = ((row, stream_map.transform(row)) for row in _as_json(batch))
+        return [mapped | {name: row.get(name) for name in protected} for row, mapped in pairs if mapped is not None]
+
+    def filtered(self, batch: list[Row]) -> list[Row]:
+        stream_map = self.stream_maps[0]
+        if isinstance(stream_map, SameRecordTransform):
+            return batch
+        return [row for row, plain in zip(batch, _as_json(batch), strict=True) if stream_map.get_filter_result(plain)]
+
+    def get_record_counter(self, **_: Any) -> metrics.Counter:
+        return self.counter
+
+    @property
+    def selected_columns(self) -> list[str]:
+        return [name for name in self.schema["properties"] if self.selected and (name,) not in self.deselected]
+
+    @cached_property
+    def deselected(self) -> set[tuple[str, ...]]:
+        return {breadcrumb[1::2] for breadcrumb, is_selected in self.mask.items() if breadcrumb and not is_selected}
+
+
+def _write_records(stream: str, records: Batch) -> None:
+    """JSON escapes the line breaks in text, so each one that is left ends a record."""
+    if records:
+        start = b'{"type":"RECORD","stream":%s,"record":' % msgspec.json.encode(stream)
+        lines = _encode_lines(records).replace(b"\n", b"}\n" + start, len(records) - 1)
+        sys.stdout.buffer.writelines([start, memoryview(lines)[:-1], b"}\n"])
+
+
+def _as_json(batch: Batch) -> list[Row]:
+    """Stream maps expect dicts, and times as text, as every SDK tap gives them."""
+    return list(msgspec.to_builtins(batch))
+
+
+def _without(row: Row, paths: set[tuple[str, ...]], above: tuple[str, ...] = ()) -> Row:
+    return {
+        name: _without(value, paths, (*above, name)) if isinstance(value, dict) else value
+        for name, value in row.items()
+        if (*above, name) not in paths
+    }
