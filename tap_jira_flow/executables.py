@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import os
 
 # Modules and rows hold no garbage, yet at the default threshold looking for it slows both start-up and the run.
 # Hence also the late imports.
@@ -16,6 +17,8 @@ def tap() -> None:
 
 
 def parquet_loader() -> None:
+    # Arrow's own allocator takes memory in large steps, so a short load would need a third more.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     from tap_jira_flow.loaders.parquet import TargetParquet
 
     TargetParquet.main()

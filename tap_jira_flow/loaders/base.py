@@ -12,6 +12,7 @@ import sys
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, ClassVar
 
@@ -22,6 +23,7 @@ from tap_jira_flow.errors import FlowError, SettingError, exit_now, run_command
 from tap_jira_flow.settings.options import read_json
 
 RELEASE_INTERVAL_SECONDS = 15.0
+_PIPE_BYTES = 1 << 20
 
 # Takes one record, left as JSON text: each loader knows a faster way than a dict.
 TakeRecord = Callable[[msgspec.Raw], None]
@@ -121,6 +123,7 @@ class FlowTarget(ABC):
             if about:
                 click.echo(cls._about(style or "text"))
             else:
+                _widen_pipe(lines)
                 cls(cls._read_config(configs)).load(lines)
             exit_now(0)  # Saves tearing the interpreter down.
 
@@ -163,6 +166,15 @@ class FlowTarget(ABC):
             env_var_prefix=cls._variable_prefix(),
         )
         return AboutFormatter.get_formatter(style).format_about(about)
+
+
+def _widen_pipe(lines: IO[bytes]) -> None:
+    """A pipe holds 64 KB, so the tap would stand still for as long as the loader takes over each batch."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):  # It is a file, or the system allows less.
+            fcntl.fcntl(lines, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
 
 
 def _set_up_logging() -> None:
