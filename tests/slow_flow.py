@@ -74,7 +74,8 @@ class Work:
 
 class SlowFlow:
     def __init__(self, works, definitions, window_start, synced_at):
-        self.window_start, self.synced_at = window_start, synced_at
+        self.window_start = window_start
+        self.synced_at = synced_at
         self.zone = ZoneInfo(definitions.get("timezone", "UTC"))
         for work in works:
             work.rules = definitions | _override_of(work, definitions.get("overrides", ()))
@@ -107,7 +108,8 @@ class SlowFlow:
         }
 
     def coverage(self):
-        cohort, verdicts = self.cohort(), []
+        cohort = self.cohort()
+        verdicts = []
         for work in self.works:
             aside = [name for setting in STATUS_LISTS[1:] for name in work.rules.get(setting, ())]
             working = [at for at, name, category in work.visits if category == "indeterminate" and name not in aside]
@@ -124,13 +126,17 @@ class SlowFlow:
 
     def daily(self):
         """The counts of WIP and parked work, and those of the cumulative flow."""
-        progress, flow, day_ends = Counter(), Counter(), list(self.day_ends())
+        progress = Counter()
+        flow = Counter()
+        day_ends = list(self.day_ends())
         for work in self.works:
-            started, closed = work.started(), work.closed()
+            started = work.started()
+            closed = work.closed()
             if work.ended() and work.ended() < self.window_start:
                 continue
             for day, end in day_ends:
-                if visit := work.visit_at(end):
+                visit = work.visit_at(end)
+                if visit:
                     flow[day, work.project, visit[1]] += 1
                     if started and started <= end and not (closed and closed <= end) and visit[2] != "done":
                         progress[day, work.project, "parked" if self.is_backlog(work, visit) else "wip"] += 1

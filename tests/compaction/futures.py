@@ -45,7 +45,9 @@ def test_compacted_files_give_what_untouched_ones_do(serve, life, seed, tmp_path
     world.upserter = None
     pipeline.load = load
     pipeline.settings["archive_responses"] = True
-    merged, erased, delivered = tmp_path / "merged", tmp_path / "erased", set()
+    merged = tmp_path / "merged"
+    erased = tmp_path / "erased"
+    delivered = set()
     left_out = "lose", "replay", "compact", "erase"
     rare = [action for action in life.RARE if not action.__name__.startswith(left_out)]
     world.sync()

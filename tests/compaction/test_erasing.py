@@ -16,7 +16,8 @@ PERSON = "Zenobia Quarrington"
 
 def test_an_anonymised_person_is_gone_from_every_file(serve, is_cloud):
     pipeline = serve(site=frozen_site(20), is_cloud=is_cloud)
-    site, home = pipeline.site, pipeline.home
+    site = pipeline.site
+    home = pipeline.home
     pipeline.jira.api.issues_per_page = 7
     pipeline.settings["extra_streams"] = EXTRA_STREAMS
     for id_ in 20_000, 20_001, DELETED_ID:
@@ -150,7 +151,8 @@ def test_a_sync_whose_rows_are_on_their_way_loses_nothing(serve):
 def test_a_backfill_that_a_reconciliation_has_overtaken_loses_nothing(serve):
     pipeline = serve(12)
     pipeline.sync(start_date="30 days ago")
-    state, pipeline.state = pipeline.state, {}
+    state = pipeline.state
+    pipeline.state = {}
     lines = pipeline.extract(end_date="now").text.splitlines(keepends=True)
     is_late = re.compile(rb'"RECORD","stream":"(status_segments|receipts)"|"is_finished":true').search
     pipeline.load(b"".join(line for line in lines if not is_late(line)))

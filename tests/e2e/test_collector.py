@@ -45,7 +45,8 @@ def test_each_change_gives_one_event_and_a_quiet_poll_none(start_jira, kafka, st
 
 def test_a_bulk_edit_is_published_once(start_jira, kafka, tmp_path):
     site = start_jira(1).site
-    template, now = site.issues[20_000], site.now()
+    template = site.issues[20_000]
+    now = site.now()
     site.put(*(replace(template, id=n * n, number=n, updated=now - n * n * n % 500_009) for n in range(200, 12_200)))
     poll()
     poll()

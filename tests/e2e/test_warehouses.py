@@ -21,7 +21,8 @@ def test_other_dialects_are_marked_untested():
 
 
 def test_the_output_loads_through_target_jsonl(serve):
-    loader, pipeline = require("target-jsonl"), serve()
+    loader = require("target-jsonl")
+    pipeline = serve()
     output = pipeline.extract()
     config = pipeline.save("jsonl", {"destination_path": "jsonl", "do_timestamp_file": False})
     released = run(loader, "--config", config, stdin=output.text.decode()).stdout

@@ -41,7 +41,8 @@ def eventually(condition, *errors):
     last_error = None
     while time.monotonic() < deadline:
         try:
-            if result := condition():
+            result = condition()
+            if result:
                 return result
         except errors as error:
             last_error = error

@@ -18,7 +18,8 @@ GIT_URL = f"git+{ROOT.as_uri()}"
 
 @pytest.fixture(scope="module")
 def wheel(tmp_path_factory):
-    run(sys.executable, "-m", "uv", "build", "--out-dir", folder := tmp_path_factory.mktemp("dist"), ROOT)
+    folder = tmp_path_factory.mktemp("dist")
+    run(sys.executable, "-m", "uv", "build", "--out-dir", folder, ROOT)
     return next(folder.glob("*.whl")).as_uri()
 
 

@@ -14,8 +14,10 @@ from tap_jira_flow.simulator.server import DemoJira
 MARKUP = '</script><img src=x onerror="document.title=1"><a href="#">&amp;'
 FORMULA = '=HYPERLINK("x"), "quoted"\nand a second line'
 LONG = "Waiting for the approval of the regional change advisory board"
-NORTH, SOUTH = Status("11", f"{LONG} (north)"), Status("12", f"{LONG} (south)")
-ODD, RELEASED = Status("13", f"<b>{MARKUP}"), Status("14", "Released", "done")
+NORTH = Status("11", f"{LONG} (north)")
+SOUTH = Status("12", f"{LONG} (south)")
+ODD = Status("13", f"<b>{MARKUP}")
+RELEASED = Status("14", "Released", "done")
 COMPANY_NOW = 1_790_852_400_000  # 1 October 2026.
 
 

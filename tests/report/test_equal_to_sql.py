@@ -107,11 +107,13 @@ def test_random_filters_and_dates_give_the_views_figures(read, built, seed):
     """Dates chosen in the page must give what a transform with that window gives."""
     rng = random.Random(seed)
     report = read(sites.company)
-    path, dates = report.database, {}
+    path = report.database
+    dates = {}
     if seed:
         first = date(2025, 10, 5) + timedelta(days=rng.randrange(170))
         last = first + timedelta(days=rng.randrange(30, 180))
-        path, dates = "flow.duckdb", {"from": first, "to": last}
+        path = "flow.duckdb"
+        dates = {"from": first, "to": last}
         window = {"window_start": str(first), "window_end": str(last + timedelta(days=1))}
         transform(**DEFINITIONS, **window, data=str(built(sites.company) / "data"), min_started_coverage=0)
     with duckdb.connect(path, read_only=True) as database:

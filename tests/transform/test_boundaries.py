@@ -8,7 +8,8 @@ from extracts import store
 
 STARTED = "03-02 00:00", "03-03 00:00", "Doing"
 RELEASED = Status("7", "Released", "done")
-START, CLOSE = "03-04 09:00", "03-06 17:00"
+START = "03-04 09:00"
+CLOSE = "03-06 17:00"
 SPRINT = {"id": "1", "state": "closed", "started_at": at(START), "completed_at": at(CLOSE)}
 IN_SPRINT = {"sprint_ids": ["1"]}
 ISSUES = [

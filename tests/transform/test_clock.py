@@ -32,7 +32,8 @@ def clock_changes(zone):
     ],
 )
 def test_the_clock_equals_a_slow_calculation(zone, week):
-    rng, tz = random.Random(zone), ZoneInfo(zone)
+    rng = random.Random(zone)
+    tz = ZoneInfo(zone)
     anchors = clock_changes(tz) or [datetime(2026, 3, 7, tzinfo=timezone.utc)]
     holidays = {date(2025, 1, 1) + timedelta(days=rng.randrange(730)) for _ in range(40)}
 
@@ -41,7 +42,10 @@ def test_the_clock_equals_a_slow_calculation(zone, week):
             milliseconds=round(rng.uniform(-1, 1) * 3_600_000 * rng.choice([0, 2, 50, 2000, 30_000]))
         )
 
-    spans = {f"A-{n}": (near(anchor := rng.choice(anchors)), near(anchor)) for n in range(600)}
+    spans = {}
+    for number in range(600):
+        anchor = rng.choice(anchors)
+        spans[f"A-{number}"] = near(anchor), near(anchor)
     store(*(issue(key, start, closed=end) for key, (start, end) in spans.items()))
     transform(timezone=zone, holidays=sorted(holidays), working_days=week, **EVERYTHING)
     days = {"Mon-Fri": range(1, 6), "Mon-Sun": range(1, 8), "Sun-Thu": (7, 1, 2, 3, 4)}[week]
@@ -61,7 +65,8 @@ def test_worked_answers():
 
 
 def test_percentiles_are_nearest_rank_for_every_size():
-    start, sizes = datetime(2026, 3, 2, tzinfo=timezone.utc), range(1, 101)
+    start = datetime(2026, 3, 2, tzinfo=timezone.utc)
+    sizes = range(1, 101)
     store(
         *(issue(f"P{size}-{n}", start, closed=start + timedelta(minutes=n + 1)) for size in sizes for n in range(size))
     )

@@ -33,7 +33,8 @@ def test_a_name_stands_for_every_id_that_bears_or_bore_it(value, matched):
 def test_users_text_stays_text_in_sql():
     name = "Robert'); drop table jira_issues; --"
     store(through("A-1", Status("8", name)))
-    Path("data").rename(folder := "it's [a] *folder*")
+    folder = "it's [a] *folder*"
+    Path("data").rename(folder)
     transform(started=[name], data=folder)
     assert started() == ["A-1"]
 
@@ -139,7 +140,8 @@ def test_each_part_of_a_long_history_counts_once_however_often_it_is_stored():
 
 
 def test_a_renamed_project_is_one_project():
-    old, new = through("OLD-1", "Doing"), through("NEW-2", "Doing")
+    old = through("OLD-1", "Doing")
+    new = through("NEW-2", "Doing")
     new["issues"][0]["project_id"] = "OLD"
     store(old, run="1")
     store(new, run="2")
@@ -170,14 +172,16 @@ def test_a_failed_transform_leaves_the_previous_database_and_says_why(tmp_path):
 
 def test_flat_folders_with_timestamps_as_text_give_the_same_results(serve):
     """The layout of the Hub's default target-parquet."""
-    pipeline, records = serve(200), defaultdict(list)
+    pipeline = serve(200)
+    records = defaultdict(list)
     output = pipeline.sync()
     pipeline.transform(timezone="Europe/Berlin")
     expected = pipeline.rows("from flow_summary select columns(*)::text order by all")
     for message in output.messages("RECORD"):
         records[message["stream"]].append(message["record"])
     for stream, found in records.items():
-        (folder := pipeline.home / "flat" / stream).mkdir(parents=True)
+        folder = pipeline.home / "flat" / stream
+        folder.mkdir(parents=True)
         as_text = json.loads(json.dumps(found).replace("T0", " 0").replace("T1", " 1").replace("T2", " 2"))
         pq.write_table(pa.Table.from_pylist(as_text), folder / f"{stream}-20260101_000000-0-0.gz.parquet")
     pipeline.transform(timezone="Europe/Berlin", data=str(pipeline.home / "flat"))

@@ -6,7 +6,8 @@ The extract covers Monday 2 March to Wednesday 18 March 2026, 00:00.
 from builders import at, change, flag, issue, rows, through, transform
 from extracts import store
 
-START, CLOSE = "03-03 09:00", "03-06 17:00"
+START = "03-03 09:00"
+CLOSE = "03-06 17:00"
 DOING = "03-02 00:00", "03-02 12:00", "Doing"
 
 

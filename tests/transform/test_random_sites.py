@@ -16,9 +16,12 @@ NAMES = {
 }
 PAIRS = [(name, category) for category, names in NAMES.items() for name in names]
 STATUSES = [Status(str(100 + n), *pair) for n, pair in enumerate(PAIRS)]
-PROJECTS, TEAMS = ["A", "B", "C"], ["Red", "Blue", None]
+PROJECTS = ["A", "B", "C"]
+TEAMS = ["Red", "Blue", None]
 ZONES = ["UTC", "Europe/Berlin", "Asia/Jerusalem", "America/Los_Angeles", "Australia/Lord_Howe"]
-BEGINNING, WINDOW_START, SYNCED_AT = at("02-01 00:00"), at("02-20 07:00"), at("04-20 15:00")
+BEGINNING = at("02-01 00:00")
+WINDOW_START = at("02-20 07:00")
+SYNCED_AT = at("04-20 15:00")
 
 
 def random_settings(rng):
@@ -52,7 +55,8 @@ def random_workflow(rng):
 def random_visits(rng, workflow):
     """Mostly forwards, skipping some columns, and sometimes back or twice in one instant."""
     moment = BEGINNING + timedelta(seconds=rng.randrange(70 * 86_400))
-    column, visits = 0, []
+    column = 0
+    visits = []
     while moment < SYNCED_AT:
         visits.append((moment, workflow[column]))
         onwards = min(column + rng.choice([1, 1, 1, 2]), len(workflow) - 1)
@@ -77,7 +81,8 @@ def random_issue(rng, key, workflow):
         created + timedelta(seconds=rng.randrange(15 * 86_400)) for _ in range(rng.choice([0, 0, 1, 2, 5]))
     )
     flags = [(moment, n % 2 == 0) for n, moment in enumerate(moments) if moment < SYNCED_AT]
-    team, kind = rng.choice(TEAMS), rng.choice(["Story", "Bug"])
+    team = rng.choice(TEAMS)
+    kind = rng.choice(["Story", "Bug"])
     level = rng.choice(["standard"] * 6 + ["subtask", "epic"])
     record = issue(
         key,

@@ -10,7 +10,8 @@ from harness import assert_refused, run
 
 from tap_jira_flow.errors import FlowError
 
-QUEUE, RELEASED = Status("6", "Ready for QA", "new"), Status("7", "Released", "done")
+QUEUE = Status("6", "Ready for QA", "new")
+RELEASED = Status("7", "Released", "done")
 ODD = Status("8", 'Bau "en" \\ jetzt: #1')
 STARTED = "03-02 00:00", "03-03 00:00", "Doing"
 

@@ -31,7 +31,8 @@ WEEKS = [date(2026, 3, day) for day in (2, 9, 16)]
 @pytest.fixture(scope="module")
 def rows(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
-        patch.chdir(folder := tmp_path_factory.mktemp("views"))
+        folder = tmp_path_factory.mktemp("views")
+        patch.chdir(folder)
         store(*ISSUES)
         transform(waiting=["blocked"])
     return lambda sql: query(folder / "flow.duckdb", sql)

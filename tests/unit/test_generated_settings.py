@@ -1,11 +1,10 @@
 """meltano.yml, the Hub definitions and the manual list the settings that the plugins declare."""
 
+import json
 import runpy
 
 import yaml
-from harness import ROOT
-
-from tap_jira_flow.tap import TapJiraFlow
+from harness import ROOT, run
 
 
 def hub_definition(name):
@@ -18,9 +17,10 @@ def test_the_generated_files_are_current():
 
 
 def test_the_hub_lists_what_the_tap_says_of_itself():
-    definition, about = hub_definition("tap-jira-flow"), TapJiraFlow._get_about_info()
-    assert {setting["name"] for setting in definition["settings"]} == set(about.settings["properties"])
-    assert set(definition["capabilities"]) == {each.value for each in about.capabilities}
+    definition = hub_definition("tap-jira-flow")
+    about = json.loads(run("tap-jira-flow", "--about", "--format", "json").stdout)
+    assert {setting["name"] for setting in definition["settings"]} == set(about["settings"]["properties"])
+    assert set(definition["capabilities"]) == set(about["capabilities"])
 
 
 def test_the_project_and_the_hub_name_the_same_executables():
