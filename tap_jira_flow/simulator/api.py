@@ -147,8 +147,9 @@ class Api:
         return Answer(self._issue_text(request, issue, fields, changes), issues=1, histories=len(changes or ()))
 
     def _issues(self, request: Request, issues: list[Issue], asked: list[str], envelope: dict[str, Any]) -> Answer:
-        if asked == ["id"] and not request.args.get("expand"):
-            return Answer(with_list(envelope, "issues", (f'{{"id":"{issue.id}"}}' for issue in issues)))
+        if {*asked} <= {"id", "key"} and not request.args.get("expand"):  # The index answers, and reads no issue.
+            has_key = "key" in asked
+            return Answer(with_list(envelope, "issues", (_listed(issue, has_key=has_key) for issue in issues)))
         fields = self.payloads.chosen(asked)
         found = [(issue, self._embedded(request, issue, 40)) for issue in issues]
         rows = (self._issue_text(request, issue, fields, changes) for issue, changes in found)
@@ -176,3 +177,7 @@ class Api:
 
     def _live(self, ids: Iterable[int]) -> list[Issue]:
         return [issue for issue in map(self.site.issues.get, ids) if issue]
+
+
+def _listed(issue: Issue, *, has_key: bool) -> str:
+    return f'{{"id":"{issue.id}","key":"{issue.key}"}}' if has_key else f'{{"id":"{issue.id}"}}'
