@@ -14,7 +14,7 @@ from bench import PIPE, Bench, Timing, heading, plain_bench, row
 from tap_jira_flow.simulator import server
 
 CLIENTS = Path(__file__).with_name("clients.py")
-COLUMNS = "Client", "Seconds", "Times ours", "Requests", "Issues with wrong transitions"
+COLUMNS = "Client", "Seconds", "Time, relative to ours", "Requests", "Issues with wrong transitions"
 PEERS_PYTHON = "peers/bin/python"
 
 
