@@ -6,7 +6,6 @@ select
     issues_per_week,
     added_per_week,
     assumption,
-    steadiness,
     most_issues,
     cast(finish_day - date '1970-01-01' as double) as finish_day,
     cast(fixed_scope_finish_day - date '1970-01-01' as double) as fixed_scope_finish_day,

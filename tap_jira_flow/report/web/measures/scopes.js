@@ -1,7 +1,7 @@
 // Epics and versions. Each is a "scope", with an id such as "epic:PAY-12".
 
 import { isInRange } from "#facts/slice";
-import { groupBy, isKnown, rowsWhere, textAt } from "#facts/tables";
+import { groupBy, isKnown, rowAt, rowsWhere, textAt } from "#facts/tables";
 import { DailyTotals, openOn } from "#measures/daily-totals";
 
 /** A test of whether a row of `scope_issues` puts one of the slice's issues in a scope of that kind now. */
@@ -75,4 +75,14 @@ export function inScopeOn(slice, id, day) {
   const isOpen = openOn(slice.site.calendar, day, Number.POSITIVE_INFINITY);
   const held = stretchesOf(slice, id).filter(({ addedAt, leftAt }) => isOpen(addedAt, leftAt));
   return new Map(held.map(({ issue, doneAt, leftAt }) => [issue, isOpen(doneAt, leftAt)]));
+}
+
+/** For each epic and version, its row at each confidence. */
+export function scopeForecasts({ tables }) {
+  const forecasts = new Map();
+  for (let row = 0; row < tables.scope_forecasts.length; row++) {
+    const forecast = rowAt(tables.scope_forecasts, row);
+    forecasts.set(forecast.scope, { ...forecasts.get(forecast.scope), [forecast.confidence]: forecast });
+  }
+  return forecasts;
 }

@@ -2,18 +2,13 @@
 
 import { Burnup } from "#charts/burnup";
 import { isKnown } from "#facts/tables";
-import { scopeBurnup } from "#measures/scopes";
+import { scopeBurnup, scopeForecasts } from "#measures/scopes";
 import { counted, fullDay, rate, sentences, whole } from "#text/format";
 import { option, toList } from "#ui/address";
 import { html } from "#ui/html";
 import { Answers, Card, Empty, Switch } from "#ui/parts";
 
 const ASSUMPTIONS = { growing: "If it keeps growing", fixed: "If nothing is added" };
-const STEADY = "It has burned down steadily, so these dates assume that its pace holds down to the last issue.";
-const LINGERING = sentences(
-  "It has not burned down steadily for long, so these dates allow for its last issues to linger.",
-  "Old issues linger longest. Moving out those that will not be done brings the dates forward.",
-);
 
 export function whyNoDate(scope) {
   if (scope.remaining.length === 0) return "Nothing remains.";
@@ -57,7 +52,6 @@ function Dates({ scope, outlook }) {
     `For all of this ${scope.kind}: ${counted(outlook.remaining, "issue")} left.`,
     `Each week, ${rate(outlook.issues_per_week)} are finished${added}.`,
     outlook.assumed === "fixed" && "The dates are for what is left now.",
-    outlook.steadiness === 1 ? STEADY : LINGERING,
   );
   const answer = ({ day }) => (isKnown(day) ? `by ${fullDay(day)}` : "not within a year");
   const most = mostOfIt(scope.forecast);
@@ -82,4 +76,12 @@ function fanOf(site, scope, outlook, size) {
   const sizeBy = (day) => size + (outlook.growth * (day - site.today)) / 7;
   const dated = outlook.dates.filter(({ day }) => isKnown(day));
   return dated.map((ray) => ({ ...ray, scope: sizeBy(ray.day) }));
+}
+
+export function ScopeAnswer({ slice, scope }) {
+  const known = { ...scope, forecast: scopeForecasts(slice.site).get(scope.id) };
+  const outlook = outlookOf(known);
+  return html`<${Card} title=${scope.title}>
+    ${outlook ? html`<${Dates} scope=${known} outlook=${outlook} />` : html`<${Empty}>${whyNoDate(known)}<//>`}
+  <//>`;
 }

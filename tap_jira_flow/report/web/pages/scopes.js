@@ -1,8 +1,7 @@
 // Epics or versions: how far each has got, and when it is likely to be done.
 
 import { isKnown } from "#facts/tables";
-import { scopeForecasts } from "#measures/forecast";
-import { scopesOf } from "#measures/scopes";
+import { scopeForecasts, scopesOf } from "#measures/scopes";
 import { ScopeOutlook, whyNoDate } from "#pages/scope-outlook";
 import { fullDay, sentences } from "#text/format";
 import { chosenFrom, option, toList } from "#ui/address";
