@@ -100,8 +100,8 @@ class IssuesStream(_SyncedStream):
 
     def __init__(self, tap: Tap, settings: GetSettings, extra_columns: Mapping[str, str]) -> None:
         for column, name in extra_columns.items():
-            # An extra column may stand in for a built-in list: it holds the same names, as JSON text.
-            if column in SCHEMAS["issues"] and column not in {"labels", "components", "fix_versions"}:
+            # An extra column may stand in for a built-in one that holds the same: a list's names, or the day.
+            if column in SCHEMAS["issues"] and column not in {"labels", "components", "fix_versions", "due_date"}:
                 advice = "which is in use; name the field by its id"
                 raise SettingError(f"extra_fields: {name!r} would take the column {column!r}, {advice}.")
         self._extra_columns = list(extra_columns)

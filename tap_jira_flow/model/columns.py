@@ -59,6 +59,7 @@ COLUMNS = {
     "assignee_id": Column("assignee", values.user_id),
     "resolution": Column("resolution"),
     "resolution_id": Column("resolution", values.id_of),
+    "due_date": Column("duedate", values.day),
     "team": Column("team", values.team),
     "team_id": Column("team", values.team_id),
     "sprint": Column("sprint", sprints.latest_sprint),

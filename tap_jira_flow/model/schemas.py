@@ -41,7 +41,7 @@ SCHEMAS: dict[str, dict[str, Any]] = {
         **_columns(TEXT, "priority assignee assignee_id resolution issue_level"),
         **_columns(TEXT, "issue_type_id priority_id resolution_id team_id"),
         **_columns(TIME, "created updated closed_at"),
-        **_columns(TEXT, "team sprint parent_id parent_key parent_summary"),
+        **_columns(TEXT, "due_date team sprint parent_id parent_key parent_summary"),
         "story_points": NUMBER,
         **_columns(TEXT, "story_points_field_id estimates"),
         "is_flagged": BOOLEAN,

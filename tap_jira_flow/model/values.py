@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import math
 import re
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any
 
 from tap_jira_flow.model import timestamps
@@ -88,6 +88,14 @@ def user_id(user: Any) -> str | None:
 def instant(value: Any) -> datetime | None:
     try:
         return timestamps.parse(value)
+    except ValueError:
+        return None
+
+
+def day(value: Any) -> str | None:
+    """The day as Jira wrote it. It belongs to no time zone, so any time after it is dropped, never converted."""
+    try:
+        return date.fromisoformat(value[:10]).isoformat() if isinstance(value, str) else None
     except ValueError:
         return None
 

@@ -14,6 +14,7 @@ from tap_jira_flow.simulator.site import SimulatedSite
 _FIELDS: dict[str, tuple[str, str | None]] = {
     **{name: (name, name) for name in ("status", "resolution", "assignee", "priority", "summary", "labels", "project")},
     "type": ("issuetype", "issuetype"),
+    "due": ("duedate", "duedate"),
     "versions": ("Fix Version", "fixVersions"),
     "components": ("Component", "components"),
     "sprints": ("Sprint", payloads.SPRINT),

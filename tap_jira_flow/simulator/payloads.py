@@ -37,6 +37,7 @@ SCHEMAS: dict[str, tuple[str, str, str | None]] = {
     GO_LIVE: ("Go-live", "date", f"{_SYSTEM}:datepicker"),
     SLA: ("Time to resolution", "sd-servicelevelagreement", "com.atlassian.servicedesk:sd-sla-field"),
     ORIGINAL_ESTIMATE: ("Original estimate", "number", None),
+    "duedate": ("Due date", "date", None),
     "labels": ("Labels", "array", None),
     "components": ("Components", "array", None),
     "fixVersions": ("Fix versions", "array", None),
@@ -69,6 +70,7 @@ class Payloads:
             "created": lambda issue: time_text(issue.created),
             "updated": self._updated,
             "resolutiondate": lambda issue: time_text(issue.resolved),
+            "duedate": lambda issue: _day(issue.due),
             "parent": self._parent,
             "labels": lambda issue: array(map(dumps, issue.labels)),
             "components": lambda issue: array(self.component(issue.project, name) for name in issue.components),
@@ -83,7 +85,7 @@ class Payloads:
             ORIGINAL_ESTIMATE: lambda issue: _plain(issue.original_estimate),
             ON_HOLD: lambda issue: shapes.yes_or_no(issue.is_on_hold),
             COST: lambda issue: _plain(issue.cost),
-            GO_LIVE: lambda issue: f'"{issue.go_live}"' if issue.go_live else "null",
+            GO_LIVE: lambda issue: _day(issue.go_live),
             SLA: lambda issue: shapes.sla(SCHEMAS[SLA][0], issue.created, issue.sla_elapsed),
         }
         if is_cloud:
@@ -183,3 +185,7 @@ class Payloads:
 
 def _plain(number: float | None) -> str:
     return "null" if number is None else str(number)
+
+
+def _day(day: str | None) -> str:
+    return f'"{day}"' if day else "null"

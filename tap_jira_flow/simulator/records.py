@@ -138,6 +138,7 @@ class Issue:
     points: float | None = None
     other_points: float | None = None  # In the one of Cloud's two points fields that its project does not use.
     original_estimate: int | None = None  # In seconds.
+    due: str | None = None  # As 2026-12-31.
     is_on_hold: bool | None = None  # This and the next three are custom fields.
     cost: float | None = None
     go_live: str | None = None  # As 2026-12-31.

@@ -289,6 +289,7 @@ _SIDES: dict[str, Callable[[Any], tuple[str | None, str | None]]] = {
     **dict.fromkeys(["points", "other_points", "cost"], lambda number: (None, f"{number:g}")),
     "original_estimate": lambda seconds: (str(seconds), str(seconds)),
     "is_on_hold": YES_NO.__getitem__,
+    "due": lambda day: (day, f"{day} 00:00:00.0"),
     "go_live": lambda day: (day, f"{date.fromisoformat(day):%d/%b/%y}".lstrip("0")),
     "labels": lambda labels: (None, " ".join(labels)),
     "versions": lambda version: (str(version.id), version.name),

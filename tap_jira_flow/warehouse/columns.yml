@@ -100,6 +100,7 @@ anywhere:
   last_closed_at: When an issue of it last finished.
   is_released: Whether the version is released.
   release_date: The version's release date, planned or real.
+  due_date: The day on which the issue or epic is due.
 
   # Forecasts
   confidence: The chance, in percent, that the forecast holds. It is 50, 70, 85 or 95.

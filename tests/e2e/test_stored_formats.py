@@ -27,7 +27,7 @@ EXTRA_STREAMS = ["worklogs", "comments", "users", "components"]
 COHORT = "select count(*), round(sum(lead_business_days), 4), round(sum(cycle_business_days), 4) from flow_cohort"
 # A replay fills these in for the issues that a backfill read before there were such columns.
 NEWER = "issue_type_id", "priority_id", "resolution_id", "team_id", "component_ids"
-NEWER += ("story_points_field_id", "has_cut_list")
+NEWER += ("story_points_field_id", "has_cut_list", "due_date")
 PARTS = "status_segments", "field_changes", "issue_links", "comments", "worklogs"
 ROWS = ", ".join(f"(select count(*) from jira_{name})" for name in ("issues", *PARTS, "users"))
 WINDOW = "select epoch_ms(window_start), epoch_ms(window_end) from flow_sync"

@@ -36,6 +36,7 @@ select
     extracted.labels,
     extracted.components,
     extracted.fix_versions,
+    extracted.due_date,
     issues.status,
     extracted.status_id,
     issues.category as status_category,

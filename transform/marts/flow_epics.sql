@@ -5,6 +5,7 @@ select
     parents.summary,
     coalesce(epics.project_key, split_part(parents.epic_key, '-', 1)) as project_key,
     epics.status,
+    epics.due_date,
     progress.remaining,
     progress.in_progress,
     progress.finished,
