@@ -25,14 +25,24 @@ OWN_IMPORTS = {
     "warehouse": {*BASICS, "model", "store"},
     "store.compaction": {*BASICS, "model", "jira", "store", "warehouse"},  # It decides by the ledger's SQL.
     "engines": {*BASICS, "model", "store", "warehouse"},
-    "report": {*BASICS, "store", "warehouse"},
+    "wording": {"warehouse"},
+    "report": {*BASICS, "store", "warehouse", "wording"},
     # Not the model or the sync, whose mistakes it must catch.
     "commands.verify": {*BASICS, "commands._flags", "jira", "warehouse"},
 }
 USERS_OF = {
     "singer_sdk": {"tap", "streams", "batch_stream", "loaders"},
     "requests": {"jira", "events.collector"},
-    "duckdb": {"store", "store.compaction", "warehouse", "engines", "report", "commands.export", "commands._advice"},
+    "duckdb": {
+        "store",
+        "store.compaction",
+        "warehouse",
+        "engines",
+        "wording",
+        "report",
+        "commands.export",
+        "commands._advice",
+    },
     "confluent_kafka": {"events.kafka"},
     "redis": {"events.collector"},
     "tap_jira_flow.simulator": {"simulator", "commands.demo"},

@@ -1,0 +1,31 @@
+"""Counts, chances and days, as people say them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from datetime import date
+
+_LEAST_SAID = 0.05
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def percent(chance: float) -> str:
+    """No history is long enough to make a forecast certain, or to tell 1% from 4%."""
+    if chance < _LEAST_SAID:
+        return f"under {_LEAST_SAID:.0%}"
+    if chance > 1 - _LEAST_SAID:
+        return f"over {1 - _LEAST_SAID:.0%}"
+    return f"{chance:.0%}"
+
+
+def spoken_day(day: date, today: date) -> str:
+    in_its_year = f"{day.day} {day:%B}"
+    return in_its_year if day.year == today.year else f"{in_its_year} {day.year}"
+
+
+def listed(names: Sequence[str]) -> str:
+    *others, last = names
+    return f"{', '.join(others)} and {last}" if others else last
