@@ -7,6 +7,10 @@ select
     coalesce(paces.finished, 0) as finished,
     paces.issues_per_week,
     paces.added_per_week,
+    paces.root_variance,
+    paces.skew,
+    paces.pace_variance,
+    coalesce(paces.is_active, false) as is_active,
     case
         when paces.subject_id is null then 'Too little to go on: nothing was finished in a whole week on record.'
         else paces.reason

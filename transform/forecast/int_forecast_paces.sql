@@ -56,6 +56,7 @@ select
     variances.measured_variance / nullif(4 * paces.pace, 0) as skew,
     -- The variance of the pace ahead, as a share of a week's variance.
     paces.pace_error + constants.drift as pace_variance,
+    paces.weeks_since_last_finish <= 12.999 as is_active,
     case
         when subjects.kind <> 'slice' and paces.weeks_since_last_finish > 3.999
             then 'Too little to go on: nothing was finished in the last 4 whole weeks.'
