@@ -1,34 +1,23 @@
--- One row per epic or version with a forecast, day of the year from the last sync and confidence.
--- By the day's end it has finished the fewer of the issues that its pace gets through and those that no longer linger.
--- `at_least` counts only what remains now, since real scopes stop growing. `to_finish` has what will have been added.
-with days as (
-    select
-        curves.kind,
-        curves.scope_id,
-        curves.day,
-        curves.confidence,
-        curves.at_least as at_pace,
-        waits.remaining,
-        cast(floor(waits.remaining + paces.added_per_week * curves.working_weeks + 0.500001) as int) as to_finish,
-        -- The longer an issue has waited, the less likely it is to end in the next week.
-        case
-            when waits.wait_weeks = 0 then 1
-            else 1 - power(waits.wait_weeks / (waits.wait_weeks + curves.working_weeks), 2)
-        end as share_ended
-    from int_forecast_curves as curves
-    inner join int_forecast_paces as paces on paces.subject_id = curves.subject_id and paces.origin = 0
-    inner join int_forecast_waits as waits
-        on waits.subject_id = curves.subject_id and waits.confidence = curves.confidence
-    where curves.kind <> 'slice' and curves.day is not null
-)
-
--- A lingering share never reaches 1. With the added half, the last issue counts once under half of one is left.
+-- One row per epic or version with work left, day of the year from the last sync and confidence.
+-- `at_least` counts only what remains now. `to_finish` has what will have been added.
 select
-    kind,
-    scope_id,
-    day,
-    confidence,
-    least(at_pace, cast(floor((remaining + 0.5) * share_ended) as int)) as at_least,
-    to_finish,
-    least(at_pace, (to_finish + 0.5) * share_ended) >= to_finish as is_all_finished
-from days
+    ends.kind,
+    ends.scope_id,
+    days.day,
+    ends.confidence,
+    cast(case
+        when days.day >= ends.fixed_scope_finish_day then scopes.remaining
+        else least(
+            floor(curves.at_least_before + (curves.at_least - curves.at_least_before) * days.share_of_step + 0.5),
+            scopes.remaining - 1
+        )
+    end as int) as at_least,
+    cast(floor(scopes.remaining + paces.added_per_week * days.working_weeks + 0.500001) as int) as to_finish,
+    coalesce(days.day >= ends.finish_day, false) as is_all_finished
+from int_outlook_finish_days as ends
+inner join int_outlook_scopes as scopes on scopes.kind = ends.kind and scopes.scope_id = ends.scope_id
+inner join int_outlook_paces as paces on paces.kind = ends.kind and paces.scope_id = ends.scope_id
+inner join int_outlook_scope_curves as curves
+    on curves.kind = ends.kind and curves.scope_id = ends.scope_id and curves.confidence = ends.confidence
+inner join int_outlook_moments as days on days.calendar_id = scopes.calendar_id and days.to_weeks = curves.to_weeks
+where days.day is not null
