@@ -1,6 +1,5 @@
 -- One row per mix of calendars and calendar in it, with its share of the finished issues.
 -- A holiday of those who finish a third of a slice's issues takes a third of that day from the slice.
--- materialized: scratch
 select
     subjects.mix_id,
     counts.calendar_id,
