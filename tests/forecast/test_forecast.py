@@ -1,4 +1,4 @@
-"""The forecast's relations and its command, against answers worked by hand."""
+"""The forecast's relations, against answers worked by hand."""
 
 from datetime import date, timedelta
 
@@ -6,9 +6,7 @@ import pytest
 from builders import at, rows, transform
 from extracts import store
 from forecast_site import COVERED, finished
-from harness import assert_refused, query, run
-
-from tap_jira_flow.errors import SettingError
+from harness import query
 
 
 @pytest.fixture
@@ -87,11 +85,10 @@ def test_history_starts_when_work_does(of, project):
     ("project", "cause"),
     [("NEW", "3 whole weeks"), ("FEW", "5 issues"), ("DORMANT", "last 13 whole weeks"), ("OLD", "on record")],
 )
-def test_too_little_history_gives_a_reason_and_no_rows(of, ask, project, cause):
+def test_too_little_history_gives_a_reason_and_no_rows(of, project, cause):
     [(reason,)] = of(project, "reason from flow_forecast_basis")
     assert cause in reason
     assert of(project, "* from flow_forecast") == of(project, "* from flow_forecast_days") == []
-    assert ask("--project", project)[1:] == [f"No forecast. {reason}"]
 
 
 def test_the_window_changes_nothing_and_only_whole_covered_weeks_count():
@@ -140,69 +137,3 @@ def test_a_back_test_is_the_forecast_that_was_made_then(database):
     store(*finished("A", history + [0] * 8), covered=(COVERED[0], at("12-07 00:00") - timedelta(weeks=8)))
     transform()
     assert rows("select distinct confidence, at_least from flow_forecast where weeks = 4 order by 1") == expected
-
-
-def test_the_command_prints_what_the_relations_hold(ask):
-    lines = ask("--project", "STEADY")
-    assert lines[:2] == [
-        "Forecast for project STEADY, from the last sync: Mon 2026-12-07 06:00 UTC.",
-        "Pace: 10.0 issues a week, from 200 finished in 20 weeks since 2026-07-20.",
-    ]
-    assert "Issues in 12 weeks, at least 120 106 93 79" in lines
-    assert lines[-2:] == ["Past 4-week forecasts that held" + " 4 of 4" * 4, "Verdict on those" + " too few" * 4]
-    assert ask("--project", "IDLE")[1] == "No forecast. It has finished nothing."
-    assert ask("--project", "RARE", "--issues", "1,500")[4] == "1,500 issues by" + " not within a year" * 4
-
-
-@pytest.mark.parametrize("subject", [("--project", "XMAS"), ("--team", "Haifa"), ("--epic", "PLAN-1")])
-def test_when_is_the_exact_inverse_of_how_many(ask, subject):
-    def how_many(day, column):
-        [line] = [line for line in ask(*subject, "--by", str(day)) if line.startswith("Issues by")]
-        return int(line.split()[-4:][column])
-
-    [line] = [line for line in ask(*subject, "--issues", "11") if line.startswith("11 issues by")]
-    for column in 0, 3:
-        day = date.fromisoformat(line.split()[4::2][column])
-        assert how_many(day - timedelta(days=1), column) < 11 <= how_many(day, column)
-
-
-@pytest.mark.parametrize(
-    ("typed", "title"),
-    [
-        (["--project", " big  plans", "--issue-type", "STORY"], "project PLAN, issue type Story"),
-        (["--project", "mixed", "--team", "o'neill"], "project MIXED, team O'Neill"),
-        (["--team", "red\N{NO-BREAK SPACE}team"], "team Red Team"),
-        (["--epic", "https://jira.example/browse/plan-1?focus=1"], "epic PLAN-1 (Epic number 1)"),
-        (["--epic", "epic number 2"], "epic PLAN-2 (Epic number 2)"),
-        (["--version", "release 1.0", "--project", "plan"], "version Release 1.0 of PLAN"),
-        (["--version", "7"], "version Release 1.0 of PLAN"),
-    ],
-)
-def test_names_are_read_as_people_type_them(ask, typed, title):
-    lines = ask(*typed, "--by", "24 Dec 2026")
-    assert lines[0].startswith(f"Forecast for {title}, from")
-    assert any(line.startswith("Issues by Thu 2026-12-24, at least") for line in lines)
-
-
-@pytest.mark.parametrize(
-    ("typed", "message"),
-    [
-        (["--project", "STEDY"], r"--project: .* The nearest of \d+ are: STEADY"),
-        (["--team", "x' or true --"], "--team: .* There are: Haifa, No team, O'Neill, Red Team"),
-        (["--version", "Release 1.0"], r"could be 7 \(PLAN\), 8 \(LONG\). Add --project"),
-        (["--project", "XMAS", "--project", "BULK"], "--project: give it once"),
-        (["--epic", "PLAN-1", "--team", "Haifa"], "go only with --project"),
-        (["--by", "2026-12-06"], "--by: .* 2026-12-07 to 2027-12-06"),
-        (["--by", "01/02/2027"], "--by: .* ambiguous"),
-        (["--issues", "0"], "--issues: "),
-        (["--epic", "PLAN-1", "--issues", "13"], "--issues: it has only 12 issues left"),
-    ],
-)
-def test_a_question_that_cannot_be_answered_is_refused(ask, typed, message):
-    with pytest.raises(SettingError, match=message):
-        ask(*typed)
-
-
-def test_the_installed_command_answers_or_refuses(database):
-    assert "Forecast for all projects" in run("jira-flow", "forecast", "--database", database).stdout
-    assert_refused(run("jira-flow", "forecast", check=False), "--database", "transform")
