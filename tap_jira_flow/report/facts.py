@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tap_jira_flow.bundled import bundled
+from tap_jira_flow.report.conclusions import stage_conclusions
 from tap_jira_flow.warehouse.text import identifier
 from tap_jira_flow.warehouse.verdict import messages, rows
 
@@ -33,6 +34,7 @@ class Facts:
         database.execute(f"create temporary table report_numbering as {_query('numbering')}")
         for path in sorted(_SQL.glob("site/*.sql")):
             self._stage(path.stem)
+        stage_conclusions(database)
         numbers = database.execute("select page, min(issue), max(issue) from report_numbering group by page").fetchall()
         self._issues_of_page = {page: (first, last) for page, first, last in numbers}
 

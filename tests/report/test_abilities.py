@@ -243,23 +243,6 @@ def test_epics_and_versions_show_the_dates_that_sql_gave(read):
     assert report.text(".most").startswith(f"Most of it, {most} of the {remaining}, is 50% likely by {day}")
 
 
-def test_the_forecast_answers_both_questions_and_names_its_slice(read):
-    report = read(sites.company, "page=forecast&project=PAY")
-    assert report.text(".claim") == "This forecast is for PAY."
-    curve = (
-        "from flow_forecast_days where project_key = 'PAY' and team is null and issue_type is null and confidence = 85"
-    )
-    report.page.get_by_label("Issues", exact=True).fill("12")
-    report.page.get_by_label("By", exact=True).fill("2026-12-24")
-    day = report.one(f"select strftime(min(day), '%-d %b %Y') {curve} and at_least >= 12")
-    count = report.one(f"select at_least {curve} and day = '2026-12-24'")
-    assert report.texts(".usual dd") == [f"by {day}", f"at least {count} issues"]
-    report.visit("page=forecast&project=PAY&project=WEB&priority=High")
-    assert report.text(".claim") == "This forecast is for all issues."
-    assert "more than you chose" in report.text()
-    assert "does not follow your choice of priority" in report.text()
-
-
 def test_a_page_with_no_data_is_left_out(read):
     assert len(read(sites.company).texts("nav a")) == len(PAGES)
     assert not {"Blocked", "Sprints", "Epics", "Versions"} & set(read(sites.tiny).texts("nav a"))

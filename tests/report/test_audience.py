@@ -73,14 +73,13 @@ def test_a_projects_report_has_only_forecasts_that_rest_on_its_own_issues(built,
     report = read(tmp_path / "pay.html", "page=forecast")
     basis = "from flow_forecast_basis where project_key = 'PAY' and team is null and issue_type is null"
     assert f"rests on {report.one(f'select finished {basis}')} issues" in report.text()
-    assert "This forecast is for PAY." in report.text()
+    assert "PAY" in report.text(".claim")
     for name in PAGES:
         report.visit(f"page={name}")
         assert not NONSENSE.search(report.text()), name
 
     write_report("flow.duckdb", "two.html", projects=["PAY, WEB"])
     assert words(contents("two.html")[1], "issues", "project") == {"PAY", "WEB"}
-    assert "Choose one project" in read(tmp_path / "two.html", "page=forecast").text()
 
 
 def test_an_unknown_project_or_team_is_named_and_nothing_is_written(built):

@@ -21,6 +21,8 @@ const hasIssues = (slice) => slice.all.length > 0;
 const hasFinished = (slice) => slice.finished.length > 0;
 const hasStarted = (slice) => slice.inProgress.length + slice.parked.length > 0;
 const hasBlocked = (slice) => finishedAfterBlocks(slice).length > 0 || blockedNow(slice).issues.length > 0;
+const isOfScopes = (slice) => slice.filters.some(({ dimension }) => ["epic", "version"].includes(dimension.name));
+const hasForecast = (slice) => hasFinished(slice) || (hasIssues(slice) && isOfScopes(slice));
 
 export const PAGES = {
   overview: { title: "Overview", Page: Overview, hasData: always },
@@ -32,7 +34,7 @@ export const PAGES = {
   sprints: { title: "Sprints", Page: Sprints, hasData: (slice) => boardsOf(slice).length > 0 },
   epics: { title: "Epics", Page: Epics, hasData: (slice) => hasScopes(slice, "epic") },
   versions: { title: "Versions", Page: Versions, hasData: (slice) => hasScopes(slice, "version") },
-  forecast: { title: "Forecast", Page: Forecast, hasData: hasFinished },
+  forecast: { title: "Forecast", Page: Forecast, hasData: hasForecast },
   issues: { title: "Issues", Page: Issues, hasData: hasIssues, printsOnlyIfOpen: true },
   about: { title: "About the data", Page: About, hasData: always },
 };
