@@ -25,7 +25,8 @@ stays as (
         coalesce(visits.category = 'indeterminate' or visits.progress = 'wip', false) as is_working,
         epoch_ms(visits.entered_at) as entered_ms,
         epoch_ms(least(visits.exited_at, issues.ended_at)) as exited_ms,
-        cast(issues.issue_id as bigint) as turn,
+        -- Any number of its own will do, and every engine has this one. The prime scatters round times.
+        epoch_ms(issues.created) % 9973 as turn,
         turns.every_weeks
     from fct_visits as visits
     inner join int_counted_issues as issues on issues.issue_id = visits.issue_id
