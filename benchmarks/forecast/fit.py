@@ -31,8 +31,8 @@ select $candidate, "group", project, weeks, confidence,
         / (weeks * greatest(recent_pace, 0.5))
     )
 from outcomes
-inner join (select subject_id, weeks, confidence, at_least from {}) using (subject_id, weeks)
-where subject_id in (select subject_id from int_forecast_paces where reason is null)
+inner join (select series_id, weeks, confidence, at_least from {}) using (series_id, weeks)
+where series_id in (select series_id from int_forecast_paces where reason is null)
 group by all
 """
 
@@ -78,17 +78,15 @@ def main() -> None:
 
 
 def _load_cases(database: duckdb.DuckDBPyConnection, cases: list[Case]) -> None:
-    counts = []
     outcomes = []
     simulated = []
-    for number, case in enumerate(cases, 1):
-        counts += [(number, "slice", ago, finished, 0) for ago, finished in enumerate(reversed(case.past), 1)]
+    for number, case in enumerate(cases):
         about = (number, case.group, case.project, float(case.recent_pace))
         outcomes += [(*about, weeks, sum(case.future[:weeks])) for weeks in HORIZONS]
         simulated += [(number, *forecast) for forecast in monte_carlo(case)]
-    prepare(database, counts)
-    load(database, "outcomes", ("subject_id", "group", "project", "recent_pace", "weeks", "finished"), outcomes)
-    load(database, "simulated", ("subject_id", "weeks", "confidence", "at_least"), simulated)
+    prepare(database, [case.past for case in cases])
+    load(database, "outcomes", ("series_id", "group", "project", "recent_pace", "weeks", "finished"), outcomes)
+    load(database, "simulated", ("series_id", "weeks", "confidence", "at_least"), simulated)
 
 
 def _score_candidates(database: duckdb.DuckDBPyConnection) -> None:
@@ -129,7 +127,7 @@ def _print_row(database: duckdb.DuckDBPyConnection, label: str, group: str, hori
     ours = database.execute(query.format("ours"), [group, horizons]).fetchall()
     usual = database.execute(query.format("usual"), [group, horizons]).fetchall()
     [(cases,)] = database.execute(
-        """select count(distinct subject_id) from outcomes inner join int_forecast_paces using (subject_id)
+        """select count(distinct series_id) from outcomes inner join int_forecast_paces using (series_id)
         where "group" = ? and reason is null""",
         [group],
     ).fetchall()

@@ -20,24 +20,32 @@ from range(1, 53) as weeks (weeks_ago);
 create table int_forecast_horizons as
 select 0 as mix_id, 0 as origin, weeks, date '2000-01-03' + 7 * weeks::int as day, weeks::double as working_weeks
 from range(1, 53) as horizons (weeks);
-create table int_forecast_counts as
-select *, subject_id::text as scope_id, '' as project_key, '' as team, '' as issue_type, 0 as calendar_id from counts
+create table int_forecast_mixes as select 0 as mix_id, 0 as calendar_id, 1::double as share;
+create table int_forecast_counts as select *, 0 as mix_id from counts where finished > 0;
+create table int_forecast_slices as
+select distinct series_id, 0 as mix_id, '' as project_key, '' as team, '' as issue_type from counts
 """
 
 
-def prepare(database: duckdb.DuckDBPyConnection, counts: Iterable[tuple[int, str, int, int, int]]) -> None:
-    """Builds everything up to `int_forecast_curves`, with the constants that ship."""
-    load(database, "counts", ("subject_id", "kind", "weeks_ago", "finished", "added"), counts)
+def prepare(database: duckdb.DuckDBPyConnection, pasts: Iterable[Sequence[int]]) -> None:
+    """Builds `int_forecast_curves` with the constants that ship. A past's place is its `series_id`."""
+    counts = [
+        (series_id, weeks_ago, finished)
+        for series_id, past in enumerate(pasts)
+        for weeks_ago, finished in enumerate(reversed(past), 1)
+    ]
+    load(database, "counts", ("series_id", "weeks_ago", "finished"), counts)
     database.execute(_STAND_INS)
-    for step in "constants", "confidences", "subjects", "mixes", "history":
+    for step in "constants", "confidences", "history", "past_weeks", "past_totals":
         build(database, f"int_forecast_{step}")
     build_paces(database)
-    build(database, "int_forecast_curves", "view")
+    for step in "bases", "curves":
+        build(database, f"int_forecast_{step}", "view")
 
 
 def build_paces(database: duckdb.DuckDBPyConnection) -> None:
     """The steps that read `int_forecast_constants`."""
-    for step in "past_weeks", "past_totals", "blocks", "paces":
+    for step in "blocks", "paces":
         build(database, f"int_forecast_{step}")
 
 

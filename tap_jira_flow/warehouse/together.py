@@ -45,7 +45,7 @@ inner join int_forecast_bases as bases
     on bases.project_key is not distinct from touched.project_key
     and bases.team is not distinct from touched.team
     and bases.issue_type is not distinct from touched.issue_type
-where bases.kind = 'slice' and touched.cut = (
+where touched.cut = (
     select cut from touched group by cut having bool_and(is_whole) order by count(*), bit_count(cut) desc, cut limit 1
 )
 """

@@ -1,31 +1,31 @@
--- One row per subject and whole week since it first finished an issue, empty weeks too.
+-- One row per series and whole week since it first finished an issue, empty weeks too.
 -- `began_weeks_ago` is when work began, as far as was known by the end of that week.
 -- materialized: scratch
 with counts as (
-    select subject_id, weeks_ago, cast(sum(finished) as int) as finished, cast(sum(added) as int) as added
+    select series_id, mix_id, weeks_ago, cast(sum(finished) as int) as finished
     from int_forecast_counts
-    where weeks_ago is not null
-    group by subject_id, weeks_ago
+    group by series_id, mix_id, weeks_ago
 ),
 
 finishing_weeks as (
     select
-        subject_id,
+        series_id,
+        mix_id,
         weeks_ago,
         sum(finished) over so_far - finished as finished_before,
-        lag(weeks_ago) over (partition by subject_id order by weeks_ago desc) - weeks_ago - 1 as empty_weeks_before
+        lag(weeks_ago) over (partition by series_id order by weeks_ago desc) - weeks_ago - 1 as empty_weeks_before
     from counts
-    where finished > 0
-    window so_far as (partition by subject_id order by weeks_ago desc)
+    window so_far as (partition by series_id order by weeks_ago desc)
 ),
 
 -- A stray issue closed long before the rest is not the beginning. So work begins anew after a silence of four weeks
 -- for each issue finished before it, or of half a year.
 beginnings as (
     select
-        subject_id,
+        series_id,
+        mix_id,
         weeks_ago as began_weeks_ago,
-        coalesce(lead(weeks_ago) over (partition by subject_id order by weeks_ago desc), 0) as next_weeks_ago
+        coalesce(lead(weeks_ago) over (partition by series_id order by weeks_ago desc), 0) as next_weeks_ago
     from finishing_weeks
     where finished_before = 0 or empty_weeks_before >= least(4 * finished_before, 26)
 ),
@@ -38,17 +38,15 @@ weeks as (
 )
 
 select
-    subjects.subject_id,
+    beginnings.series_id,
     weeks.weeks_ago,
     weeks.week_start,
     weeks.working_weeks,
     beginnings.began_weeks_ago,
-    coalesce(counts.finished, 0) as finished,
-    coalesce(counts.added, 0) as added
+    coalesce(counts.finished, 0) as finished
 from beginnings
-inner join int_forecast_subjects as subjects on subjects.subject_id = beginnings.subject_id
 inner join weeks
-    on weeks.mix_id = subjects.mix_id
+    on weeks.mix_id = beginnings.mix_id
     and weeks.weeks_ago <= beginnings.began_weeks_ago
     and weeks.weeks_ago > beginnings.next_weeks_ago
-left join counts on counts.subject_id = subjects.subject_id and counts.weeks_ago = weeks.weeks_ago
+left join counts on counts.series_id = beginnings.series_id and counts.weeks_ago = weeks.weeks_ago

@@ -1,7 +1,7 @@
--- One row per subject and origin: how much history its forecast stands on.
+-- One row per series and origin: how much history its forecast stands on.
 -- materialized: scratch
 select
-    subject_id,
+    series_id,
     origin,
     min(week_start) as history_from,
     count(case when working_weeks > 0 then 1 end) as history_weeks,
@@ -10,4 +10,4 @@ select
     -- Among the weeks that finished something, so that releasing in batches is no bulk closure.
     percentile_disc(0.8) within group (order by nullif(finished, 0)) as busy_week
 from int_forecast_past_weeks
-group by subject_id, origin
+group by series_id, origin

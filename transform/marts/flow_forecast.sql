@@ -9,4 +9,4 @@ select
     period.synced_at + interval '168' hour * curves.weeks as ends_at
 from int_forecast_curves as curves
 cross join int_window as period
-where curves.kind = 'slice' and curves.origin = 0 and curves.weeks is not null
+where curves.origin = 0 and curves.weeks is not null

@@ -9,18 +9,17 @@ with gaps as (
 )
 
 select
-    subjects.project_key,
-    subjects.team,
-    subjects.issue_type,
-    gaps.confidence,
-    gaps.weeks,
-    gaps.trials,
-    gaps.held,
+    project_key,
+    team,
+    issue_type,
+    confidence,
+    weeks,
+    trials,
+    held,
     case
-        when gaps.trials < 10 then null
-        when gaps.gap < -gaps.gap_by_chance then 'overconfident'
-        when gaps.gap > gaps.gap_by_chance then 'cautious'
+        when trials < 10 then null
+        when gap < -gap_by_chance then 'overconfident'
+        when gap > gap_by_chance then 'cautious'
         else 'held'
     end as verdict
 from gaps
-inner join int_forecast_subjects as subjects on subjects.subject_id = gaps.subject_id

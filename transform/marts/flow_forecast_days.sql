@@ -2,4 +2,4 @@
 -- The day for a number of issues is the first that reaches it.
 select project_key, team, issue_type, day, confidence, at_least
 from int_forecast_curves
-where kind = 'slice' and day is not null
+where day is not null
