@@ -15,12 +15,18 @@ select
     cast(row_number() over (order by owner, owners.project_key, owners.team, owners.issue_type) as int) as slice,
     owners.*,
     cast(day_number(basis.history_from) as double) as history_from,
-    basis.history_weeks,
-    basis.finished,
-    basis.issues_per_week,
-    case when basis.finished is null then 'Nothing has been finished yet.' else basis.reason end as reason
+    cast(coalesce(basis.history_weeks, 0) as int) as history_weeks,
+    cast(coalesce(basis.finished, 0) as int) as finished,
+    coalesce(basis.issues_per_week, 0) as issues_per_week,
+    basis.root_variance,
+    basis.pace_variance,
+    basis.skew,
+    basis.series_id is not null as has_basis,
+    basis.is_active,
+    basis.reason,
+    basis.mix_id as mix
 from owners
-left join flow_forecast_basis as basis
+left join int_forecast_bases as basis
     on basis.project_key is not distinct from owners.project_key
     and basis.team is not distinct from owners.team
     and basis.issue_type is not distinct from owners.issue_type

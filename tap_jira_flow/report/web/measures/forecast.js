@@ -1,51 +1,97 @@
-// Looks forecasts up. SQL made one for each project, team and issue type, and for all of any of them.
+// Forecasts the chosen projects, teams and types together, from the pace and variance that SQL found for each.
+// warehouse/together.py is the same rule, and gives the reasons. A test holds the two equal.
 
-import { matching } from "#facts/dimensions";
-import { allRows, firstAtLeast, rowAt, rowsWhere, textAt } from "#facts/tables";
-import { PERCENTILES } from "#measures/statistics";
+import { allRows, firstAtLeast, groupBy } from "#facts/tables";
+import { scopesOf } from "#measures/scopes";
 
-const FORECAST_DIMENSIONS = ["project", "team", "type"];
+export const FORECAST_DIMENSIONS = ["project", "team", "type"];
+const SCOPE_KINDS = ["epic", "version"];
+const CUTS = ["", "project", "team", "type", "project team", "project type", "team type", "project team type"];
+const ALWAYS = { start: Number.NEGATIVE_INFINITY, end: Number.POSITIVE_INFINITY };
+const TOO_LITTLE = "Too little to go on: a forecast needs 3 whole weeks and 5 finished issues where work goes on.";
 
-/** The smallest forecast slice that holds all of the chosen projects, teams and types, or null. */
+const sum = (rows, amountOf) => rows.reduce((total, row) => total + amountOf(row), 0);
+const longestHistory = (members) => Math.max(0, ...members.map((member) => member.history_weeks));
+
+/** `curves` has, for each confidence, the days ahead and the issues finished by the end of each. */
 export function forecastFor({ site, filters }) {
-  const { issues, tables } = site;
-  const followed = filters.filter(({ dimension }) => FORECAST_DIMENSIONS.includes(dimension.name));
-  const matches = matching(issues.length, followed);
-  const chosen = rowsWhere(issues, (issue) => matches[issue] && issues.counts[issue]);
-  if (chosen.length === 0) return null;
-  const shared = Object.fromEntries(FORECAST_DIMENSIONS.map((name) => [name, sharedValue(issues[name], chosen)]));
-  const isChosen = (name) => followed.some(({ dimension }) => dimension.name === name);
-  const misnamed = (basis) => FORECAST_DIMENSIONS.filter((name) => (basis[name] !== null) !== isChosen(name)).length;
-  const [basis] = allRows(tables.forecast_slices)
-    .filter((each) => FORECAST_DIMENSIONS.every((name) => each[name] === null || each[name] === shared[name]))
-    .sort((one, other) => one.issues - other.issues || misnamed(one) - misnamed(other));
-  if (!basis) return null;
+  const found = membersOf(allRows(site.tables.forecast_slices), filters);
+  const members = withPaces(found.filter((member) => member.has_basis));
+  const reason = whyNone(members);
+  const paced = members.filter((member) => member.pace > 0);
   return {
-    ...basis,
-    name: FORECAST_DIMENSIONS.flatMap((name) => basis[name] ?? []).join(" · ") || "all issues",
-    isWider: basis.issues > chosen.length,
-    ignored: filters.filter((filter) => !followed.includes(filter)).map(({ dimension }) => dimension.title),
-    curves: curvesOf(tables.forecast_days, basis.slice),
-    backTests: allRows(tables.forecast_tests).filter((test) => test.slice === basis.slice),
+    members,
+    reason,
+    finished: sum(members, (member) => member.finished),
+    historyFrom: Math.min(...members.map((member) => member.history_from).filter(Number.isFinite)),
+    pace: sum(paced, (member) => member.pace),
+    curves: reason ? [] : curvesOf(site.tables, paced),
   };
 }
 
-function sharedValue(column, issues) {
-  const isShared = issues.every((issue) => column.codes[issue] === column.codes[issues[0]]);
-  return isShared ? textAt(column, issues[0]) : undefined;
+/** The fewest slices that hold just the chosen issues. A cut names the dimensions that its slices have a value in. */
+function membersOf(slices, filters) {
+  const byCut = groupBy(slices, (slice) => FORECAST_DIMENSIONS.filter((name) => slice[name] !== null).join(" "));
+  const passes = (cell, { dimension: { name }, chosen }) =>
+    !FORECAST_DIMENSIONS.includes(name) || chosen.includes(cell[name]);
+  const cells = (byCut.get(CUTS.at(-1)) ?? []).filter((cell) => filters.every((filter) => passes(cell, filter)));
+  const covers = CUTS.map((cut) => coverOf(cells, cut, byCut.get(cut) ?? [])).filter(Boolean);
+  return covers.sort((one, other) => one.length - other.length)[0];
 }
 
-/** For each confidence, the days ahead and the issues finished by the end of each. */
-function curvesOf(runs, slice) {
-  const curves = PERCENTILES.map((confidence) => ({ confidence, days: [], atLeast: [] }));
-  for (let row = firstAtLeast(runs.slice, slice); runs.slice[row] === slice; row++) {
-    const curve = curves[PERCENTILES.indexOf(runs.confidence[row])];
-    for (let offset = 0; offset < runs.day_count[row]; offset++) {
-      curve.days.push(runs.day[row] + offset);
-      curve.atLeast.push(runs.at_least[row]);
-    }
-  }
-  return curves.filter((curve) => curve.days.length > 0);
+/** The cut's slices that hold the cells. Null if they hold more, which is also so where the page lacks one. */
+function coverOf(cells, cut, slices) {
+  const keyOf = (slice) => JSON.stringify(cut.split(" ").map((name) => slice[name]));
+  const keys = new Set(cells.map(keyOf));
+  const touched = slices.filter((slice) => keys.has(keyOf(slice)));
+  const size = (some) => sum(some, (slice) => slice.issues);
+  return touched.length === keys.size && size(touched) === size(cells) ? touched : null;
+}
+
+function withPaces(members) {
+  const weeks = Math.max(longestHistory(members), 1);
+  const paceOf = ({ reason, issues_per_week, finished }) =>
+    reason ? Math.min(issues_per_week, finished / weeks) : issues_per_week;
+  return members.map((member) => ({ ...member, pace: paceOf(member) }));
+}
+
+function whyNone(members) {
+  if (members.length === 0) return "Nothing has been finished yet.";
+  if (members.length === 1) return members[0].reason;
+  const active = members.filter((member) => member.is_active);
+  return longestHistory(active) >= 3 && sum(active, (member) => member.finished) >= 5 ? null : TOO_LITTLE;
+}
+
+function curvesOf(tables, members) {
+  const calendars = groupBy(allRows(tables.forecast_days), (row) => row.calendar);
+  const mixes = groupBy(allRows(tables.forecast_mixes), (row) => row.mix);
+  const confidences = allRows(tables.forecast_confidences);
+  const days = [...calendars.values()][0].map((row) => row.day);
+  const roots = days.map((_, at) => {
+    const weeksIn = (mix) =>
+      sum(mixes.get(mix), ({ calendar, share }) => share * calendars.get(calendar)[at].working_weeks);
+    const parts = members.map((member) => partOf(member, weeksIn(member.mix)));
+    return rootOf(parts, confidences[0].correlation);
+  });
+  return confidences.map(({ confidence, deviations }) => ({
+    confidence,
+    days,
+    atLeast: roots.map(({ middle, spread }) => Math.floor(Math.max(middle - deviations * spread, 0) ** 2 + 0.500001)),
+  }));
+}
+
+function partOf({ pace, skew, root_variance, pace_variance }, workingWeeks) {
+  const expected = pace * workingWeeks;
+  return { expected, skew, variance: expected * root_variance * (1 + pace_variance * workingWeeks) };
+}
+
+function rootOf(parts, correlation) {
+  const total = sum(parts, (part) => part.expected) || 1e-9;
+  const skew = sum(parts, (part) => part.expected * part.skew) / total;
+  const apart = sum(parts, (part) => part.variance);
+  const inStep = sum(parts, (part) => Math.sqrt(part.variance)) ** 2;
+  const variance = (1 - correlation) * apart + correlation * inStep;
+  return { middle: Math.sqrt(Math.max(total - skew, 0)), spread: Math.sqrt(variance / total) };
 }
 
 /** NaN if that many will not be finished within the forecast's year. */
@@ -53,12 +99,15 @@ export const whenFor = (curve, count) => curve.days[firstAtLeast(curve.atLeast, 
 
 export const howManyBy = (curve, day) => curve.atLeast[day - curve.days[0]] ?? Number.NaN;
 
-/** For each epic and version, its row at each confidence. */
-export function scopeForecasts({ tables }) {
-  const forecasts = new Map();
-  for (let row = 0; row < tables.scope_forecasts.length; row++) {
-    const forecast = rowAt(tables.scope_forecasts, row);
-    forecasts.set(forecast.scope, { ...forecasts.get(forecast.scope), [forecast.confidence]: forecast });
-  }
-  return forecasts;
+/** The epics and versions that the filters name, each with all its issues, whatever the other filters and the dates. */
+export function chosenScopes(slice) {
+  const { site, filters } = slice;
+  const whole = { site, isCounted: site.issues.counts, range: ALWAYS };
+  return filters
+    .filter(({ dimension }) => SCOPE_KINDS.includes(dimension.name))
+    .flatMap(({ dimension: { name: kind }, chosen }) => {
+      // Versions of several projects can have one name, and the other filters tell which are meant.
+      const inView = new Set(scopesOf({ ...slice, range: ALWAYS }, kind).map((scope) => scope.id));
+      return scopesOf(whole, kind).filter((scope) => inView.has(scope.id) && chosen.includes(scope.name));
+    });
 }
