@@ -1,13 +1,14 @@
-"""Where an open issue stands, which is the reason that is given for its chance."""
+"""Where an open issue stands, which is the reason that is given for its chance, and that chance."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from typing import Any
 
-from tap_jira_flow.wording.phrases import counted
+from tap_jira_flow.wording.phrases import counted, listed, percent
 
 _NEGLECTED_DAYS = 30
+_SPOKEN_WEEKS = (1, 4, 12, 26)
 
 # One row per open issue that counts. Days are whole calendar days up to the last sync.
 STANDINGS = """
@@ -42,6 +43,11 @@ def standing(issue: Mapping[str, Any]) -> str:
     place = status if status.lower().startswith(("in ", "on ")) else f"in {status}"
     stay = f"{place} for {_days(issue['status_days'])}"
     return f"back {stay}" if issue["is_parked"] else stay
+
+
+def chance_sentence(chance_by_weeks: Mapping[int, float]) -> str:
+    chances = [f"{percent(chance_by_weeks[weeks])} within {counted(weeks, 'week')}" for weeks in _SPOKEN_WEEKS]
+    return f"Its chance of being finished is {listed(chances)}."
 
 
 def _days(days: int) -> str:

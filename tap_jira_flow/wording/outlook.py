@@ -25,7 +25,7 @@ _IN_THE_WAY_UNDER = 0.7
 _TODAY = "select cast(synced_at at time zone timezone as date) as today from flow_sync"
 _OUTLOOKS = """
     select
-        kind, scope_id, outlooks.name, summary, done, remaining, is_active,
+        kind, scope_id, outlooks.name, summary, project_key, done, remaining, is_active,
         due_day, chance_by_due_day, expected_by_due_day, expected_in_4_weeks, expected_in_12_weeks,
         likely_day, safe_day, most_issues, most_day, reason,
         coalesce(versions.is_released, false) as is_released
@@ -87,6 +87,7 @@ class Outlook:
     chance_by_due_day: float | None = None
     expected_by_due_day: float | None = None
     summary: str | None = None
+    project_key: str | None = None
     is_active: bool = True
     is_released: bool = False
     expected_in_4_weeks: float = 0

@@ -42,6 +42,8 @@ USERS_OF = {
         "report",
         "commands.export",
         "commands._advice",
+        "commands._issues",
+        "commands.forecast",
     },
     "confluent_kafka": {"events.kafka"},
     "redis": {"events.collector"},

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from tap_jira_flow.commands._flags import definition_flags, read_definitions
+from tap_jira_flow.commands._terminal import echo_lines
 
 
 @click.command()
@@ -18,6 +19,4 @@ def command(key: str, **flags: Any) -> None:
     from tap_jira_flow.commands.explain.words import Explanation
 
     facts = read_facts(read_definitions(flags).database, key)
-    for line in Explanation(facts).lines():
-        # Text from Jira must not steer the terminal.
-        click.echo("".join(each if each.isprintable() else " " for each in line))
+    echo_lines(Explanation(facts).lines())

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 from typing import Any
 
-from tap_jira_flow.errors import SettingError
+from tap_jira_flow.commands._issues import find_issue
 from tap_jira_flow.warehouse.database import opened
 from tap_jira_flow.warehouse.text import literal
 from tap_jira_flow.warehouse.verdict import rows
 
 Row = dict[str, Any]
 
-_KEY_IN_URL = re.compile(r"(?:/browse/|/issues/|selectedIssue=)(\w+-\d+)", re.IGNORECASE)
 _ISSUE = """
     select
         epoch_ms(columns('^(created|started_at|resolved_at|done_at|closed_at|ended_at)$')),
@@ -21,7 +19,7 @@ _ISSUE = """
         issue_id, issue_key, summary, project_key, team, issue_type, issue_level, status, resolution,
         override, calendar_id, finished_by, left_out_by, dropped_by, doubt, is_parked
     from fct_issues
-    where {column} = {name}
+    where issue_id = {issue_id}
 """
 _QUERIES = {
     "visits": """
@@ -72,6 +70,7 @@ _QUERIES = {
         from flow_cohort
         where project_key = {project_key}
     """,
+    "chances": "select weeks, chance from flow_issue_forecast where issue_id = {issue_id}",
     "sync": "select epoch_ms(columns('synced_at|window_start|window_end')) from flow_sync",
 }
 
@@ -89,20 +88,14 @@ class IssueFacts:
     days_off: list[Row]
     is_in_cohort: bool
     project: Row  # How many of its project's cohort there are, and how many have a cycle time.
+    chances: list[Row]  # That it is finished, by weeks. Only an open issue that counts has them.
     sync: Row
 
 
 def read_facts(database: str, typed: str) -> IssueFacts:
-    name = _key_or_id(typed)
-    column = "issue_id" if name.isdecimal() else "upper(issue_key)"
     with opened(database) as connection:
-        found = rows(connection, _ISSUE.format(column=column, name=literal(name)))
-        if not found:
-            raise SettingError(
-                f"{database} has no issue {name}. It may be out of scope, have ended before start_date, be newer than"
-                " the last sync, or have been deleted or moved to another key."
-            )
-        issue = found[0]
+        issue_id = find_issue(connection, typed)
+        [issue] = rows(connection, _ISSUE.format(issue_id=literal(issue_id)))
         keys = {key: literal(issue[key]) for key in ("issue_id", "project_key", "override", "calendar_id")}
         parts = {part: rows(connection, query.format(**keys)) for part, query in _QUERIES.items()}
     calendar = parts.pop("calendar")[0]
@@ -110,10 +103,3 @@ def read_facts(database: str, typed: str) -> IssueFacts:
     sync = parts.pop("sync")[0]
     is_in_cohort = bool(parts.pop("cohort"))
     return IssueFacts(issue=issue, calendar=calendar, project=project, sync=sync, is_in_cohort=is_in_cohort, **parts)
-
-
-def _key_or_id(typed: str) -> str:
-    """From a key in any letter case, such as `web 123` or `#WEB-123`, an id, or the address of the issue's page."""
-    in_url = _KEY_IN_URL.search(typed)
-    name = in_url[1] if in_url else typed.strip().removeprefix("#")
-    return re.sub(r"[\s\u2010-\u2015-]+(?=\d+$)", "-", name).upper()

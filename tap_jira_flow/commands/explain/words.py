@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 from tap_jira_flow.commands.explain.facts import IssueFacts, Row
 from tap_jira_flow.settings.calendars import WEEKDAYS
 from tap_jira_flow.settings.overrides import OVERRIDABLE
+from tap_jira_flow.wording.issues import chance_sentence
 
 _DAY_MS = 86_400_000
 _MOST_DATES = 12
@@ -30,6 +31,8 @@ class Explanation:
         yield f"{issue['issue_key']}  {issue['summary'] or ''}".rstrip()
         resolution = f"resolution {issue['resolution']}" if issue["resolution"] else "no resolution"
         yield f"{issue['issue_type']}, team {issue['team']}; now {issue['status']}, {resolution}."
+        if self._facts.chances:
+            yield chance_sentence({row["weeks"]: row["chance"] for row in self._facts.chances})
         yield f"As of the sync of {self._time(self._facts.sync['synced_at'])}. Times are in {self._zone.key}."
         sections = {
             "Timeline, with calendar days": self._timeline(),

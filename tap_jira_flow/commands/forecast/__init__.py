@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from tap_jira_flow.commands._flags import Command, definition_flags, read_definitions
+from tap_jira_flow.commands._terminal import echo_lines
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.settings import inputs
 
@@ -22,44 +23,41 @@ def _issue_count(typed: str) -> int:
 
 
 def _option(
-    flag: str, metavar: str, description: str, parse: Callable[[str], Any] = inputs.text
+    flag: str, metavar: str, description: str, parse: Callable[[str], Any] = inputs.text, **more: Any
 ) -> Callable[[Command], Command]:
     """Left to itself, click keeps the last of a repeated flag, which would answer another question."""
 
     def read(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> Any:
         if len(values) > 1:
-            raise SettingError(f"{flag}: give it once. A forecast is for one value, or for all.")
+            raise SettingError(f"{flag}: give it once.")
         try:
             return parse(values[0]) if values else None
         except ValueError as error:
             raise SettingError(f"{flag}: {error}.") from None
 
-    return click.option(flag, metavar=metavar, help=description, multiple=True, callback=read)
+    return click.option(flag, metavar=metavar, help=description, multiple=True, callback=read, **more)
 
 
 @click.command()
-@_option("--project", "KEY", "A project's key or name. [default: all]")
-@_option("--team", "NAME", "A team. [default: all]")
-@_option("--issue-type", "NAME", "An issue type. [default: all]")
+@click.option("--project", "projects", metavar="KEY", multiple=True, help="A project's key or name. Repeatable.")
+@click.option("--team", "teams", metavar="NAME", multiple=True, help="A team. Repeatable.")
+@click.option("--issue-type", "issue_types", metavar="NAME", multiple=True, help="An issue type. Repeatable.")
 @_option("--epic", "KEY", "An epic's key, address or summary.")
 @_option("--version", "NAME", "A version's name or id.")
+@_option("--sprint", "[NAME]", "An open sprint's name or id. With neither, each one.", is_flag=False, flag_value="")
+@_option("--issue", "KEY", "One issue's key, id or address.")
 @_option("--by", "DATE", "Ask how many issues will be finished by the end of this day.", inputs.day)
 @_option("--issues", "N", "Ask when this many issues will be finished.", _issue_count)
+@click.option("--details", is_flag=True, help="Add every confidence's dates, the pace, and all back-tests.")
 @definition_flags("database")
-def command(database: str | None, **asked: Any) -> None:
-    """Forecast how many issues by a date, when for a number of them, or when an epic or version finishes."""
-    from tap_jira_flow.commands.forecast.answers import answer
-    from tap_jira_flow.commands.forecast.subjects import find_subject
+def command(database: str | None, details: bool, **typed: Any) -> None:
+    """Forecast whether an epic, version, sprint or issue will be done in time, or how many issues by when."""
+    from tap_jira_flow.commands.forecast.answers import Answers
+    from tap_jira_flow.commands.forecast.subjects import Typed
+    from tap_jira_flow.commands.forecast.tables import Question
     from tap_jira_flow.warehouse.database import opened
 
-    by_day = asked.pop("by")
-    issues = asked.pop("issues")
+    question = Question(typed.pop("by"), typed.pop("issues"), details)
     definitions = read_definitions({"database": database})
     with opened(definitions.database) as connection:
-
-        def query(sql: str) -> list[tuple[Any, ...]]:
-            return connection.execute(sql).fetchall()
-
-        subject = find_subject(query, **asked)
-        lines = answer(query, subject, by_day, issues)
-        click.echo("\n".join(lines))
+        echo_lines(Answers(connection, question).lines(Typed(**typed)))

@@ -1,125 +1,147 @@
-"""How many by a day, and when for a number of issues. Both read the same rows, so each is the other's inverse."""
+"""Puts together the lines of each kind of answer: the plain one first, and then what stands behind it."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
-from typing import NamedTuple
+from typing import Any
 
-from tap_jira_flow.commands.forecast.scopes import ScopeForecast
-from tap_jira_flow.commands.forecast.subjects import Query, Subject
-from tap_jira_flow.commands.forecast.wording import Row, aligned, counted, day_text
+from duckdb import DuckDBPyConnection
+
+from tap_jira_flow.commands._issues import find_issue
+from tap_jira_flow.commands.forecast import subjects, tables
+from tap_jira_flow.commands.forecast.issue import issue_answer
+from tap_jira_flow.commands.forecast.names import choose
+from tap_jira_flow.commands.forecast.scopes import scope_grid
+from tap_jira_flow.commands.forecast.slices import back_test_table, slice_answer
+from tap_jira_flow.commands.forecast.subjects import Scope, Slices, Typed
+from tap_jira_flow.commands.forecast.tables import Question
 from tap_jira_flow.errors import SettingError
+from tap_jira_flow.warehouse.text import literal
+from tap_jira_flow.wording.backtests import issue_conclusion, scope_conclusion
+from tap_jira_flow.wording.outlook import Outlook, outlooks, scope_answers
 
-_USUAL_WEEKS = "1, 2, 4, 12, 26"
-
-
-class _Basis(NamedTuple):
-    """What a forecast stands on, or the `reason` why there is none."""
-
-    reason: str | None
-    issues_per_week: float
-    finished: int
-    history_weeks: int
-    history_from: date
-
-    def sentence(self) -> str:
-        if self.reason:
-            return f"No forecast. {self.reason}"
-        history = f"{self.finished:,} finished in {self.history_weeks} weeks since {self.history_from}"
-        return f"Pace: {self.issues_per_week:,.1f} issues a week, from {history}."
-
-
-def answer(query: Query, subject: Subject, by_day: date | None, issues: int | None) -> Iterator[str]:
-    """The lines to print."""
-    if by_day:
-        _check_day(query, by_day)
-    [(synced_at, zone)] = query("select synced_at at time zone timezone, timezone from flow_sync")
-    yield f"Forecast for {subject.title}, from the last sync: {synced_at:%a %Y-%m-%d %H:%M} {zone}."
-    if subject.is_scope:
-        yield from _scope_answer(query, subject, by_day, issues)
-    else:
-        yield from _slice_answer(query, subject, by_day, issues)
+_MOST_LISTED = 5
+_AT_RISK = """
+    (kind, scope_id) in (
+        select kind, scope_id
+        from flow_scope_outlook
+        semi join (
+            select kind, scope_id
+            from fct_scope inner join int_counted_issues using (issue_id)
+            where removed_at is null and ended_at is null and {condition}
+        ) using (kind, scope_id)
+        order by risk_rank
+        limit {most}
+    )
+"""
 
 
-def _slice_answer(query: Query, subject: Subject, by_day: date | None, issues: int | None) -> Iterator[str]:
-    basis = _basis(query, "flow_forecast_basis", subject)
-    if basis is None:
-        yield "No forecast. It has finished nothing."
-        return
-    yield basis.sentence()
-    if basis.reason:
-        return
-    table = list(_asked_rows(query, f"flow_forecast_days where {subject.condition}", by_day, issues))
-    if not by_day and not issues:
-        table += _usual_weeks(query, subject)
-    table += _back_test(query, subject)
-    yield ""
-    yield from aligned(table)
+class Answers:
+    def __init__(self, connection: DuckDBPyConnection, question: Question) -> None:
+        self._connection = connection
+        self._question = question
+        [(synced_at, zone)] = self._query("select synced_at at time zone timezone, timezone from flow_sync")
+        self._today: date = synced_at.date()
+        self._last_sync = f"{synced_at:%a %Y-%m-%d %H:%M} {zone}"
+
+    def lines(self, typed: Typed) -> Iterator[str]:
+        typed.check()
+        self._check_question(typed)
+        if typed.issue is not None:
+            yield from self._issue(find_issue(self._connection, typed.issue))
+        elif typed.epic is not None:
+            yield from self._scope(subjects.find_epic(self._query, typed.epic, typed.projects))
+        elif typed.version is not None:
+            yield from self._scope(subjects.find_version(self._query, typed.version, typed.projects))
+        elif typed.sprint is not None:
+            yield from self._sprints(subjects.find_slices(self._query, typed), typed.sprint)
+        else:
+            yield from self._slices(subjects.find_slices(self._query, typed))
+        if self._question.has_details:
+            yield from self._back_tests()
+
+    def _check_question(self, typed: Typed) -> None:
+        by_day, issues, _ = self._question
+        if typed.sprint is not None and (by_day or issues):
+            raise SettingError("--sprint goes with neither --by nor --issues: its own end and issues are forecast.")
+        if typed.issue is not None and issues:
+            raise SettingError("Give only one of --issue and --issues.")
+        if by_day:
+            [(first_day, last_day)] = self._query("select min(day), max(day) from int_forecast_horizons")
+            if first_day and not first_day <= by_day <= last_day:
+                raise SettingError(f"--by: {by_day} is not in the year from the last sync, {first_day} to {last_day}.")
+
+    def _issue(self, issue_id: str) -> Iterator[str]:
+        own_row = f"from fct_issues where issue_id = {literal(issue_id)}"
+        [(key, summary)] = self._query(f"select issue_key, summary {own_row}")
+        yield self._heading(f"{key} ({summary})" if summary else key)
+        yield from issue_answer(self._connection, issue_id, self._question.by_day, self._today)
+
+    def _scope(self, scope: Scope) -> Iterator[str]:
+        yield self._heading(scope.title)
+        answers = list(scope_answers(self._connection, scope.condition).values())
+        yield from answers[0].sentences() if answers else ["No work is left in it."]
+        if answers and any(self._question):
+            yield ""
+            yield from scope_grid(self._query, scope, self._question)
+
+    def _sprints(self, slices: Slices, name: str) -> Iterator[str]:
+        sprints = subjects.open_sprints(self._query, slices)
+        title = f"the open sprints of {slices.title}"
+        if name:
+            sprints = [choose(self._query, "--sprint", name, sprints, among="no open sprint")]
+            title = sprints[0].label
+        yield self._heading(title)
+        if not sprints:
+            yield "No sprint is open."
+        for answer in scope_answers(self._connection, _among(sprint.value for sprint in sprints)).values():
+            if len(sprints) > 1:
+                yield ""
+            yield from answer.sentences()
+
+    def _slices(self, slices: Slices) -> Iterator[str]:
+        yield self._heading(slices.title)
+        yield from slice_answer(self._query, slices, self._question, self._today)
+        sprint_ids = [sprint.value for sprint in subjects.open_sprints(self._query, slices)]
+        sprints = [outlook.headline() for outlook in outlooks(self._connection, _among(sprint_ids)).values()]
+        if len(sprints) > _MOST_LISTED:
+            sprints[_MOST_LISTED:] = [f"And {len(sprints) - _MOST_LISTED:,} more, which --sprint lists."]
+        yield from _section("Open sprints, least likely first:" if len(sprints) > 1 else "Open sprint:", sprints)
+        at_risk = outlooks(self._connection, _AT_RISK.format(condition=slices.condition, most=_MOST_LISTED))
+        yield from _section("Epics and versions, most at risk first:", map(_with_project, at_risk.values()))
+
+    def _back_tests(self) -> Iterator[str]:
+        yield from ["", scope_conclusion(self._connection)]
+        yield from back_test_table(self._query, "from flow_scope_backtest")
+        yield from ["", issue_conclusion(self._connection)]
+        bands = self._query("select said, happened, cases from flow_issue_backtest order by band")
+        if bands:
+            yield from tables.aligned(
+                [
+                    ["Chance that was given", *(f"{said:.0%}" for said, _, _ in bands)],
+                    ["Share that was finished", *(f"{happened:.0%}" for _, happened, _ in bands)],
+                    ["Past forecasts", *(f"{cases:,}" for _, _, cases in bands)],
+                ]
+            )
+
+    def _heading(self, title: str) -> str:
+        return f"Forecast for {title}, from the last sync: {self._last_sync}."
+
+    def _query(self, sql: str) -> list[tuple[Any, ...]]:
+        return self._connection.execute(sql).fetchall()
 
 
-def _scope_answer(query: Query, subject: Subject, by_day: date | None, issues: int | None) -> Iterator[str]:
-    basis = _basis(query, "int_forecast_bases", subject)
-    if basis is None:
-        yield "No work is left in it."
-        return
-    forecast = ScopeForecast.read(query, subject)
-    forecast.check_issues(issues)
-    yield forecast.what_is_left()
-    yield basis.sentence()
-    if basis.reason:
-        return
-    table = list(_asked_rows(query, f"flow_scope_forecast_days where {subject.condition}", by_day, issues))
-    table += forecast.rows()
-    yield ""
-    yield from aligned(table)
-    yield ""
-    yield forecast.what_it_assumes()
+def _among(sprint_ids: Iterable[str]) -> str:
+    return f"kind = 'sprint' and scope_id in ({', '.join(map(literal, [None, *sprint_ids]))})"
 
 
-def _check_day(query: Query, by_day: date) -> None:
-    [(first_day, last_day)] = query("select min(day), max(day) from int_forecast_horizons")
-    if first_day and not first_day <= by_day <= last_day:
-        raise SettingError(f"--by: {by_day} is not in the year from the last sync, {first_day} to {last_day}.")
+def _with_project(outlook: Outlook) -> str:
+    """Several projects may each have a version of one name."""
+    is_ambiguous = outlook.kind == "version" and outlook.project_key
+    return f"{outlook.project_key}: {outlook.headline()}" if is_ambiguous else outlook.headline()
 
 
-def _basis(query: Query, relation: str, subject: Subject) -> _Basis | None:
-    rows = query(f"select {', '.join(_Basis._fields)} from {relation} where {subject.condition}")
-    return _Basis(*rows[0]) if rows else None
-
-
-def _asked_rows(query: Query, own_days: str, by_day: date | None, issues: int | None) -> Iterator[Row]:
-    """The heading, and a row for each question that was asked. `own_days` is a relation and its `where`."""
-    confidences = query("select confidence from int_forecast_confidences order by confidence")
-    yield ["Confidence", *(f"{confidence}%" for (confidence,) in confidences)]
-    if by_day:
-        counts = query(f"select at_least from {own_days} and day = '{by_day}' order by confidence")
-        yield [f"Issues by {day_text(by_day)}, at least", *(f"{count:,}" for (count,) in counts)]
-    if issues:
-        days = query(f"""
-            select min(day) filter (at_least >= {issues})
-            from {own_days}
-            group by confidence order by confidence
-        """)
-        yield [f"{counted(issues, 'issue')} by", *(day_text(day) for (day,) in days)]
-
-
-def _usual_weeks(query: Query, subject: Subject) -> Iterator[Row]:
-    counts_by_weeks = query(f"""
-        select weeks, list(at_least order by confidence)
-        from flow_forecast where {subject.condition} and weeks in ({_USUAL_WEEKS})
-        group by weeks order by weeks
-    """)
-    for weeks, counts in counts_by_weeks:
-        yield [f"Issues in {counted(weeks, 'week')}, at least", *(f"{count:,}" for count in counts)]
-
-
-def _back_test(query: Query, subject: Subject) -> Iterator[Row]:
-    results = query(f"""
-        select coalesce(tests.held || ' of ' || tests.trials, 'none made'), coalesce(tests.verdict, 'too few')
-        from int_forecast_confidences as confidences
-        left join (select * from flow_forecast_backtest where {subject.condition}) as tests using (confidence)
-        order by confidence
-    """)
-    yield ["Past 4-week forecasts that held", *(held for held, _ in results)]
-    yield ["Verdict on those", *(verdict for _, verdict in results)]
+def _section(heading: str, lines: Iterable[str]) -> list[str]:
+    indented = [f"  {line}" for line in lines]
+    return ["", heading, *indented] if indented else []
