@@ -49,5 +49,8 @@ def _conclusion(forecasts: str, results: Iterable[Mapping[str, Any]]) -> str:
     deciding = next((row for verdict in _FINDINGS for row in by_nearness if row["verdict"] == verdict), None)
     if deciding is None:
         return f"There are too few past {forecasts} to tell whether they hold."
+    finding = _FINDINGS[deciding["verdict"]]
+    if deciding["verdict"] != "held" and sum(row["verdict"] == "held" for row in by_nearness) > len(by_nearness) / 2:
+        finding = f"mostly held, but some {finding}"
     evidence = f"at {deciding['confidence']}%, {deciding['held']:,} of {deciding['trials']:,} came true"
-    return f"Past {forecasts} {_FINDINGS[deciding['verdict']]}: {evidence}."
+    return f"Past {forecasts} {finding}: {evidence}."

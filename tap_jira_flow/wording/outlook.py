@@ -20,12 +20,13 @@ if TYPE_CHECKING:
 Key = tuple[str, str]  # A kind and its scope_id.
 
 _DAYS_FORECAST = 365
+_LEAST_GROWTH_SAID = 0.3
 _MOST_NAMED = 3
 _IN_THE_WAY_UNDER = 0.7
 _TODAY = "select cast(synced_at at time zone timezone as date) as today from flow_sync"
 _OUTLOOKS = """
     select
-        kind, scope_id, outlooks.name, summary, project_key, done, remaining, is_active,
+        kind, scope_id, outlooks.name, summary, project_key, done, remaining, added_per_week, is_active,
         due_day, chance_by_due_day, expected_by_due_day, expected_in_4_weeks, expected_in_12_weeks,
         likely_day, safe_day, most_issues, most_day, reason,
         coalesce(versions.is_released, false) as is_released
@@ -88,6 +89,7 @@ class Outlook:
     expected_by_due_day: float | None = None
     summary: str | None = None
     project_key: str | None = None
+    added_per_week: float = 0
     is_active: bool = True
     is_released: bool = False
     expected_in_4_weeks: float = 0
@@ -107,6 +109,12 @@ class Outlook:
     def dates(self) -> str:
         if self.kind == "sprint":
             return ""
+        growth = round(self.added_per_week, 1)
+        if self.likely_day and growth >= _LEAST_GROWTH_SAID:
+            return f"{self._dates_for_what_is_left()} Lately it has grown by {growth:,.1f} issues a week."
+        return self._dates_for_what_is_left()
+
+    def _dates_for_what_is_left(self) -> str:
         if self.likely_day and self.likely_day == self.safe_day:
             return f"If nothing is added, {self._day(self.likely_day)} is both the likely date and the safe one (85%)."
         if self.likely_day:

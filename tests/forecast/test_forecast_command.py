@@ -33,9 +33,14 @@ def planned_work():
     yield issue("WEB-8", noon(20), noon(1, 2), "Doing", noon(1, 3), "Done", closed=noon(1, 3), sprint_ids=["1"])
     yield issue("WEB-9", noon(20), issue_level="subtask")
     yield issue("OPS-1", noon(20), sprint_ids=["2"], team="Search")
+    yield issue("OPS-2", noon(40), parent_key="OPS-99")
+    yield issue("OPS-3", noon(1), fix_version_ids=["2"], fix_versions=["1.0"])
     sprint = {"state": "active", "board_id": "1", "started_at": noon(1), "planned_end_at": at("12-08 17:00")}
     yield {
-        "versions": [{"id": "1", "project_id": "WEB", "name": "2.0", "release_date": "2026-12-09"}],
+        "versions": [
+            {"id": "1", "project_id": "WEB", "name": "2.0", "release_date": "2026-12-09"},
+            {"id": "2", "project_id": "OPS", "name": "1.0", "is_released": True},
+        ],
         "sprints": [{"id": "1", "name": "Web 4", **sprint}, {"id": "2", "name": "Ops 9", **sprint}],
     }
 
@@ -60,7 +65,7 @@ def say(plans):
 
 
 def test_a_version_gets_one_plain_answer_and_no_grid(say, plans):
-    [(chance,)] = query(plans, "select chance_by_due_day from flow_scope_outlook where kind = 'version'")
+    [(chance,)] = query(plans, "select chance_by_due_day from flow_scope_outlook where name = '2.0'")
     _, headline, least_likely, dates = say("--version", "2.0")
     assert headline.startswith("2.0 is due on 9 December. Of its 39 issues, 36 are done")
     assert headline.endswith(f"The chance of all 39 is {percent(chance)}.")
@@ -111,8 +116,10 @@ def test_a_slice_lists_its_own_sprints_and_its_epics_and_versions_by_risk(say, p
     def listed(*arguments):
         return [line.split()[0] for line in say(*arguments) if line.startswith("  ")]
 
-    by_risk = query(plans, "select if(kind = 'epic', name, 'WEB:') from flow_scope_outlook order by risk_rank")
+    own_rows = "from flow_scope_outlook where project_key = 'WEB' order by risk_rank"
+    by_risk = query(plans, f"select if(kind = 'epic', name, 'WEB:') {own_rows}")
     assert listed("--project", "WEB") == ["Web", *(name for (name,) in by_risk)]
+    # Its epic is abandoned, and its version released.
     assert listed("--project", "OPS") == ["Ops"]
     assert listed("--team", "search, maps") == ["WEB:"]
     assert listed("--team", "search, maps", "--team", "search") == ["Ops", "WEB:"]

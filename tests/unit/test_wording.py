@@ -66,6 +66,7 @@ def test_the_likely_and_the_safe_date_are_given_or_why_there_is_none():
     dated = replace(RELEASE, likely_day=date(2027, 6, 2), safe_day=date(2028, 1, 3))
     assert dated.dates() == f"{likely} and the safe one 3 January 2028 (85%)."
     assert replace(dated, safe_day=None, reason="Why.").dates() == f"{likely}. There is no safe one (85%). Why."
+    assert replace(dated, added_per_week=1.24).dates().endswith("(85%). Lately it has grown by 1.2 issues a week.")
     undated = replace(RELEASE, most_issues=7, most_day=date(2027, 6, 2), reason="Why.")
     assert undated.dates().endswith("for all of it. Why. 7 of the 8 that are left are likely by 2 June (50%).")
     assert replace(dated, kind="sprint").dates() == ""
@@ -90,7 +91,10 @@ def test_no_chance_is_shown_as_certain():
     ("verdicts", "conclusion"),
     [
         (["held", "held", "held"], "Past forecasts held about as often as they said: at 85%, 9 of 12 came true."),
-        (["cautious", "held", "held"], "Past forecasts were cautious: at 50%, 11 of 12 came true."),
+        (
+            ["cautious", "held", "held"],
+            "Past forecasts mostly held, but some were cautious: at 50%, 11 of 12 came true.",
+        ),
         (["cautious", "held", "overconfident"], "Past forecasts promised too much: at 95%, 8 of 12 came true."),
         ([None, None, None], "There are too few past forecasts to tell whether they hold."),
     ],

@@ -22,6 +22,7 @@ from tap_jira_flow.wording.backtests import issue_conclusion, scope_conclusion
 from tap_jira_flow.wording.outlook import Outlook, outlooks, scope_answers
 
 _MOST_LISTED = 5
+# What is released, or has neither a date ahead nor any movement, is no longer at risk.
 _AT_RISK = """
     (kind, scope_id) in (
         select kind, scope_id
@@ -31,6 +32,8 @@ _AT_RISK = """
             from fct_scope inner join int_counted_issues using (issue_id)
             where removed_at is null and ended_at is null and {condition}
         ) using (kind, scope_id)
+        where (is_active or due_day >= '{today}')
+            and not (kind = 'version' and scope_id in (select id from jira_versions where is_released))
         order by risk_rank
         limit {most}
     )
@@ -108,7 +111,8 @@ class Answers:
         if len(sprints) > _MOST_LISTED:
             sprints[_MOST_LISTED:] = [f"And {len(sprints) - _MOST_LISTED:,} more, which --sprint lists."]
         yield from _section("Open sprints, least likely first:" if len(sprints) > 1 else "Open sprint:", sprints)
-        at_risk = outlooks(self._connection, _AT_RISK.format(condition=slices.condition, most=_MOST_LISTED))
+        riskiest = _AT_RISK.format(condition=slices.condition, today=self._today, most=_MOST_LISTED)
+        at_risk = outlooks(self._connection, riskiest)
         yield from _section("Epics and versions, most at risk first:", map(_with_project, at_risk.values()))
 
     def _back_tests(self) -> Iterator[str]:
