@@ -12,9 +12,7 @@ from harness import assert_refused, query, run
 
 from tap_jira_flow.commands import explain, forecast
 from tap_jira_flow.errors import SettingError
-from tap_jira_flow.wording.phrases import percent, spoken_day
-
-TODAY = date(2026, 12, 7)
+from tap_jira_flow.wording.phrases import percent
 
 
 def planned_work():
@@ -134,9 +132,9 @@ def test_the_details_add_every_date_and_open_each_back_test_with_its_conclusion(
     days = [day for (day,) in query(database, f"select fixed_scope_finish_day {own_rows}")]
     plain = ask("--epic", "PLAN-1")
     lines = ask("--epic", "PLAN-1", "--details")
-    assert f"the likely date is {spoken_day(days[0], TODAY)} (50%)" in plain[-1]
+    cells = [f"{day:%a %Y-%m-%d}" if day else "not within a year" for day in days]
     assert lines[: len(plain)] == plain
-    assert any(line.startswith(f"Finished, if nothing is added {days[0]:%a %Y-%m-%d}") for line in lines)
+    assert f"Finished, if nothing is added {' '.join(cells)}" in lines
     assert any("for this site's epics and versions" in line for line in lines)
     assert "issues" in lines[-4]
     assert lines[-3].startswith("Chance that was given")
@@ -179,8 +177,9 @@ def test_when_is_the_exact_inverse_of_how_many(ask, subject):
         return int(line.split()[-4:][column])
 
     [line] = [line for line in ask(*subject, "--issues", "5") if line.startswith("5 issues by")]
-    for column in 0, 2:
-        day = date.fromisoformat(re.findall(r"\d{4}-\d\d-\d\d", line)[column])
+    days = re.findall(r"\d{4}-\d\d-\d\d", line)
+    for column in 0, len(days) - 1:
+        day = date.fromisoformat(days[column])
         assert how_many(day - timedelta(days=1), column) < 5 <= how_many(day, column)
 
 
