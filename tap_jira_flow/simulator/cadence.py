@@ -1,4 +1,4 @@
-"""A project's regular events, which go on whatever its issues do: sprints and releases."""
+"""A project's regular events: sprints and releases."""
 
 from __future__ import annotations
 
@@ -6,12 +6,13 @@ import itertools
 import random
 from collections import deque
 
-from tap_jira_flow.simulator.records import DAY, HOUR, Sprint, Version
+from tap_jira_flow.simulator.records import DAY, HOUR, Issue, Sprint, Version
 from tap_jira_flow.simulator.teams import Team
 from tap_jira_flow.simulator.timeline import Life, Timeline
 
 WEEK = 7 * DAY
 _FORTNIGHT = 2 * WEEK
+_RELEASE_DAYS = 63
 
 
 class Cadence:
@@ -21,7 +22,7 @@ class Cadence:
         self._rng = rng
         self._key = key
         self._team = team
-        self.versions: deque[Version] = deque(maxlen=2)  # The next two to be released.
+        self._versions: dict[Version, set[int]] = {}  # The next two, each with the issues that were put in it.
         self.sprints: deque[Sprint] = deque(maxlen=2)  # The active one, if any, and the next.
         self.next_sprint_at = 0
 
@@ -46,8 +47,35 @@ class Cadence:
             self.next_sprint_at += _FORTNIGHT
 
     def releases(self) -> Life:
-        self.versions.append(self._site.add_version(self._key, f"{self._team.name} 1.0", 80))
+        """A version waits a little for its last issues. Then those that are moving go on to the next."""
+        days = self._rng.randrange(_RELEASE_DAYS // 2, _RELEASE_DAYS * 3 // 2)
+        self._add_version(0, days)
         for number in itertools.count(1):
-            self.versions.append(self._site.add_version(self._key, f"{self._team.name} 1.{number}", 160))
-            yield self.versions[0].release
-            self.versions[0].is_released = True
+            self._add_version(number, days + number * _RELEASE_DAYS)
+            version, following = self._versions
+            yield version.release
+            if len(self._unfinished(version)) > 2:
+                yield version.release + self._rng.randint(2, 12) * DAY
+            for issue in self._unfinished(version):
+                is_moving = issue.updated > self._site.now() - 30 * DAY
+                self._site.edit(issue.id, versions=self._noted(issue.id, following) if is_moving else ())
+            version.is_released = True
+            del self._versions[version]
+
+    def versions_for(self, id_: int, expected_at: int) -> tuple[Version, ...]:
+        """The first that is due after the issue is expected, if one is planned that far ahead."""
+        version = next((each for each in self._versions if each.release > expected_at), None)
+        return self._noted(id_, version) if version else ()
+
+    def _add_version(self, number: int, days_from_start: int) -> None:
+        version = self._site.add_version(self._key, f"{self._team.name} 1.{number}")
+        version.release = self._timeline.start + days_from_start * DAY
+        self._versions[version] = set()
+
+    def _noted(self, id_: int, version: Version) -> tuple[Version]:
+        self._versions[version].add(id_)
+        return (version,)
+
+    def _unfinished(self, version: Version) -> list[Issue]:
+        issues = (self._site.issues[id_] for id_ in sorted(self._versions[version]))
+        return [issue for issue in issues if version in issue.versions and issue.status.category != "done"]

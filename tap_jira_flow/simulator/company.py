@@ -8,7 +8,7 @@ from typing import Any
 
 from tap_jira_flow.simulator.dataset import CODING, IN_DEVELOPMENT, IN_PROGRESS
 from tap_jira_flow.simulator.programme import Programme
-from tap_jira_flow.simulator.records import DAY, HOUR
+from tap_jira_flow.simulator.records import DAY, HOUR, day_of
 from tap_jira_flow.simulator.site import SimulatedSite
 from tap_jira_flow.simulator.teams import TEAMS, Team
 from tap_jira_flow.simulator.timeline import Life, Timeline
@@ -28,12 +28,14 @@ def generate(count: int = 3000, *, seed: int = 1, projects: int = len(TEAMS), no
     end = now or int(time.time() * 1000) - HOUR
     timeline = Timeline(site, end - DAYS * DAY, end)
     rng = random.Random(seed)
-    shared_epic = site.create(ROADMAP, IN_PROGRESS, type="Epic", summary="Expand to new markets")
+    shared_epic = site.create(
+        ROADMAP, IN_PROGRESS, type="Epic", summary="Expand to new markets", due=day_of(end + 40 * DAY)
+    )
     programme = Programme(timeline, rng, ROADMAP, keys[0])
     timeline.add(programme.move())
     for key in keys:
-        project = Project(timeline, rng, key, _team(key), shared_epic.id)
-        project.begin(round(count / projects / _ISSUES_PER_REQUEST))
+        project = Project(timeline, rng, key, _team(key), round(count / projects / _ISSUES_PER_REQUEST))
+        project.begin(shared_epic.id)
         if key == keys[0]:
             timeline.add(programme.grow(project.newest_issues))
     timeline.add(_rename(timeline))

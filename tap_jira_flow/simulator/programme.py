@@ -6,7 +6,7 @@ import random
 from collections.abc import Sequence
 
 from tap_jira_flow.simulator.dataset import IN_PROGRESS
-from tap_jira_flow.simulator.records import DAY, Issue
+from tap_jira_flow.simulator.records import DAY, Issue, day_of
 from tap_jira_flow.simulator.timeline import Life, Timeline
 
 SUMMARY = "Replace the payment gateway"
@@ -21,8 +21,9 @@ class Programme:
         self._site = timeline.site
         self._rng = rng
         self._project = project
-        self._epic = self._site.create(first_project, IN_PROGRESS, type="Epic", summary=SUMMARY).id
         self._version = self._site.add_version(project, VERSION, (timeline.end - timeline.start) // DAY + 45)
+        due = day_of(self._version.release)
+        self._epic = self._site.create(first_project, IN_PROGRESS, type="Epic", summary=SUMMARY, due=due).id
 
     def move(self) -> Life:
         yield self._timeline.end - 200 * DAY

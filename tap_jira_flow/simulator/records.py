@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import zlib
 from dataclasses import dataclass, field
+from datetime import datetime, timezone
 from typing import Literal, NamedTuple
 
 MINUTE = 60_000
@@ -166,6 +167,10 @@ class Issue:
 def id_of(*names: str) -> str:
     """The same on every site, so that a seed always gives the same answers."""
     return str(zlib.crc32("/".join(names).encode()))
+
+
+def day_of(at: int) -> str:
+    return datetime.fromtimestamp(at / 1000, timezone.utc).date().isoformat()
 
 
 def account_id(person: str) -> str:

@@ -18,6 +18,7 @@ from tap_jira_flow.simulator.records import (
     Status,
     Version,
     account_id,
+    day_of,
     id_of,
 )
 
@@ -103,7 +104,7 @@ def rich_text(text: str, *, is_cloud: bool) -> str:
 
 
 def version(value: Version) -> dict[str, Any]:
-    dates = {"startDate": _utc(value.start)[:10], "releaseDate": _utc(value.release)[:10]}
+    dates = {"startDate": day_of(value.start), "releaseDate": day_of(value.release)}
     return {"id": str(value.id), "name": value.name, "archived": False, "released": value.is_released, **dates}
 
 

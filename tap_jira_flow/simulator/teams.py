@@ -110,6 +110,7 @@ TEAMS = {
         is_scrum=True,
         estimation="original_estimate",
         unused_estimate="points",
+        abandons_one_in=REOPENED,
         counts_as_done=AWAITING_RELEASE,
         sets_resolutions_for_days=45,
         override={"finished_by": "status"},

@@ -1,4 +1,4 @@
-"""What goes on in one of the company's projects: the lives of its issues and epics."""
+"""What goes on in one of the company's projects: the lives of its issues."""
 
 from __future__ import annotations
 
@@ -8,50 +8,45 @@ from typing import Any
 
 from tap_jira_flow.simulator import teams
 from tap_jira_flow.simulator.cadence import WEEK, Cadence
-from tap_jira_flow.simulator.dataset import PEOPLE, THINGS, TRIAGE, VERBS, in_office_hours
-from tap_jira_flow.simulator.records import DAY, HOUR, Issue, Status
+from tap_jira_flow.simulator.dataset import PEOPLE, THINGS, TRIAGE
+from tap_jira_flow.simulator.planner import COMPONENTS, Planner
+from tap_jira_flow.simulator.records import DAY, HOUR, day_of
+from tap_jira_flow.simulator.staff import Staff
 from tap_jira_flow.simulator.timeline import Life, Timeline
 
-_COMPONENTS = ["API", "Billing", "User interface"]
 _LABELS = ["customer", "security", "tech-debt"]
 _PEOPLE = [person for person in PEOPLE if person]
 _PLANNED_ISSUES = 40
 
 
-class Project:
-    def __init__(self, timeline: Timeline, rng: random.Random, key: str, team: teams.Team, shared_epic: int) -> None:
-        self._timeline = timeline
-        self._site = timeline.site
-        self._rng = rng
-        self._key = key
-        self._team = team
-        self._shared_epic = shared_epic
-        self._epics: deque[int] = deque(maxlen=3)  # The ones that take new work.
-        self._children: dict[int, list[int]] = {}
+class Project(Staff):
+    def __init__(self, timeline: Timeline, rng: random.Random, key: str, team: teams.Team, requests: int) -> None:
+        super().__init__(timeline, rng, key, team)
+        self._requests = requests
         self.newest_issues: deque[int] = deque(maxlen=10)
         self._cadence = Cadence(timeline, rng, key, team)
+        self._planner = Planner(timeline, rng, key, team, self._cadence, requests)
         self._has_abandoned = False
 
-    def begin(self, requests: int) -> None:
+    def begin(self, shared_epic: int) -> None:
+        self._planner.shared_epic = shared_epic
         self._site.workflows[self._key] = self._team.statuses
-        for name in _COMPONENTS:
+        for name in COMPONENTS:
             self._site.components[self._key].id(name)
         if self._team.is_team_managed:
             self._site.team_managed.add(self._key)
         self._timeline.add(self._cadence.board())
         self._timeline.add(self._cadence.releases())
-        self._timeline.add(self._arrivals(requests))
-        if self._team.plans_an_epic and requests >= 10 * _PLANNED_ISSUES:  # It would swamp a small project.
+        self._timeline.add(self._arrivals())
+        if self._team.plans_an_epic and self._requests >= 10 * _PLANNED_ISSUES:  # It would swamp a small project.
             self._timeline.add(self._planned_epic(), self._timeline.end - 12 * WEEK)
         if self._team.sets_resolutions_for_days:
             self._timeline.add(self._resolve_in_bulk())
 
-    def _arrivals(self, requests: int) -> Life:
-        times = (self._rng.randrange(self._timeline.start, self._timeline.end) for _ in range(requests))
-        for number, at in enumerate(sorted(map(self._in_office, times))):
+    def _arrivals(self) -> Life:
+        times = (self._rng.randrange(self._timeline.start, self._timeline.end) for _ in range(self._requests))
+        for at in sorted(map(self._in_office, times)):
             yield at
-            if number % 25 == 0:
-                self._timeline.add(self._epic())
             self._timeline.add(self._request())
 
     def _resolve_in_bulk(self) -> Life:
@@ -62,28 +57,20 @@ class Project:
             if issue.project == self._key and self._is_done(issue.id):
                 self._site.edit(issue.id, resolution="Done")
 
-    def _epic(self) -> Life:
-        id_ = self._create("Epic", summary=f"Overhaul {self._rng.choice(THINGS)}")
-        self._epics.append(id_)
-        self._children[id_] = []
-        yield self._after(200)
-        self._move(id_, self._team.work[0])
-        while id_ in self._epics or not all(map(self._is_done, self._children[id_])):
-            yield self._after(500)
-        self._finish(id_)
-
     def _planned_epic(self) -> Life:
         """All its issues are written on its first day, and one is started every three days."""
-        epic = self._create("Epic", summary="Move to the new data centre", status=self._team.work[0])
+        due = day_of(self._site.now() + 19 * WEEK)
+        epic = self._create("Epic", summary="Move to the new data centre", status=self._team.work[0], due=due)
         summaries = [f"Migrate {self._rng.choice(THINGS)}" for _ in range(_PLANNED_ISSUES)]
         for id_ in [self._create("Task", summary=summary, parent=epic) for summary in summaries]:
             yield self._site.now() + 3 * DAY
             self._timeline.add(self._work(id_), self._in_office(self._site.now()))
 
     def _request(self) -> Life:
-        """A standard issue, from its creation on."""
+        """A standard issue, from when the team takes it up."""
         team = self._team
-        id_ = self._create_standard()
+        id_ = self._planner.next_issue()
+        self.newest_issues.append(id_)
         if self._issue(id_).status is TRIAGE:
             yield self._after(20)
             self._move(id_, team.before[0])
@@ -104,28 +91,6 @@ class Project:
             yield self._after(120)
             self._move(id_, status, keeps_resolution=True)
 
-    def _create_standard(self) -> int:
-        rng = self._rng
-        kind = rng.choices([*VERBS], [5, 3, 2])[0]
-        fields: dict[str, Any] = {"summary": f"{rng.choice(VERBS[kind])} {rng.choice(THINGS)}"}
-        fields["priority"] = rng.choices(["Highest", "High", "Medium", "Low"], [1, 4, 10, 4])[0]
-        fields["components"] = tuple(rng.sample(_COMPONENTS, rng.choice([0, 1, 1, 2])))
-        if self._chance(0.5):
-            fields |= self._team.estimate(rng)
-        if self._chance(0.3):
-            fields["versions"] = (rng.choice(self._cadence.versions),)
-        if kind == "Bug" and len(self._cadence.sprints) == 2 and self._chance(0.4):
-            fields["sprints"] = (self._cadence.sprints[0],)
-        if self._chance(0.5):
-            fields["parent"] = self._any_epic()
-        is_old = self._site.now() < self._timeline.end - 300 * DAY
-        if is_old and not self._team.is_team_managed and self._chance(0.1):
-            fields["status"] = TRIAGE
-        id_ = self._create(kind, **fields)
-        self._children.get(fields.get("parent", 0), []).append(id_)
-        self.newest_issues.append(id_)
-        return id_
-
     def _groom(self, id_: int) -> Life:
         yield self._after(60)
         issue = self._issue(id_)
@@ -133,12 +98,7 @@ class Project:
         fields |= self._team.stale_estimate(self._rng)
         if getattr(issue, self._team.estimation) is None:
             fields |= self._team.estimate(self._rng)
-        if self._chance(0.4):
-            fields["versions"] = [self._cadence.versions[-1]]
-        if not issue.parent and self._chance(0.4):
-            fields["parent"] = self._any_epic()
-            self._children.get(fields["parent"], []).append(id_)
-        self._site.edit(id_, **fields)
+        self._site.edit(id_, **fields, **self._planner.place(issue))
         for status in self._team.before[1:]:
             yield self._after(40)
             if self._chance(0.9):
@@ -181,12 +141,10 @@ class Project:
         yield from self._plan(id_)
 
     def _shelve(self, id_: int) -> Life:
-        """Never returns. The issue stays in the backlog, and mostly leaves its epic, which can then be finished."""
+        """Never returns. The issue stays in the backlog, and leaves its epic and version, which can then end."""
         yield self._after(700)
-        epic = self._issue(id_).parent
-        if epic in self._children and self._chance(0.85):
-            self._children[epic].remove(id_)
-            self._site.edit(id_, parent=None)
+        if self._issue(id_).parent or self._issue(id_).versions:
+            self._site.edit(id_, parent=None, versions=[])
         yield self._timeline.end
 
     def _work(self, id_: int) -> Life:
@@ -258,46 +216,9 @@ class Project:
         yield self._after(20)
         self._finish(id_)
 
-    def _create(self, kind: str, **fields: Any) -> int:
-        fields.setdefault("status", self._team.before[0])
-        return self._site.create(self._key, type=kind, team=self._team.name, **fields).id
-
-    def _move(self, id_: int, status: Status, *, keeps_resolution: bool = False) -> None:
-        issue = self._issue(id_)
-        status = self._site.status(status.id)
-        if keeps_resolution or not self._team.clears_resolutions:
-            self._site.edit(id_, status=status, resolution=issue.resolution, resolved=issue.resolved)
-        else:
-            self._site.edit(id_, status=status)
-
-    def _finish(self, id_: int, resolution: str = "Done") -> None:
-        self._site.edit(id_, status=self._team.done[0], resolution=resolution if self._sets_resolutions() else None)
-
-    def _sets_resolutions(self) -> bool:
-        return self._site.now() > self._timeline.end - self._team.sets_resolutions_for_days * DAY
-
-    def _any_epic(self) -> int:
-        return self._rng.choice(self._epics) if self._epics and self._chance(0.95) else self._shared_epic
-
-    def _issue(self, id_: int) -> Issue:
-        return self._site.issues[id_]
-
-    def _is_done(self, id_: int) -> bool:
-        return self._issue(id_).status.category == "done"
-
-    def _chance(self, probability: float) -> bool:
-        return self._rng.random() < probability
-
-    def _after(self, median_hours: float) -> int:
-        hours = median_hours * self._team.pace * self._rng.lognormvariate(0, 0.8)
-        return self._in_office(self._site.now() + int(hours * HOUR))
-
     def _after_or_forgotten(self, id_: int, median_hours: float, forgotten_share: float) -> int:
         """Forgotten work waits for weeks, and the one issue that the team abandons waits for good."""
         if self._issue(id_).status == self._team.abandons_one_in and not self._has_abandoned:
             self._has_abandoned = True
             return self._timeline.end
         return self._after(800 if self._chance(forgotten_share) else median_hours)
-
-    def _in_office(self, at: int) -> int:
-        return in_office_hours(self._rng, at + self._team.office_shift) - self._team.office_shift

@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 from tap_jira_flow.simulator import company, dataset, teams
+from tap_jira_flow.simulator.records import day_of
 from tap_jira_flow.simulator.site import DAY
 
 NOW = 1_790_852_400_000
@@ -78,6 +79,18 @@ def test_most_of_its_work_in_progress_is_moving(site):
     in_progress = [issue for issue in site.issues.values() if issue.status.id in working and site.level(issue) == 0]
     forgotten = [issue for issue in in_progress if issue.updated < NOW - 30 * DAY]
     assert 0 < len(forgotten) < len(in_progress) / 4
+
+
+def test_its_teams_close_their_epics_and_versions_and_most_under_way_have_a_date(site):
+    epics = [issue for issue in site.issues.values() if issue.type == "Epic"]
+    under_way = [epic for epic in epics if epic.status.category == "indeterminate"]
+    assert len(under_way) <= 3 * len(teams.TEAMS)
+    assert sum(bool(epic.due) for epic in under_way) > 0.7 * len(under_way)
+    ended = [epic for epic in epics if epic.due and epic.resolved]
+    assert 0.2 < sum(day_of(epic.resolved) > epic.due for epic in ended) / len(ended) < 0.8
+    open_issues = [issue for issue in site.issues.values() if not is_done(issue)]
+    left_behind = [issue for issue in open_issues if any(version.is_released for version in issue.versions)]
+    assert all(teams.REOPENED in visited(issue) or teams.OWN_DONE in visited(issue) for issue in left_behind)
 
 
 def test_it_is_about_as_large_as_asked_and_ends_now(site):
