@@ -15,7 +15,7 @@ from tap_jira_flow.jira.retry import TransientError
 from tap_jira_flow.jira.site import Site
 from tap_jira_flow.model.columns import TIME_FIELDS
 from tap_jira_flow.model.sprints import sprint_row
-from tap_jira_flow.model.values import id_of, ids, label, numeric_id
+from tap_jira_flow.model.values import day, id_of, ids, label, numeric_id
 
 logger = logging.getLogger(__name__)
 
@@ -118,8 +118,8 @@ class Catalogs:
         return [
             _project_value_row(version, project_id)
             | {
-                "start_date": label(version.get("startDate")),
-                "release_date": label(version.get("releaseDate")),
+                "start_date": day(version.get("startDate")),
+                "release_date": day(version.get("releaseDate")),
                 "is_released": version.get("released") is True,
                 "is_archived": version.get("archived") is True,
             }

@@ -10,7 +10,7 @@ from typing import Any
 from tap_jira_flow.model.columns import FieldIds, extra_field
 from tap_jira_flow.model.issue import Issue
 from tap_jira_flow.model.parts import link_ends
-from tap_jira_flow.model.values import as_list, label, part
+from tap_jira_flow.model.values import as_list, day, label, part
 
 TYPES = ("text", "number", "date", "datetime")  # All but the first are Jira's own words.
 
@@ -29,6 +29,8 @@ _ACCOUNT_DETAIL = re.compile(r"e-?mail|account_?id|avatar", re.IGNORECASE)
 def extra_value(issue: Issue, column: str, field_ids: FieldIds) -> str | None:
     """What has only a name gives that name. An object that holds more, such as an SLA, is kept as JSON."""
     value = issue.value(extra_field(column), field_ids)
+    if column == "due_date":  # It stands in for the built-in column, which holds a day.
+        return day(value)
     if "issuelinks" in field_ids.get(extra_field(column), ()):
         ends = link_ends(value)
         value = [f"{label(part(link.get('type'), side))} {label(part(other, 'key'))}" for link, side, other in ends]

@@ -106,7 +106,7 @@ SCHEMAS: dict[str, dict[str, Any]] = {
         "extraction_id": TEXT,
     },
     "names": _columns(TEXT, "id kind named_id name extraction_id"),
-    "related_issues": _columns(TEXT, "id key project_key summary status_category extraction_id"),
+    "related_issues": _columns(TEXT, "id key project_key summary status_category due_date extraction_id"),
     "listings": {"run_id": TEXT, "page": INTEGER, **_columns(TEXT, "issue_ids issue_keys")},
     "periods": {
         **_columns(TEXT, "period_id run_id project_ids jql"),

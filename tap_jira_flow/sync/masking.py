@@ -25,6 +25,7 @@ _COPIES: dict[str, dict[str, tuple[str, ...]]] = {
         "project_key": (*_KEYS, "issues.project_key"),
         "summary": ("issues.summary", "issues.parent_summary"),
         "status_category": ("issues.status_category", "issue_links.other_status_category"),
+        "due_date": ("issues.due_date",),
     },
 }
 

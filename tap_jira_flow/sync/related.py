@@ -53,7 +53,7 @@ class RelatedIssues:
     def _ask(self, wanted: set[str]) -> None:
         self._asked |= wanted
         try:
-            issues = peek_all(self._source, wanted, ["summary", "status"])
+            issues = peek_all(self._source, wanted, ["summary", "status", "duedate"])
         except (TransientError, RefusedError) as error:
             logger.warning("%s Keeping what was read before of the issues outside the scope.", error)
             self._has_failed = True
@@ -81,4 +81,5 @@ def _row(issue: wire.RawIssue) -> Row:
         "project_key": issue.key.rpartition("-")[0],
         "summary": values.label(issue.fields.get("summary")),
         "status_category": values.status_category(issue.fields.get("status")),
+        "due_date": values.day(issue.fields.get("duedate")),
     }

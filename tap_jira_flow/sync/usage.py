@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from operator import attrgetter
 
-from tap_jira_flow.model import names, values
+from tap_jira_flow.model import epics, names, values
 from tap_jira_flow.model.columns import FieldIds
 from tap_jira_flow.model.issue import Issue
 from tap_jira_flow.model.names import Mention, Name
@@ -41,6 +41,7 @@ class Usage:
             if not mention.id:
                 continue
             use = self._note((mention.kind, mention.id), mention, project_ids)
+            use.importance = max(use.importance, _importance(mention, field_ids))
             if mention.kind in names.COLUMNS and mention.name:
                 name = Name(use.kind, use.id, mention.name)
                 if _rename(use, name):
@@ -95,7 +96,6 @@ class Usage:
         use = self._uses.pop(key, None) or Use(*key, [], [], is_unlisted=key in self._gone)
         self._uses[key] = use
         self._named_now.add(key)
-        use.importance = max(use.importance, _importance(mention))
         if mention.kind in _NEVER_READ_AGAIN_FOR:
             use.issue_ids = None
             use.project_ids = None
@@ -124,10 +124,14 @@ def _up_to(most: int, known: list[int], more: Iterable[int]) -> list[int] | None
     return sorted(ids) if len(ids) <= most else None
 
 
-def _importance(mention: Mention) -> int:
-    """Open work matters most, and above all what it waits for in other projects, which the scope may lack."""
+def _importance(mention: Mention, field_ids: FieldIds) -> int:
+    """Open work matters most, and above all what the scope may lack: its epics, and what it names in other projects."""
     unfinished = next((issue for issue in mention.issues if not issue.closed_at), None)
     if not unfinished:
         return 0
-    is_elsewhere = mention.kind == names.ISSUE and not (mention.name or "").startswith(f"{unfinished.project_key}-")
-    return 2 if is_elsewhere else 1
+    if mention.kind != names.ISSUE:
+        return 1
+    if not (mention.name or "").startswith(f"{unfinished.project_key}-"):
+        return 3
+    is_epic = any(epics.maybe_open_epic_of(issue, field_ids) == mention.id for issue in mention.issues)
+    return 2 if is_epic else 1

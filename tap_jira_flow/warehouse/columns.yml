@@ -332,6 +332,7 @@ flow_epics:
   epic_id: The epic's id.
   summary: The epic's title.
   status: The epic's own status. Null for one beyond the scope.
+  is_done: Whether the epic itself is in a done status, even beyond the scope. Null if Jira does not show it.
 flow_versions:
   version: The version's name.
   version_id: The version's id.

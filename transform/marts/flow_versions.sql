@@ -4,7 +4,11 @@ select
     versions.version_id,
     coalesce(projects.project_key, listed_projects.key) as project_key,
     listed.is_released,
-    cast(listed.release_date as date) as release_date,
+    -- A stream map may have rewritten it.
+    case
+        when regexp_matches(listed.release_date, '^[0-9]{4}-[0-9]{2}-[0-9]{2}')
+            then try_cast(left(listed.release_date, 10) as date)
+    end as release_date,
     coalesce(progress.remaining, 0) as remaining,
     coalesce(progress.in_progress, 0) as in_progress,
     coalesce(progress.finished, 0) as finished,

@@ -4,13 +4,26 @@ with parents as (
     from jira_issues
     where parent_key is not null and coalesce(issue_level, 'standard') = 'standard'
     group by parent_key
+),
+
+identified as (
+    select
+        parents.parent_key as epic_key,
+        coalesce(parents.parent_id, max(by_key.id), max(related.id)) as epic_id,
+        coalesce(max(by_key.summary), parents.parent_summary) as summary
+    from parents
+    left join jira_issues as by_key on by_key.key = parents.parent_key
+    left join stg_related_issues as related on related.key = parents.parent_key
+    group by parents.parent_key, parents.parent_id, parents.parent_summary
 )
 
+-- An epic that is stored speaks for itself, even where it has no due date.
 select
-    parents.parent_key as epic_key,
-    coalesce(parents.parent_id, max(by_key.id), max(related.id)) as epic_id,
-    coalesce(max(by_key.summary), parents.parent_summary) as summary
-from parents
-left join jira_issues as by_key on by_key.key = parents.parent_key
-left join stg_related_issues as related on related.key = parents.parent_key
-group by parents.parent_key, parents.parent_id, parents.parent_summary
+    epics.epic_key,
+    epics.epic_id,
+    coalesce(epics.summary, related.summary) as summary,
+    case when stored.id is null then related.due_date else stored.due_date end as due_date,
+    coalesce(stored.status_category, related.status_category) = 'done' as is_done
+from identified as epics
+left join jira_issues as stored on stored.id = epics.epic_id
+left join stg_related_issues as related on related.id = epics.epic_id
