@@ -52,8 +52,8 @@ class Planner(Staff):
         fields: dict[str, Any] = {}
         if not issue.versions and self._chance(0.5):
             fields["versions"] = self._cadence.versions_for(issue.id, self._site.now() + _USUAL_WAIT)
-        is_near_launch = self._site.now() > self._timeline.end - 6 * WEEK
-        if not issue.parent and self._chance(0.3 if is_near_launch else 0.05):
+        is_near_launch = self._site.now() > self._timeline.end - 3 * WEEK
+        if not issue.parent and self._chance(0.6 if is_near_launch else 0.05):
             fields["parent"] = self.shared_epic
         elif not issue.parent and self._current and self._current.backlog and self._chance(0.15):
             fields["parent"] = self._current.id

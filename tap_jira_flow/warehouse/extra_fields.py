@@ -33,7 +33,6 @@ _TYPES = {
 
 def with_extra_fields(queries: Mapping[str, str], columns: Mapping[str, str]) -> dict[str, str]:
     """`columns` gives each one's type. One whose name a relation already uses gets the prefix `extra_`."""
-    queries = {**queries, "jira_issues": _with_types(queries["jira_issues"], columns)}
     if not columns:
         return {**queries, "param_extra_fields": _listing({}, {})}
     taken = {name for carrier in _CARRIERS for name in _columns_of(queries[carrier])}
@@ -46,6 +45,7 @@ def with_extra_fields(queries: Mapping[str, str], columns: Mapping[str, str]) ->
         return "".join(f", {mark[1]}.{identifier(source)} as {identifier(name)}" for source, name in pairs)
 
     filled = {name: _MARK.sub(selected, queries[name]) for name in _CARRIERS}
+    filled["jira_issues"] = _with_types(queries["jira_issues"], columns)
     values = "".join(_current_value(column, kind) for column, kind in columns.items())
     filled["int_current_values"] = queries["int_current_values"].replace("/* extra_values */", values)
     return {**queries, **filled, "param_extra_fields": _listing(names, columns)}
@@ -53,9 +53,10 @@ def with_extra_fields(queries: Mapping[str, str], columns: Mapping[str, str]) ->
 
 def _with_types(query: str, columns: Mapping[str, str]) -> str:
     """Every column is named, since what stands in for `* replace` on PostgreSQL cannot change a type."""
-    types = {"due_date": "date", **columns}
+    if _TYPES.keys().isdisjoint(columns.values()):
+        return query
     header = "".join(itertools.takewhile(lambda line: line.startswith("--"), query.splitlines(keepends=True)))
-    selected = [_typed(name, types.get(name, "text")) for name in (*column_types("issues"), *columns)]
+    selected = [_typed(name, columns.get(name, "text")) for name in (*column_types("issues"), *columns)]
     return f"{header}select {', '.join(selected)} from (\n{query.removeprefix(header)}\n) as untyped"
 
 

@@ -36,7 +36,11 @@ select
     extracted.labels,
     extracted.components,
     extracted.fix_versions,
-    extracted.due_date,
+    -- A stream map may have rewritten it.
+    case
+        when regexp_matches(extracted.due_date, '^[0-9]{4}-[0-9]{2}-[0-9]{2}')
+            then try_cast(left(extracted.due_date, 10) as date)
+    end as due_date,
     issues.status,
     extracted.status_id,
     issues.category as status_category,

@@ -1,5 +1,4 @@
 -- One row per live issue: its best whole extraction, under today's keys and names.
--- `due_date` and the extra fields are text here. warehouse/extra_fields.py gives them their types.
 with renamed as (
     select * from stg_names where name <> current_name
 ),

@@ -5,10 +5,7 @@ select distinct
     related.key,
     related.summary,
     related.status_category,
-    -- A stream map may have rewritten it.
-    case
-        when regexp_matches(related.due_date, '^[0-9]{4}-[0-9]{2}-[0-9]{2}$') then try_cast(related.due_date as date)
-    end as due_date,
+    related.due_date,
     related.extraction_id
 from src_related_issues as related
 inner join stg_lookups as latest

@@ -17,13 +17,15 @@ identified as (
     group by parents.parent_key, parents.parent_id, parents.parent_summary
 )
 
--- An epic that is stored speaks for itself, even where it has no due date.
 select
     epics.epic_key,
     epics.epic_id,
     coalesce(epics.summary, related.summary) as summary,
-    case when stored.id is null then related.due_date else stored.due_date end as due_date,
+    case
+        when stored.issue_id is not null then stored.due_date
+        when regexp_matches(related.due_date, '^[0-9]{4}-[0-9]{2}-[0-9]{2}$') then try_cast(related.due_date as date)
+    end as due_date,
     coalesce(stored.status_category, related.status_category) = 'done' as is_done
 from identified as epics
-left join jira_issues as stored on stored.id = epics.epic_id
+left join fct_issues as stored on stored.issue_id = epics.epic_id
 left join stg_related_issues as related on related.id = epics.epic_id
