@@ -46,7 +46,13 @@ def standing(issue: Mapping[str, Any]) -> str:
 
 
 def chance_sentence(chance_by_weeks: Mapping[int, float]) -> str:
-    chances = [f"{percent(chance_by_weeks[weeks])} within {counted(weeks, 'week')}" for weeks in _SPOKEN_WEEKS]
+    """A chance that stays the same is said once: for the shortest time if it is at the top, else for the longest."""
+    weeks_by_chance: dict[str, int] = {}
+    for weeks in _SPOKEN_WEEKS:
+        chance = percent(chance_by_weeks[weeks])
+        if chance not in weeks_by_chance or chance != percent(1):
+            weeks_by_chance[chance] = weeks
+    chances = [f"{chance} within {counted(weeks, 'week')}" for chance, weeks in weeks_by_chance.items()]
     return f"Its chance of being finished is {listed(chances)}."
 
 

@@ -12,6 +12,7 @@ from harness import assert_refused, query, run
 
 from tap_jira_flow.commands import explain, forecast
 from tap_jira_flow.errors import SettingError
+from tap_jira_flow.wording.issues import chance_sentence
 from tap_jira_flow.wording.phrases import percent
 
 
@@ -87,7 +88,7 @@ def test_an_open_issue_has_its_own_chance_in_both_commands(say, plans):
     found = query(plans, "select weeks, chance from flow_issue_forecast where issue_key = 'WEB-2'")
     chances = {weeks: percent(chance) for weeks, chance in found}
     lines = say("--issue", "web 2", "--by", "2026-12-14")
-    assert lines[1].startswith(f"Its chance of being finished is {chances[1]} within 1 week, {chances[4]} within 4")
+    assert lines[1] == chance_sentence(dict(found))
     assert lines[3:] == [
         f"It is due on 24 December. The chance is {chances[2]} by 21 December and {chances[3]} by 28 December.",
         f"The chance is {chances[1]} by 14 December.",

@@ -6,6 +6,7 @@ from datetime import date
 import pytest
 
 from tap_jira_flow.wording.backtests import slice_conclusion
+from tap_jira_flow.wording.issues import chance_sentence
 from tap_jira_flow.wording.outlook import Answer, Outlook
 from tap_jira_flow.wording.phrases import percent
 
@@ -76,6 +77,14 @@ def test_an_answer_leaves_out_what_it_does_not_have():
     assert Answer("Due.").sentences() == ["Due."]
     named = Answer("Due.", [("A-1", "not started"), ("A-2", "blocked for 2 days")], "Dates.")
     assert named.sentences() == ["Due.", "Least likely: A-1, not started; A-2, blocked for 2 days.", "Dates."]
+
+
+def test_an_issues_chance_is_said_once_while_it_stays_the_same():
+    opening = "Its chance of being finished is"
+    rising = {1: 0.69, 4: 0.97, 12: 0.99, 26: 1}
+    assert chance_sentence(rising) == f"{opening} 69% within 1 week and over 95% within 4 weeks."
+    stuck = {1: 0, 4: 0.01, 12: 0.03, 26: 0.08}
+    assert chance_sentence(stuck) == f"{opening} under 5% within 12 weeks and 8% within 26 weeks."
 
 
 def test_no_chance_is_shown_as_certain():
