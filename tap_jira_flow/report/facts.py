@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tap_jira_flow.bundled import bundled
+from tap_jira_flow.report.answers import answers_table
 from tap_jira_flow.report.conclusions import stage_conclusions
 from tap_jira_flow.warehouse.text import identifier
 from tap_jira_flow.warehouse.verdict import messages, rows
@@ -32,6 +33,7 @@ class Facts:
         database.execute("set variable is_whole_site = ?", [is_whole_site])
         database.execute(_query("setup"))
         database.execute(f"create temporary table report_numbering as {_query('numbering')}")
+        database.register("report_answers", answers_table(database))
         for path in sorted(_SQL.glob("site/*.sql")):
             self._stage(path.stem)
         stage_conclusions(database)

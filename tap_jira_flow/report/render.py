@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from tap_jira_flow.errors import FlowError, SettingError
+from tap_jira_flow.report.answers import back_tests
 from tap_jira_flow.report.audience import Audience, assign_pages, find_audience
 from tap_jira_flow.report.columns import pack
 from tap_jira_flow.report.facts import Facts, messages_for, sync_of
@@ -48,7 +49,8 @@ def _write_pages(database: DuckDBPyConnection, path: Path, audience: Audience) -
     folder = path.with_name(f"{path.stem}-projects")
     project_paths = {project: folder / f"{quote(project, safe='')}.html" for project in split_projects}
     if split_projects:
-        shared = context | messages_for(database, is_whole_site=False) | {"index": f"../{quote(path.name)}"}
+        shared = context | messages_for(database, is_whole_site=False)
+        shared |= {"index": f"../{quote(path.name)}", "backTests": None}
         contexts = {project_paths[key]: shared | {"audience": [key, *audience.teams]} for key in split_projects}
         _write_each(facts, contexts)
         _write_index(path, context, facts.projects(), project_paths)
@@ -60,6 +62,7 @@ def _write_pages(database: DuckDBPyConnection, path: Path, audience: Audience) -
 def _context(database: DuckDBPyConnection, audience: Audience) -> dict[str, Any]:
     return {
         "audience": [*audience.projects, *audience.teams],
+        "backTests": back_tests(database) if audience.is_everyone else None,
         **sync_of(database),
         **messages_for(database, is_whole_site=audience.is_everyone),
     }

@@ -1,7 +1,7 @@
 """The sites that the report is tested on. Each function leaves `flow.duckdb` in the current folder."""
 
 import random
-from datetime import timedelta
+from datetime import date, timedelta
 from pathlib import Path
 
 from builders import Status, at, change, flag, issue, listed, through, transform
@@ -133,7 +133,9 @@ def neighbours():
         issue("OWN-20", "03-02 00:00", "03-03 00:00", "Doing", team="Ours, too", links=[link], **shared,
               changes=[change("03-04 00:00", "story_points", 2, 3)]),
         *(through(f"OWN-{n}", secret, **theirs, **shared) for n in range(30, 45)),
-        issue("OWN-900", "03-02 00:00", issue_level="epic", **theirs),
+        issue("OWN-900", "03-02 00:00", issue_level="epic", due_date=date(2026, 4, 30), **theirs),
+        issue("OWN-21", "03-02 00:00", team="Ours, too", links=[link], parent_key="OWN-901"),
+        issue("OWN-45", "03-02 00:00", **theirs, **shared),
         issue("ZEBRA-1", "03-02 00:00", "03-03 00:00", secret, sprint_ids=["2"], parent_key="ZEBRA-9",
               fix_versions=["Zebra 1"], fix_version_ids=["7"], customer="Zebra", **theirs),
         covered=("01-05 00:00", "03-18 00:00"),

@@ -226,23 +226,6 @@ def test_a_sprint_shows_what_was_added_removed_and_carried_over(read, unit):
     assert sum(float(row[at_start] or 0) for row in members if row["Outcome"] == "Removed") == points[2] > 0
 
 
-def test_epics_and_versions_show_the_dates_that_sql_gave(read):
-    report = read(sites.company)
-    for kind in "epic", "version":
-        [(scope, day)] = report.rows(f"""
-            select scope_id, strftime(fixed_scope_finish_day, '%-d %b %Y') from flow_scope_forecast
-            where kind = '{kind}' and confidence = 50 and fixed_scope_finish_day is not null order by 1 limit 1
-        """)
-        report.visit(f"page={kind}s&{kind}-shown={kind}:{scope}&assume=fixed")
-        assert report.texts(".answers dd")[0] == f"by {day}"
-    [(scope, most, remaining, day)] = report.rows("""
-        select scope_id, most_issues, remaining, strftime(most_finish_day, '%-d %b %Y') from flow_scope_forecast
-        where kind = 'version' and confidence = 50 and most_finish_day is not null and remaining > 4 order by 1 limit 1
-    """)
-    report.visit(f"page=versions&version-shown=version:{scope}")
-    assert report.text(".most").startswith(f"Most of it, {most} of the {remaining}, is 50% likely by {day}")
-
-
 def test_a_page_with_no_data_is_left_out(read):
     assert len(read(sites.company).texts("nav a")) == len(PAGES)
     assert not {"Blocked", "Sprints", "Epics", "Versions"} & set(read(sites.tiny).texts("nav a"))

@@ -51,16 +51,23 @@ def test_a_teams_report_holds_nothing_of_its_neighbours(built, read, tmp_path):
     run("jira-flow", "report", "--database", "flow.duckdb", "--output", "ours.html", "--team", " ours, TOO")
     context, tables = contents("ours.html")
     assert not re.search("zebra|harare|OWN-[34][0-9]", json.dumps([context, tables]), re.IGNORECASE)
-    assert tables["issues"]["length"] == 13
-    assert tables["scope_forecasts"]["length"] == 0
+    assert tables["issues"]["length"] == 14
+    for table in "outlooks", "outlooks_issues", "scope_forecasts":
+        assert words(tables, table, "scope") == {"epic:OWN-901"}
+    assert context["backTests"] is None
 
     report = read(tmp_path / "ours.html", "page=sprints")
     assert report.page.title().startswith("Ours, too · ")
     assert "The transform warned" in report.text()
     assert report.column("sprints", "Committed") == ["38"]
+    assert "outside this report" in report.card("Will Both be done?").text_content()
     report.visit("page=blocked")
-    assert report.column("blocked-now", "Blocked by") == ["an issue outside this report"]
+    assert report.column("blocked-now", "Blocked by") == ["an issue outside this report"] * 2
     report.visit("page=epics")
+    assert report.texts(".answer li") == ["OWN-21, blocked by another issue"]
+    assert [row["Due date"] for row in report.download("epics")] == ["", ""]
+    assert read(sites.neighbours, "page=epics").column("epics", "Due date").count("30 Apr 2026") == 1
+    report.visit("page=epics&epic-shown=epic:OWN-900")
     assert "12 of 13 issues done" in report.text()
     assert "outside this report" in report.text()
 
@@ -103,8 +110,10 @@ def test_a_large_site_gets_a_page_for_each_project_and_an_index(built, read, tmp
     expected = query("flow.duckdb", summary)
     for project, *_ in expected:
         assert words(contents(folder / f"{project}.html")[1], "issues", "project") == {project}
+        assert contents(folder / f"{project}.html")[0]["backTests"] is None
 
     report = read(tmp_path / "all #1.html")
+    assert len(report.texts(".conclusion")) == 2
     rows = report.download("projects")
     assert [
         (row["Project"], int(row["Finished"]), float(row["85% within (business days)"])) for row in rows

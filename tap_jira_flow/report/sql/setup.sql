@@ -17,3 +17,6 @@ create temporary type report_status as enum (
     select status from fct_issues where status is not null
     order by 1
 );
+
+-- A chance goes to the page in whole percent, which is all that it shows.
+create temporary macro in_percent(chance) as cast(round(chance * 100) as int);

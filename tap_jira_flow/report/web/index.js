@@ -3,6 +3,7 @@
 import { render } from "preact";
 import { leadingClock } from "#facts/clocks";
 import { sum } from "#measures/statistics";
+import { ChanceBackTests } from "#pages/back-tests";
 import { counted, moment, whole } from "#text/format";
 import { numberColumn } from "#ui/columns";
 import { applyTheme, readContext, Source, ThemeButton } from "#ui/frame";
@@ -53,6 +54,7 @@ function Index() {
         <${Table} id="projects" noun="project" columns=${COLUMNS} rows=${projects}
           sort="project" limit=${projects.length} />
       <//>
+      <${ChanceBackTests} site=${{ context }} />
       ${context.notes.length > 0 && notes}
       <${Source} context=${context} />
     </main>

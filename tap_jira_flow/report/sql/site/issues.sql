@@ -1,6 +1,18 @@
 -- One row per issue.
 with epics as (
     select issue_id, scope_id from fct_scope where kind = 'epic' and removed_at is null
+),
+
+chances as (
+    select
+        issue_id,
+        in_percent(max(chance) filter (weeks = 1)) as percent_in_1,
+        in_percent(max(chance) filter (weeks = 4)) as percent_in_4,
+        in_percent(max(chance) filter (weeks = 12)) as percent_in_12,
+        in_percent(max(chance) filter (weeks = 26)) as percent_in_26
+    from flow_issue_forecast
+    where weeks in (1, 4, 12, 26)
+    group by issue_id
 )
 
 select
@@ -31,9 +43,11 @@ select
     in_ms(issues.cycle_business_days) as cycle_ms,
     in_ms(issues.age_business_days) as age_ms,
     in_ms(issues.blocked_business_days) as blocked_ms,
-    in_ms(issues.waiting_business_days) as waiting_ms
+    in_ms(issues.waiting_business_days) as waiting_ms,
+    chances.* exclude (issue_id)
     /* extra_fields */
 from report_numbering as numbers
 inner join fct_issues as issues using (issue_id)
 left join epics using (issue_id)
+left join chances using (issue_id)
 order by numbers.issue

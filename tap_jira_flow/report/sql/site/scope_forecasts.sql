@@ -5,10 +5,8 @@ select
     remaining,
     issues_per_week,
     added_per_week,
-    assumption,
     most_issues,
     cast(finish_day - date '1970-01-01' as double) as finish_day,
     cast(fixed_scope_finish_day - date '1970-01-01' as double) as fixed_scope_finish_day,
-    cast(most_finish_day - date '1970-01-01' as double) as most_finish_day,
-    reason
+    cast(most_finish_day - date '1970-01-01' as double) as most_finish_day
 from flow_scope_forecast

@@ -5,6 +5,7 @@ import { dimensionsOf } from "#facts/dimensions";
 import { allRows, isKnown } from "#facts/tables";
 
 const CLOCK_COLUMNS = ["lead", "cycle", "age", "blocked", "waiting"];
+export const WEEKS_AHEAD = [1, 4, 12, 26];
 
 export function siteOf(context, tables) {
   const issues = withClocks(tables.issues);
@@ -18,6 +19,7 @@ export function siteOf(context, tables) {
     issues,
     calendar,
     scopes,
+    outlooks: new Map(allRows(tables.outlooks).map((outlook) => [outlook.scope, outlook])),
     stages,
     categories: new Map(siteStages.map((stage) => [stage.status, stage.category])),
     sprints: allRows(tables.sprints),
@@ -50,6 +52,12 @@ function earliest(issues, syncedAt) {
     for (const time of column) if (time < instant) instant = time;
   }
   return instant;
+}
+
+/** The chance that an issue is finished within so many weeks, one of `WEEKS_AHEAD`. NaN unless it is open. */
+export function chanceOf({ issues }, issue, weeks) {
+  const percent = issues[`percent_in_${weeks}`][issue];
+  return percent < 0 ? Number.NaN : percent / 100;
 }
 
 /** The issue's number, or -1. */

@@ -91,7 +91,11 @@ const LISTS = {
   scope(slice, id, part) {
     const scope = scopesOf(slice, id ?? "").find((each) => each.id === id);
     if (!scope || !Object.hasOwn(SCOPE_PARTS, part)) return null;
-    return { title: `${scope.title}: ${SCOPE_PARTS[part]}`, issues: scope[part] };
+    return {
+      title: `${scope.title}: ${SCOPE_PARTS[part]}`,
+      kind: part === "done" ? "any" : "open",
+      issues: scope[part],
+    };
   },
   "scope-day"(slice, id, day) {
     const scope = slice.site.scopes.get(id);

@@ -25,7 +25,11 @@ export function scopesOf(slice, kind) {
   return [...groupBy(rows, (row) => textAt(members.scope, row))]
     .map(([id, own]) => ({ id, issues: own.map((row) => members.issue[row]) }))
     .filter(({ issues }) => issues.some((issue) => isInRange(slice, issue)))
-    .map(({ id, issues }) => ({ ...site.scopes.get(id), ...progress(site.issues, issues) }));
+    .map(({ id, issues }) => ({
+      ...site.scopes.get(id),
+      ...progress(site.issues, issues),
+      outlook: site.outlooks.get(id),
+    }));
 }
 
 function progress(issues, own) {
@@ -77,12 +81,19 @@ export function inScopeOn(slice, id, day) {
   return new Map(held.map(({ issue, doneAt, leftAt }) => [issue, isOpen(doneAt, leftAt)]));
 }
 
-/** For each epic and version, its row at each confidence. */
-export function scopeForecasts({ tables }) {
-  const forecasts = new Map();
-  for (let row = 0; row < tables.scope_forecasts.length; row++) {
-    const forecast = rowAt(tables.scope_forecasts, row);
-    forecasts.set(forecast.scope, { ...forecasts.get(forecast.scope), [forecast.confidence]: forecast });
-  }
-  return forecasts;
+/** An epic's or a version's dates, with a row for each confidence. */
+export function datesOf({ tables }, id) {
+  return rowsOfScope(tables.scope_forecasts, id);
+}
+
+/** The slice's open issues in an epic, a version or a sprint, least likely first, each with its chance. */
+export function chancesIn({ site, isMatch }, id) {
+  const rows = rowsOfScope(site.tables.outlooks_issues, id).filter((row) => isMatch[row.issue]);
+  rows.sort((one, other) => one.risk_rank - other.risk_rank);
+  return new Map(rows.map((row) => [row.issue, row]));
+}
+
+function rowsOfScope(table, id) {
+  const code = table.scope.words.indexOf(id);
+  return rowsWhere(table, (row) => table.scope.codes[row] === code).map((row) => rowAt(table, row));
 }

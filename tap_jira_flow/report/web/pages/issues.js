@@ -20,7 +20,7 @@ const SETS = {
   unstarted: {
     title: "Not started",
     sort: "created",
-    columns: ["type", "status", "assignee", "priority", "created"],
+    columns: ["type", "status", "assignee", "priority", "created", "chance4"],
     issues: ({ site: { issues }, all }) =>
       all.filter((issue) => !isKnown(issues.started_at[issue]) && !isKnown(issues.ended_at[issue])),
   },

@@ -1,87 +1,106 @@
-// One epic or version: its burn-up, and its likely dates with what they assume.
+// One epic, version or active sprint: its plain answer, and its open issues' chances.
 
 import { Burnup } from "#charts/burnup";
 import { isKnown } from "#facts/tables";
-import { scopeBurnup, scopeForecasts } from "#measures/scopes";
+import { chancesIn, datesOf, scopeBurnup } from "#measures/scopes";
 import { counted, fullDay, rate, sentences, whole } from "#text/format";
-import { option, toList } from "#ui/address";
+import { toList } from "#ui/address";
+import { chanceColumn, dayColumn, numberColumn } from "#ui/columns";
 import { html } from "#ui/html";
-import { Answers, Card, Empty, Switch } from "#ui/parts";
+import { IssueTable } from "#ui/issue-table";
+import { Card, Empty, Fold, Link } from "#ui/parts";
+import { Table } from "#ui/table";
 
-const ASSUMPTIONS = { growing: "If it keeps growing", fixed: "If nothing is added" };
+export const OUTSIDE = "Some of its issues are outside this report, and so is its forecast.";
+export const DUE_TITLES = { epic: "Due date", version: "Release date" };
+const MOST_DAYS_DRAWN_AHEAD = 366; // A due date that stands for "some day" would squeeze the history to nothing.
 
-export function whyNoDate(scope) {
-  if (scope.remaining.length === 0) return "Nothing remains.";
-  if (!scope.forecast && scope.is_shared) return "Some of its issues are outside this report, and so is its forecast.";
-  return scope.forecast?.[85].reason ?? "There is no forecast.";
-}
-
-export function ScopeOutlook({ slice, scope }) {
-  const burnup = scopeBurnup(slice, scope.id);
-  const outlook = outlookOf(scope);
+/** `scope` is one of `site.scopes`. The answer is for all its issues, whatever the filters. */
+export function ScopeAnswer({ slice, scope, half }) {
+  const outlook = slice.site.outlooks.get(scope.id);
   const title = scope.kind === "version" && scope.project ? `${scope.title} (${scope.project})` : scope.title;
-  const size = scope.done.length + scope.remaining.length;
-  const choice = html`<${Switch} name="assume" title="Assumption" choices=${ASSUMPTIONS} value=${outlook?.assumed} />`;
-  return html`
-    <${Card} half title=${title} reading="${whole(scope.done.length)} of ${counted(size, "issue")} done.">
-      <${Burnup} burnup=${burnup} noun="issue" toDay=${(day) => toList("scope-day", scope.id, day)}
-        deadline=${{ title: "Release date", day: scope.release_day }}
-        fan=${fanOf(slice.site, scope, outlook, burnup.scope.at(-1))} />
-    <//>
-    <${Card} half title="When will it be done?" controls=${outlook?.mayGrow && choice}>
-      ${outlook ? html`<${Dates} scope=${scope} outlook=${outlook} />` : html`<${Empty}>${whyNoDate(scope)}<//>`}
+  if (!outlook) {
+    return html`<${Card} half=${half} title=${title}>
+      <${Empty}>${scope.is_shared ? OUTSIDE : "Nothing remains."}<//>
     <//>`;
+  }
+  const reading = slice.filters.length > 0 && `For the whole ${scope.kind}, whatever the filters.`;
+  return html`<${Card} half=${half} title=${title} reading=${reading}>
+    <${PlainAnswer} outlook=${outlook} />
+    <${MoreDates} rows=${datesOf(slice.site, scope.id)} />
+  <//>`;
 }
 
-/** Null where SQL found too little to go on. */
-function outlookOf(scope) {
-  const usual = scope.forecast?.[85];
-  if (!usual?.assumption) return null;
-  const mayGrow = usual.assumption === "growing_scope";
-  const fallback = isKnown(usual.finish_day) ? "growing" : "fixed";
-  const assumed = mayGrow ? option("assume", Object.keys(ASSUMPTIONS), fallback) : "fixed";
-  const column = assumed === "growing" ? "finish_day" : "fixed_scope_finish_day";
-  const dates = Object.values(scope.forecast).map((row) => ({ confidence: row.confidence, day: row[column] }));
-  const growth = assumed === "growing" ? usual.added_per_week : 0;
-  return { ...usual, mayGrow, assumed, dates, growth };
+export function PlainAnswer({ outlook }) {
+  const leastLikely = JSON.parse(outlook.least_likely);
+  const line = ([key, why]) => html`<li><${Link} to=${{ issue: key }}>${key}<//>, ${why}</li>`;
+  return html`<div class="answer">
+    <p class="conclusion">${outlook.headline}</p>
+    ${leastLikely.length > 0 && html`<div><p>Least likely:</p><ul>${leastLikely.map(line)}</ul></div>`}
+    ${outlook.dates && html`<p class="dates">${outlook.dates}</p>`}
+  </div>`;
 }
 
-function Dates({ scope, outlook }) {
-  const added = outlook.mayGrow ? ` and ${rate(outlook.added_per_week)} added` : "";
-  const basis = sentences(
-    `For all of this ${scope.kind}: ${counted(outlook.remaining, "issue")} left.`,
-    `Each week, ${rate(outlook.issues_per_week)} are finished${added}.`,
-    outlook.assumed === "fixed" && "The dates are for what is left now.",
+function MoreDates({ rows }) {
+  if (rows.length === 0) return null;
+  const { remaining, most_issues, issues_per_week, added_per_week } = rows[0];
+  const columns = [
+    { name: "confidence", title: "Chance", look: "key", value: (row) => `${row.confidence}%` },
+    most_issues < remaining && dateColumn("most_finish_day", `${whole(most_issues)} of the ${whole(remaining)}`),
+    dateColumn("fixed_scope_finish_day", "All that is left now"),
+    added_per_week > 0 && dateColumn("finish_day", "All, if it keeps growing"),
+  ];
+  const added = added_per_week > 0 ? ` and ${rate(added_per_week)} added` : "";
+  return html`<${Fold} title="More dates">
+    <p class="hint">Issues a week, lately: ${rate(issues_per_week)} finished${added}.</p>
+    <${Table} id="dates" columns=${columns.filter(Boolean)} rows=${rows} />
+  <//>`;
+}
+
+function dateColumn(name, title) {
+  const show = (row) => (isKnown(row[name]) ? fullDay(row[name]) : html`<small>Not within a year</small>`);
+  return { ...dayColumn(name, title, (row) => row[name]), show };
+}
+
+/** `scope` has the slice's issues in it, as `scopesOf` gives them. */
+export function ScopeBurnup({ slice, scope }) {
+  const burnup = scopeBurnup(slice, scope.id);
+  const size = scope.done.length + scope.remaining.length;
+  const isFarOff = scope.due_day > slice.site.today + MOST_DAYS_DRAWN_AHEAD;
+  const reading = sentences(
+    `${whole(scope.done.length)} of ${counted(size, "issue")} done.`,
+    isFarOff && `It is due on ${fullDay(scope.due_day)}, beyond the chart.`,
   );
-  const answer = ({ day }) => (isKnown(day) ? `by ${fullDay(day)}` : "not within a year");
-  const most = mostOfIt(scope.forecast);
-  return html`
-    <${Answers} rows=${outlook.dates} answer=${answer} />
-    ${most && html`<p class="most">${most}</p>`}
-    <p class="hint">${basis}</p>`;
+  return html`<${Card} half title="Burn-up" reading=${reading}>
+    <${Burnup} burnup=${burnup} noun="issue" toDay=${(day) => toList("scope-day", scope.id, day)}
+      deadline=${isFarOff ? null : { title: DUE_TITLES[scope.kind], day: scope.due_day }}
+      fan=${fanOf(scope, burnup.scope.at(-1))} />
+  <//>`;
 }
 
-/** Null where most of it is all of it, or is not likely within a year. */
-function mostOfIt(forecast) {
-  const { most_issues, remaining } = forecast[85];
-  const dated = [forecast[50], forecast[85]].filter((row) => isKnown(row.most_finish_day));
-  if (most_issues === remaining || dated.length === 0) return null;
-  const promises = dated.map((row) => `${row.confidence}% likely by ${fullDay(row.most_finish_day)}`);
-  return `Most of it, ${whole(most_issues)} of the ${whole(remaining)}, is ${promises.join(" and ")}.`;
+/** The answer's two dates. They are drawn only where the chart holds all that they are for. */
+function fanOf({ outlook, remaining }, size) {
+  if (outlook?.remaining !== remaining.length) return [];
+  const rays = [
+    { confidence: 50, day: outlook.likely_day, scope: size },
+    { confidence: 85, day: outlook.safe_day, scope: size },
+  ];
+  return rays.filter(({ day }) => isKnown(day));
 }
 
-/** The fan is drawn only where the chart holds all that the forecast is for. */
-function fanOf(site, scope, outlook, size) {
-  if (outlook?.remaining !== scope.remaining.length) return [];
-  const sizeBy = (day) => size + (outlook.growth * (day - site.today)) / 7;
-  const dated = outlook.dates.filter(({ day }) => isKnown(day));
-  return dated.map((ray) => ({ ...ray, scope: sizeBy(ray.day) }));
-}
-
-export function ScopeAnswer({ slice, scope }) {
-  const known = { ...scope, forecast: scopeForecasts(slice.site).get(scope.id) };
-  const outlook = outlookOf(known);
-  return html`<${Card} title=${scope.title}>
-    ${outlook ? html`<${Dates} scope=${known} outlook=${outlook} />` : html`<${Empty}>${whyNoDate(known)}<//>`}
+/** `id` is that of an epic, a version or a sprint, such as "sprint:12". */
+export function LeastLikelyFirst({ slice, id, name }) {
+  const chances = chancesIn(slice, id);
+  const issues = [...chances.keys()];
+  if (issues.length === 0) return null;
+  const title = `Chance by ${fullDay(chances.get(issues[0]).by_day)}`;
+  const columns = [
+    "status",
+    "assignee",
+    numberColumn("stay", "Days in status", (issue) => chances.get(issue).untouched_days, whole),
+    chanceColumn("chance", title, (issue) => chances.get(issue).percent / 100),
+  ];
+  return html`<${Card} title="The open issues of ${name}" reading="Least likely first. The chance is of being out of the way: finished, or else dropped.">
+    <${IssueTable} id="least-likely" site=${slice.site} issues=${issues} columns=${columns} limit=${5} />
   <//>`;
 }

@@ -1,11 +1,12 @@
-// Epics or versions: how far each has got, and when it is likely to be done.
+// Epics or versions: whether each will make its date, and how far it has got.
 
 import { isKnown } from "#facts/tables";
-import { scopeForecasts, scopesOf } from "#measures/scopes";
-import { ScopeOutlook, whyNoDate } from "#pages/scope-outlook";
-import { fullDay, sentences } from "#text/format";
+import { scopesOf } from "#measures/scopes";
+import { sorted } from "#measures/sorting";
+import { DUE_TITLES, LeastLikelyFirst, OUTSIDE, ScopeAnswer, ScopeBurnup } from "#pages/scope-outlook";
+import { fullDay, sentences, whole } from "#text/format";
 import { chosenFrom, option, toList } from "#ui/address";
-import { countColumn, dayColumn } from "#ui/columns";
+import { chanceColumn, countColumn, dayColumn, numberColumn } from "#ui/columns";
 import { html } from "#ui/html";
 import { Bar, Card, Empty, Legend, Link, Switch } from "#ui/parts";
 import { Table } from "#ui/table";
@@ -18,37 +19,41 @@ export const Epics = ({ slice }) => html`<${Scopes} slice=${slice} kind="epic" /
 export const Versions = ({ slice }) => html`<${Scopes} slice=${slice} kind="version" />`;
 
 function Scopes({ slice, kind }) {
-  const forecasts = scopeForecasts(slice.site);
-  const all = scopesOf(slice, kind).map((scope) => ({ ...scope, forecast: forecasts.get(scope.id) }));
+  const all = byRisk(scopesOf(slice, kind));
   if (all.length === 0) return html`<${Empty}>None of these issues is in any ${kind}.<//>`;
-  // Those with the most to show come first, since the first is drawn.
-  all.sort((one, other) => dateCount(other) - dateCount(one) || other.remaining.length - one.remaining.length);
   const open = all.filter((scope) => scope.remaining.length > 0 && !scope.is_released);
   const state = open.length > 0 ? option(`${kind}s`, Object.keys(STATES)) : "all";
   const shown = state === "open" ? open : all;
   const chosen = chosenFrom(`${kind}-shown`, all, shown[0]);
   const choice = html`<${Switch} name="${kind}s" title="Which" choices=${STATES} value=${state} />`;
   return html`
-    <${ScopeOutlook} slice=${slice} scope=${chosen} />
+    <${ScopeAnswer} half slice=${slice} scope=${chosen} />
+    <${ScopeBurnup} slice=${slice} scope=${chosen} />
+    <${LeastLikelyFirst} slice=${slice} id=${chosen.id} name=${chosen.name} />
     <${Card} title="${TITLES[kind]}s" controls=${open.length > 0 && choice} reading=${readingOf(slice.site, kind)}>
       <${Legend} entries=${PROGRESS} />
-      <${Table} id="${kind}s" noun=${kind} columns=${columnsFor(kind)} rows=${shown}
-        isChosen=${(row) => row === chosen} />
+      <${Table} id="${kind}s" noun=${kind} columns=${columnsFor(kind, slice.site.today)} rows=${shown}
+        sort="risk" isChosen=${(row) => row === chosen} />
     <//>`;
 }
 
 function readingOf({ calendar, context, firstDay }, kind) {
   const coveredFrom = calendar.dayOf(context.covered_from ?? Number.NaN);
   return sentences(
-    `The counts follow the filters. The dates are for the whole ${kind}, down to its last issue.`,
+    "Most at risk first. The counts follow the filters.",
+    `The chance and the dates are for all that is left of the ${kind} now, down to its last issue.`,
     firstDay < coveredFrom && `Done may lack issues that last changed before ${fullDay(coveredFrom)}.`,
   );
 }
 
-const likelyDay = (scope) => scope.forecast?.[85].finish_day ?? Number.NaN;
-const fixedScopeDay = (confidence) => (scope) => scope.forecast?.[confidence].fixed_scope_finish_day ?? Number.NaN;
-const dateCount = (scope) =>
-  [likelyDay, fixedScopeDay(85), fixedScopeDay(50)].filter((dayOf) => isKnown(dayOf(scope))).length;
+/** Those with no forecast come last, and have no `risk`. */
+function byRisk(scopes) {
+  const largestFirst = sorted(scopes, (scope) => scope.remaining.length, true);
+  const ordered = sorted(largestFirst, figure("risk_rank"));
+  return ordered.map((scope, at) => ({ ...scope, risk: scope.outlook ? at + 1 : Number.NaN }));
+}
+
+const figure = (name) => (scope) => scope.outlook?.[name] ?? Number.NaN;
 const sizeOf = (scope) => scope.done.length + scope.remaining.length;
 const shareDone = (scope) => scope.done.length / sizeOf(scope);
 
@@ -63,19 +68,26 @@ function progressBar(scope) {
   return html`<${Bar} parts=${Object.values(PROGRESS).map((colour, at) => [counts[at] / sizeOf(scope), colour])} />`;
 }
 
-/** A date that misses the release says so. */
-function dateColumn(name, title, dayFor) {
+/** A date that misses the due date says so. */
+function dateColumn(name, title) {
+  const dayFor = figure(`${name}_day`);
   function show(scope) {
     const day = dayFor(scope);
     if (scope.remaining.length === 0) return "";
-    if (!scope.forecast?.[85].assumption) return html`<small title=${whyNoDate(scope)}>No date</small>`;
-    if (!isKnown(day)) return html`<small>Over a year</small>`;
-    const isLate = day > scope.release_day;
-    return isLate
-      ? html`<span class="worse">${fullDay(day)}<small class="below">after the release</small></span>`
-      : fullDay(day);
+    if (!isKnown(day)) return html`<small title=${scope.outlook?.reason ?? OUTSIDE}>No date</small>`;
+    if (day > scope.due_day) return html`<span class="worse">${fullDay(day)}<small class="below">late</small></span>`;
+    return fullDay(day);
   }
   return { ...dayColumn(name, title, dayFor), show };
+}
+
+function dueChanceColumn(today) {
+  const column = chanceColumn("chance", "Chance by then", figure("chance_by_due_day"));
+  const isOverdue = (scope) => scope.outlook && scope.due_day < today;
+  return {
+    ...column,
+    show: (scope) => (isOverdue(scope) ? html`<span class="worse">Overdue</span>` : column.show(scope)),
+  };
 }
 
 function partColumn(part, title) {
@@ -83,17 +95,19 @@ function partColumn(part, title) {
   return countColumn(part, title, (scope) => scope[part].length, toIssues);
 }
 
-function columnsFor(kind) {
+function columnsFor(kind, today) {
   return [
+    { ...numberColumn("risk", "Risk", (scope) => scope.risk, whole), look: "key" },
     { name: "name", title: TITLES[kind], look: "wide", value: (scope) => scope.title, show: name },
     { name: "project", title: "Project", only: "csv", value: (scope) => scope.project },
     { name: "progress", title: "Progress", look: "meter", only: "page", value: shareDone, show: progressBar },
     partColumn("done", "Done"),
     partColumn("remaining", "Remaining"),
-    partColumn("inProgress", "In progress"),
-    kind === "version" && dayColumn("release", "Release date", (scope) => scope.release_day),
-    dateColumn("likely", "85% likely", likelyDay),
-    dateColumn("fixed", "85%, if nothing is added", fixedScopeDay(85)),
-    dateColumn("even", "50%, if nothing is added", fixedScopeDay(50)),
-  ].filter(Boolean);
+    { ...partColumn("inProgress", "In progress"), only: "csv" },
+    dayColumn("due", DUE_TITLES[kind], (scope) => scope.due_day),
+    dueChanceColumn(today),
+    { name: "expected", title: "Expected by then", only: "csv", value: figure("expected_by_due_day") },
+    dateColumn("likely", "Likely (50%)"),
+    dateColumn("safe", "Safe (85%)"),
+  ];
 }

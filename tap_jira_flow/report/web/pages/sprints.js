@@ -5,6 +5,7 @@ import { Velocity } from "#charts/velocity";
 import { listNamed } from "#measures/lists";
 import { boardsOf, PARTS, sizeIn, sprintBurnup, UNITS, velocity } from "#measures/sprints";
 import { sum } from "#measures/statistics";
+import { LeastLikelyFirst, OUTSIDE, PlainAnswer } from "#pages/scope-outlook";
 import { amount, counted, naturally, percent, span, tenths } from "#text/format";
 import { chosenFrom, option, toList } from "#ui/address";
 import { instantColumn } from "#ui/columns";
@@ -33,6 +34,7 @@ export function Sprints({ slice }) {
       <${Menu} name="board" title="Board" choices=${choices} value=${board.id} />
       <${Switch} name="unit" title="Unit" choices=${units} value=${unit} />
     </div>
+    ${sprints.map((sprint) => html`<${SprintAnswer} slice=${slice} sprint=${sprint} />`)}
     <${Averages} sprints=${sprints.filter((sprint) => sprint.isWhole).slice(-SPRINTS_AVERAGED)} unit=${unit} />
     <${Card} half title="Velocity" reading="The latest sprints, by their first day. A faded one is active or partial.">
       <${Velocity} site=${slice.site} sprints=${sprints.slice(-SPRINTS_DRAWN)} unit=${unit} />
@@ -44,6 +46,18 @@ function measured(site, sprint) {
   let caveat = sprint.is_partial ? "Partial: the extracts lack some of its history" : null;
   if (sprint.state === "active") caveat = "Active";
   return { ...sprint, caveat, isWhole: !caveat, parts: velocity(site, sprint.rows) };
+}
+
+/** Only an active sprint has one, and only in a report that holds all its issues. */
+function SprintAnswer({ slice, sprint }) {
+  const { outlooks, context } = slice.site;
+  const outlook = outlooks.get(`sprint:${sprint.id}`);
+  const isShared = !outlook && sprint.state === "active" && context.audience.length > 0;
+  if (!outlook && !isShared) return null;
+  const reading = outlook && slice.filters.length > 0 && "For the whole sprint, whatever the filters.";
+  return html`<${Card} title="Will ${sprint.name} be done?" reading=${reading}>
+    ${outlook ? html`<${PlainAnswer} outlook=${outlook} />` : html`<p>${OUTSIDE}</p>`}
+  <//>`;
 }
 
 function Averages({ sprints, unit }) {
@@ -78,6 +92,7 @@ function OneSprint({ slice, sprints, sprint, unit }) {
       <${Burnup} burnup=${burnup} noun=${unit.slice(0, -1)} deadline=${deadline}
         toDay=${(day) => toList("sprint-day", sprint.id, day)} />
     <//>
+    <${LeastLikelyFirst} slice=${slice} id="sprint:${sprint.id}" name=${sprint.name} />
     <${Card} title="Sprint by sprint"
       reading="In ${unit}. Carried in is work that an earlier sprint closed without completing.">
       <${Table} id="sprints" noun="sprint" columns=${columnsFor(calendar, unit)} rows=${sprints}

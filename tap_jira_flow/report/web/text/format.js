@@ -33,6 +33,12 @@ export const percent = orMissing((share) => {
   return `${whole(share * 100)}%`;
 });
 
+/** As in the forecasts' sentences: no history is long enough to tell 1% from 4%. */
+export const chance = orMissing((share) => {
+  if (share < 0.05) return "under 5%";
+  return share > 0.95 ? "over 95%" : percent(share);
+});
+
 /** A time given in days of 24 hours, as a number and the unit that suits it. */
 export function durationParts(days, dayWord = "days") {
   if (!Number.isFinite(days)) return [MISSING, ""];

@@ -2,7 +2,7 @@
 
 import { isoDay } from "#facts/calendar";
 import { isKnown } from "#facts/tables";
-import { duration, fullDay, percent } from "#text/format";
+import { chance, duration, fullDay, percent } from "#text/format";
 import { html } from "#ui/html";
 import { Count } from "#ui/parts";
 
@@ -20,6 +20,8 @@ export const timeColumn = (name, title, value, unit = "business days") => ({
 });
 
 export const shareColumn = (name, title, value) => ({ ...numberColumn(name, title, value, percent), unit: "0 to 1" });
+
+export const chanceColumn = (name, title, value) => ({ ...numberColumn(name, title, value, chance), unit: "0 to 1" });
 
 /** `target` gives the list that the count leads to. */
 export const countColumn = (name, title, value, target) => ({

@@ -1,22 +1,26 @@
 // A table of issues.
 
 import { valuesOf } from "#facts/dimensions";
+import { chanceOf, WEEKS_AHEAD } from "#facts/site";
 import { textAt } from "#facts/tables";
 import { jql } from "#text/exports";
-import { amount } from "#text/format";
-import { instantColumn, numberColumn, timeColumn } from "#ui/columns";
+import { amount, counted } from "#text/format";
+import { chanceColumn, instantColumn, numberColumn, timeColumn } from "#ui/columns";
 import { html } from "#ui/html";
 import { Link } from "#ui/parts";
 import { Table } from "#ui/table";
 import { useEffect, useState } from "#vendor/hooks";
 
 export const FINISHED_COLUMNS = ["type", "assignee", "closed", "cycle", "lead"];
-export const OPEN_COLUMNS = ["status", "assignee", "started", "age", "blocked"];
+export const OPEN_COLUMNS = ["status", "assignee", "started", "age", "blocked", "chance4"];
 
-function issueColumns({ issues, calendar, dimensions }) {
+function issueColumns(site) {
+  const { issues, calendar, dimensions } = site;
   const text = (name, title, look) => ({ name, title, look, value: (issue) => textAt(issues[name], issue) });
   const clock = (name, title) => timeColumn(name, title, (issue) => issues[name][issue]);
   const day = (name, title) => instantColumn(name, title, calendar, (issue) => issues[`${name}_at`][issue]);
+  const chance = (weeks) =>
+    chanceColumn(`chance${weeks}`, `Chance in ${counted(weeks, "week")}`, (issue) => chanceOf(site, issue, weeks));
   const key = text("key", "Key", "key");
   const blocked = clock("blocked", "Blocked");
   return [
@@ -41,6 +45,7 @@ function issueColumns({ issues, calendar, dimensions }) {
     clock("lead", "Lead time"),
     clock("age", "Age"),
     { ...blocked, show: (issue) => (issues.blocked[issue] > 0 ? blocked.show(issue) : "") },
+    ...WEEKS_AHEAD.map(chance),
   ];
 }
 

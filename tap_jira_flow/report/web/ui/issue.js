@@ -2,9 +2,9 @@
 
 import { Timeline } from "#charts/timeline";
 import { valuesOf } from "#facts/dimensions";
-import { issueWithKey, jiraLink } from "#facts/site";
+import { chanceOf, issueWithKey, jiraLink, WEEKS_AHEAD } from "#facts/site";
 import { isKnown, rowAt, rowsOfIssue } from "#facts/tables";
-import { amount, businessTime, inWords, moment } from "#text/format";
+import { amount, businessTime, chance, counted, inWords, listOf, moment } from "#text/format";
 import { timeColumn } from "#ui/columns";
 import { Dialog, OUTCOMES } from "#ui/dialogs";
 import { html } from "#ui/html";
@@ -29,6 +29,7 @@ export function IssueDialog({ site, issueKey }) {
   const notice = ({ finding, advice }) => html`<${Notice}>${inWords(finding)}. ${advice}<//>`;
   return html`<${Dialog} name="issue" title=${title} subtitle=${subtitle} closing=${closing}>
     <${Fields} site=${site} issue=${issue} />
+    <${Chances} site=${site} issue=${number} />
     ${rowsOfIssue(site.tables.findings, number).map(notice)}
     <${Timeline} site=${site} issue=${issue} visits=${visits} clocks=${clocks} calendar=${definitions.calendar} />
     <${Clocks} site=${site} issue=${issue} clocks=${clocks} />
@@ -83,6 +84,12 @@ function Fields({ site, issue }) {
   return html`<dl class="fields">
     ${fields.filter(([, value]) => value).map(([title, value]) => html`<div><dt>${title}</dt><dd>${value}</dd></div>`)}
   </dl>`;
+}
+
+function Chances({ site, issue }) {
+  if (!isKnown(chanceOf(site, issue, WEEKS_AHEAD[0]))) return null;
+  const within = (weeks) => `${chance(chanceOf(site, issue, weeks))} within ${counted(weeks, "week")}`;
+  return html`<p class="chances"><b>Chance that it is finished:</b> ${listOf(WEEKS_AHEAD.map(within))}.</p>`;
 }
 
 function Clocks({ site, issue, clocks }) {

@@ -3,7 +3,8 @@
 import { FEWEST_TO_JUDGE } from "#measures/trend";
 import { whole } from "#text/format";
 import { adjust, linkTo } from "#ui/address";
-import { html } from "#ui/html";
+import { html, Printing } from "#ui/html";
+import { useContext } from "#vendor/hooks";
 
 export function Card({ title, reading, controls, half, children }) {
   return html`<section class=${half ? "card half" : "card"} aria-label=${title}>
@@ -13,6 +14,11 @@ export function Card({ title, reading, controls, half, children }) {
     </header>
     ${children}
   </section>`;
+}
+
+/** Paper cannot be unfolded, so there it is open. */
+export function Fold({ title, children }) {
+  return html`<details class="fold" open=${useContext(Printing)}><summary>${title}</summary>${children}</details>`;
 }
 
 export const Empty = ({ children }) => html`<p class="empty">${children}</p>`;
