@@ -128,7 +128,7 @@ def test_under_epics_or_a_version_each_gets_its_own_answer_and_not_the_sites(rea
     )
     report.visit("page=forecast&" + urlencode({"version": name, "project": project}))
     assert name in report.text()
-    assert "Each answer is for the whole epic or version" in report.text()
+    assert report.text().count("For the whole version") == 1
     assert "How many by a date?" not in report.text()
 
     report.visit("page=forecast&epic=")

@@ -19,15 +19,10 @@ const VERDICTS = { held: "Within chance of what it said", overconfident: "Overco
 
 export function Forecast({ slice }) {
   const scopes = chosenScopes(slice);
-  const Body = scopes.length > 0 ? OfScopes : OfSlices;
-  return html`<${Body} slice=${slice} scopes=${scopes} /><${ChanceBackTests} site=${slice.site} />`;
-}
-
-function OfScopes({ slice, scopes }) {
-  const isNarrowed = slice.filters.length > 1 || slice.filters[0].chosen.includes("");
+  const answers = scopes.map((scope) => html`<${ScopeAnswer} key=${scope.id} slice=${slice} scope=${scope} />`);
   return html`
-    ${scopes.map((scope) => html`<${ScopeAnswer} key=${scope.id} slice=${slice} scope=${scope} />`)}
-    ${isNarrowed && html`<${Notice}>Each answer is for the whole epic or version, whatever else you chose.<//>`}`;
+    ${scopes.length > 0 ? answers : html`<${OfSlices} slice=${slice} />`}
+    <${ChanceBackTests} site=${slice.site} />`;
 }
 
 function OfSlices({ slice }) {
