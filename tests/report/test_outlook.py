@@ -7,6 +7,7 @@ import pytest
 import sites
 from reader import NONSENSE
 
+from tap_jira_flow.wording.backtests import issue_conclusion, scope_conclusion
 from tap_jira_flow.wording.outlook import scope_answers
 
 TO_A_HUNDREDTH = 0.00501
@@ -53,7 +54,7 @@ def test_the_list_is_by_risk_with_the_due_date_its_chance_and_the_dates(read, ki
         for chance in [row["Chance by then (0 to 1)"]]
     ]
     assert shown[: len(expected)] == expected
-    assert len(expected) > 3
+    assert any(chance for *_, chance in expected)
     assert report.texts(f"[data-table='{kind}s'] tbody tr")[0] == report.texts("tr.chosen")[0]
 
 
@@ -119,6 +120,22 @@ def test_an_epics_burn_up_marks_its_due_date(read):
     assert "Due date" in report.texts("svg text")
     report.visit("page=epics&epic-shown=epic:OWN-901")
     assert "Due date" not in report.texts("svg text")
+
+
+def test_each_back_test_opens_with_its_conclusion(read):
+    report = read(sites.company, "page=forecast")
+    for title, wording in [
+        ("Have the issues' chances held?", issue_conclusion),
+        ("Have those of epics and versions held?", scope_conclusion),
+    ]:
+        assert report.card(title).locator("p").first.text_content() == worded(report, wording)
+    bands = [
+        (int(row["Forecasts"]), float(row["It said (0 to 1)"]), float(row["Finished (0 to 1)"]))
+        for row in report.download("issue-back-test")
+    ]
+    assert bands == report.rows("select cases, said, happened from flow_issue_backtest order by band")
+    levels = [(int(row["Forecasts"]), int(row["Held"])) for row in report.download("scope-back-test")]
+    assert levels == report.rows("select trials, held from flow_scope_backtest order by confidence")
 
 
 def test_an_epics_summary_stays_text_in_its_answer(read):

@@ -42,7 +42,7 @@ export function PlainAnswer({ outlook }) {
 }
 
 function MoreDates({ rows }) {
-  if (rows.length === 0) return null;
+  if (!rows.some((row) => isKnown(row.most_finish_day))) return null; // The other dates are later still.
   const { remaining, most_issues, issues_per_week, added_per_week } = rows[0];
   const columns = [
     { name: "confidence", title: "Chance", look: "key", value: (row) => `${row.confidence}%` },

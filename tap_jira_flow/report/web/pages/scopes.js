@@ -41,7 +41,7 @@ function readingOf({ calendar, context, firstDay }, kind) {
   const coveredFrom = calendar.dayOf(context.covered_from ?? Number.NaN);
   return sentences(
     "Most at risk first. The counts follow the filters.",
-    `The chance and the dates are for all that is left of the ${kind} now, down to its last issue.`,
+    `The chance and the dates are for all that is left of the ${kind}.`,
     firstDay < coveredFrom && `Done may lack issues that last changed before ${fullDay(coveredFrom)}.`,
   );
 }
@@ -97,7 +97,7 @@ function partColumn(part, title) {
 
 function columnsFor(kind, today) {
   return [
-    { ...numberColumn("risk", "Risk", (scope) => scope.risk, whole), look: "key" },
+    numberColumn("risk", "Risk", (scope) => scope.risk, whole),
     { name: "name", title: TITLES[kind], look: "wide", value: (scope) => scope.title, show: name },
     { name: "project", title: "Project", only: "csv", value: (scope) => scope.project },
     { name: "progress", title: "Progress", look: "meter", only: "page", value: shareDone, show: progressBar },
