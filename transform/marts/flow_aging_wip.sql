@@ -20,7 +20,8 @@ select
     issues.is_flagged,
     issues.labels,
     issues.components,
-    issues.fix_versions
+    issues.fix_versions,
+    issues.due_date
     /* extra_fields of issues */
 from int_counted_issues as issues
 where issues.age_business_days is not null

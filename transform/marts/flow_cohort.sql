@@ -33,6 +33,7 @@ select
     issues.is_flagged,
     issues.labels,
     issues.components,
-    issues.fix_versions
+    issues.fix_versions,
+    issues.due_date
     /* extra_fields of issues */
 from finished as issues

@@ -1,6 +1,6 @@
 -- One row per epic or version with open issues: whether it will make its date, and when it will be done.
 with names as (
-    select 'epic' as kind, epic_key as scope_id, epic_key as name, summary, project_key, false as is_closed
+    select 'epic' as kind, epic_key as scope_id, epic_key as name, summary, project_key, is_done as is_closed
     from flow_epics
     union all
     select 'version', version_id, version, null, project_key, is_released
@@ -60,11 +60,7 @@ select
     days.most_day,
     cast(round(expected.in_4_weeks, 6) as double) as expected_in_4_weeks,
     cast(round(expected.in_12_weeks, 6) as double) as expected_in_12_weeks,
-    case
-        when days.safe_day is not null then null
-        when scopes.remaining = 1 then 'Issues like the one that is left too often stay open for over a year.'
-        else 'Issues like its least likely ones too often stay open for over a year.'
-    end as reason,
+    case when days.safe_day is null then 'Work like this too often stays open for over a year.' end as reason,
     -- First what has a date that someone still works towards, then other live work, then what is closed or abandoned.
     row_number() over (
         order by
@@ -74,7 +70,7 @@ select
                 when scopes.is_active then 1
                 else 2
             end,
-            floor(10 * coalesce(scopes.chance_by_due_day, scopes.chance_of_all)),
+            coalesce(scopes.chance_by_due_day, scopes.chance_of_all),
             scopes.due_day nulls last,
             scopes.remaining desc,
             scopes.kind,

@@ -16,16 +16,10 @@ with rates as (
     from int_outlook_traits as cases
     inner join int_outlook_steps as steps on cases.weeks_ago = 0 or steps.to_weeks <= 12
     inner join int_outlook_rates as rates
-        on rates.origin = cases.weeks_ago
-        and rates.project_key = cases.project_key
-        and rates.is_working = cases.is_working
-        and rates.plan = cases.plan
-        and rates.idle_band = cases.idle_band
-        and rates.span_to = steps.span_to
+        on rates.origin = cases.weeks_ago and rates.likeness = cases.likeness and rates.span_to = steps.span_to
     inner join int_outlook_leanings as leanings
         on leanings.origin = cases.weeks_ago
         and leanings.project_key = cases.project_key
-        and leanings.status = cases.status
         and leanings.issue_type = cases.issue_type
         and leanings.is_working = cases.is_working
         and leanings.is_blocked = cases.is_blocked

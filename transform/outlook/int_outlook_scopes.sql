@@ -16,7 +16,7 @@ with by_calendar as (
 dates as (
     select 'epic' as kind, epic_key as scope_id, due_date as due_day from flow_epics
     union all
-    select 'version', id, cast(release_date as date) from jira_versions
+    select 'version', version_id, release_date from flow_versions
     union all
     select 'sprint', sprints.sprint_id, cast(sprints.planned_end_at at time zone period.timezone as date)
     from int_sprints as sprints

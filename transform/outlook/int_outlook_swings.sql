@@ -2,10 +2,20 @@
 -- It is what chance alone does not explain of the next four weeks, for the issues of one epic or version on one Monday.
 -- materialized: scratch
 with months as (
-    select origin, project_key, sum(ended) as ended, sum(expected) as expected
-    from int_outlook_results
-    where span_to <= 4
-    group by origin, project_key, scope, weeks_ago
+    select
+        results.origin,
+        results.project_key,
+        sum(results.ended) as ended,
+        sum(1 - power(1 - results.expected, leanings.factor)) as expected
+    from int_outlook_results as results
+    inner join int_outlook_leanings as leanings
+        on leanings.origin = results.origin
+        and leanings.project_key = results.project_key
+        and leanings.issue_type = results.issue_type
+        and leanings.is_working = results.is_working
+        and leanings.is_blocked = results.is_blocked
+    where results.span_to <= 4
+    group by results.origin, results.project_key, results.scope, results.weeks_ago
     union all
     select distinct weeks_ago, project_key, 0, 0
     from int_outlook_traits
@@ -29,5 +39,5 @@ select
     origin,
     project_key,
     least(greatest((excess + 50 * site_variance) / (weight + 50), 0), 2)
-    + cast(2 as double) / (2 + (select max(weeks_ago) from int_outlook_mondays) - origin) as variance
+    + cast(3 as double) / (3 + (select max(weeks_ago) from int_outlook_mondays) - origin) as variance
 from with_site

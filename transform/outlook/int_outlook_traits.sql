@@ -1,4 +1,5 @@
 -- One row per case, with the traits by which it is like others, and the rate that a new site assumes for it.
+-- Cases of one `likeness` share a project, status, plan and band of idleness.
 -- By default an issue's weekly rate of ending is `default_rate` / (`idle_weeks` + 2): the longer it has stood still,
 -- the slower it is.
 -- materialized: scratch
@@ -63,6 +64,7 @@ traits as (
 
 select
     traits.*,
+    cast(dense_rank() over (order by project_key, status, is_working, plan, idle_band) as int) as likeness,
     cast(case when is_working then 1.15 else 0.3 end as double) * case plan
         when 'none' then 0.8
         when 'still' then 0.8

@@ -1,5 +1,5 @@
 -- One row per case that is learnt from, and span that it reached and that is over: whether the issue ended in it, and
--- how many endings the default rate expected in the working time for which it was open.
+-- the default `hazard` over the span's working time. A hazard h is a chance of 1 - exp(-h).
 -- materialized: scratch
 with spans as (
     select distinct span_from, span_to from int_outlook_steps
@@ -25,19 +25,16 @@ select
     cases.project_key,
     cases.scope,
     cases.issue_type,
-    cases.status,
     cases.is_working,
     cases.is_blocked,
-    cases.idle_band,
-    cases.plan,
+    cases.likeness,
     spans.span_to,
     cases.weeks_ago - spans.span_to as over_weeks_ago,
     case when cases.weeks_to_end <= spans.span_to then 1 else 0 end as ended,
     case when cases.weeks_to_end <= spans.span_to and cases.is_dropped then 1 else 0 end as dropped,
     cases.default_rate
     * ln((cases.idle_weeks + 2 + spans.span_to) / (cases.idle_weeks + 2 + spans.span_from))
-    * least((coalesce(cases.weeks_to_end, 99) - spans.span_from) / (spans.span_to - spans.span_from), 1)
-    * spans.working_share as expected
+    * spans.working_share as hazard
 from int_outlook_traits as cases
 inner join working_shares as spans on spans.calendar_id = cases.calendar_id and spans.weeks_ago = cases.weeks_ago
-where cases.is_learnt_from and coalesce(cases.weeks_to_end, 99) > spans.span_from
+where cases.is_learnt_from and coalesce(cases.weeks_to_end, 99) > spans.span_from and spans.working_share > 0
