@@ -35,7 +35,7 @@ plugins:
       project_keys: []  # For example [WEB, OPS].
       # jql: issuetype != Epic  # Narrows the projects further.
       # start_date: "2026-01-01"  # By default, 365 days before the first run.
-      # extra_fields: [duedate, reporter]
+      # extra_fields: [reporter, Cost centre]
       # history_fields: [fix_versions, parent]  # For the scope of versions and epics over time.
       # extra_streams: [worklogs, comments, users, components]
 

@@ -55,7 +55,7 @@ def _types_named(typed: str) -> dict[str, str]:
     for column, kind in types.items():
         if kind not in extras.TYPES or not re.fullmatch(r"\w+", column):
             example = f"The types are {', '.join(extras.TYPES)}"
-            raise SettingError(f"--field-types must be like due_date:date,cost:number, not {typed!r}. {example}.")
+            raise SettingError(f"--field-types must be like start_date:date,cost:number, not {typed!r}. {example}.")
     return types
 
 

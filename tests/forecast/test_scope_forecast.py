@@ -64,7 +64,9 @@ def select(tmp_path_factory):
 
 @pytest.fixture
 def outlook(select):
-    return lambda scope_id, columns: select(f"select {columns} from flow_scope_outlook where scope_id = '{scope_id}'")[0]
+    return lambda scope_id, columns: select(f"select {columns} from flow_scope_outlook where scope_id = '{scope_id}'")[
+        0
+    ]
 
 
 @pytest.fixture
@@ -147,6 +149,8 @@ def test_more_time_never_gives_less_and_more_confidence_never_gives_more(select)
         qualify at_least < lag(at_least) over (partition by kind, scope_id, confidence order by day)
             or at_least > lag(at_least) over (partition by kind, scope_id, day order by confidence)
     """)
-    assert not select("from flow_issue_forecast qualify chance < lag(chance) over (partition by issue_id order by weeks)")
+    assert not select(
+        "from flow_issue_forecast qualify chance < lag(chance) over (partition by issue_id order by weeks)"
+    )
     counted = "select count(*) from flow_issue_forecast where chance between 0 and 1"
     assert select(counted) == select("select 26 * count(*) from int_counted_issues where ended_at is null")

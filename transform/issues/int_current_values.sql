@@ -17,6 +17,8 @@ texts as (
     union all
     select id, created, 'labels' as field, nullif(array_to_string(from_json(labels, '["varchar"]'), ' '), '') as value
     from issues
+    union all
+    select id, created, 'due_date' as field, due_date as value from issues
     /* extra_values */
 ),
 

@@ -1,5 +1,5 @@
 -- One row per Monday and issue that was open then: where it stood, and how long it went on to take.
--- A large site has more than it needs to learn from. So a project with over its share of 2,000 open issues gives each
+-- A large site has more than it needs to learn from. So a project with over its share of 1,000 open issues gives each
 -- on every few Mondays only, in turns.
 -- materialized: scratch
 with sizes as (
@@ -9,7 +9,7 @@ with sizes as (
 ),
 
 turns as (
-    select project_key, 1 + cast(floor(open_issues / greatest(2000 / count(*) over (), 10)) as int) as every_weeks
+    select project_key, 1 + cast(floor(open_issues / greatest(1000 / count(*) over (), 5)) as int) as every_weeks
     from sizes
 ),
 

@@ -42,16 +42,44 @@ grown as (
     from times
     inner join int_outlook_scopes as scopes on scopes.kind = times.kind and scopes.scope_id = times.scope_id
     inner join int_outlook_paces as paces on paces.kind = times.kind and paces.scope_id = times.scope_id
+),
+
+days as (
+    select
+        calendar_id,
+        day,
+        coalesce(lag(working_weeks) over (partition by calendar_id order by day), 0) as from_weeks,
+        working_weeks as to_weeks
+    from int_outlook_moments
+    where day is not null
+),
+
+-- A time is looked for only among the days of its own week, which is many times quicker than among all.
+days_by_week as (
+    select days.*, unnest(generate_series(cast(floor(from_weeks) as int), cast(floor(to_weeks) as int))) as week
+    from days
+),
+
+needs as (
+    select
+        grown.*,
+        wanted.goal,
+        case wanted.goal
+            when 'grown' then grown_weeks when 'all' then all_weeks else least(most_weeks, all_weeks)
+        end as weeks
+    from grown
+    cross join (select unnest(['grown', 'all', 'most']) as goal) as wanted
 )
 
 select
-    grown.kind,
-    grown.scope_id,
-    grown.confidence,
-    grown.most_issues,
-    min(case when days.working_weeks >= grown.grown_weeks then days.day end) as finish_day,
-    min(case when days.working_weeks >= grown.all_weeks then days.day end) as fixed_scope_finish_day,
-    min(case when days.working_weeks >= least(grown.most_weeks, grown.all_weeks) then days.day end) as most_finish_day
-from grown
-inner join int_outlook_moments as days on days.calendar_id = grown.calendar_id and days.day is not null
-group by grown.kind, grown.scope_id, grown.confidence, grown.most_issues
+    needs.kind,
+    needs.scope_id,
+    needs.confidence,
+    needs.most_issues,
+    min(case when needs.goal = 'grown' then days.day end) as finish_day,
+    min(case when needs.goal = 'all' then days.day end) as fixed_scope_finish_day,
+    min(case when needs.goal = 'most' then days.day end) as most_finish_day
+from needs
+left join days_by_week as days
+    on days.calendar_id = needs.calendar_id and days.week = floor(needs.weeks) and days.to_weeks >= needs.weeks
+group by needs.kind, needs.scope_id, needs.confidence, needs.most_issues

@@ -11,7 +11,7 @@ with last_monday as (
 ),
 
 test_spacing as (
-    select 4 * least(1 + cast(floor(count(*) / 2000) as int), 5) as weeks
+    select 4 * least(1 + cast(floor(count(*) / 1000) as int), 6) as weeks
     from int_counted_issues
     where ended_at is null
 ),

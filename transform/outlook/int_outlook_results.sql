@@ -1,4 +1,4 @@
--- One row per origin and trial that was over by then, with the chance that the learnt rates give it.
+-- One row per origin and trial of the first four weeks that was over by then, with the chance that the rates give it.
 -- materialized: scratch
 select
     rates.origin,
@@ -8,10 +8,9 @@ select
     trials.issue_type,
     trials.is_working,
     trials.is_blocked,
-    trials.span_to,
     trials.ended,
     trials.dropped,
     1 - exp(-trials.hazard * rates.factor) as expected
 from int_outlook_trials as trials
 inner join int_outlook_rates as rates on rates.likeness = trials.likeness and rates.span_to = trials.span_to
-where rates.origin <= trials.over_weeks_ago
+where rates.origin <= trials.over_weeks_ago and trials.span_to <= 4

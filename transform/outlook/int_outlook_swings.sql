@@ -14,7 +14,6 @@ with months as (
         and leanings.issue_type = results.issue_type
         and leanings.is_working = results.is_working
         and leanings.is_blocked = results.is_blocked
-    where results.span_to <= 4
     group by results.origin, results.project_key, results.scope, results.weeks_ago
     union all
     select distinct weeks_ago, project_key, 0, 0
