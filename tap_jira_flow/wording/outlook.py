@@ -21,6 +21,7 @@ Key = tuple[str, str]  # A kind and its scope_id.
 
 _DAYS_FORECAST = 365
 _LEAST_GROWTH_SAID = 0.3
+_LEAST_GROWTH = 0.25  # Issues a week. One addition in eight weeks is no trend.
 _MOST_NAMED = 3
 _IN_THE_WAY_UNDER = 0.7
 _TODAY = "select cast(synced_at at time zone timezone as date) as today from flow_sync"
@@ -28,7 +29,7 @@ _OUTLOOKS = """
     select
         kind, scope_id, outlooks.name, summary, project_key, done, remaining, added_per_week, is_active,
         due_day, chance_by_due_day, expected_by_due_day, expected_in_4_weeks, expected_in_12_weeks,
-        likely_day, safe_day, most_issues, most_day, reason,
+        likely_day, safe_day, added_per_week, likely_day_with_growth, most_issues, most_day, reason,
         coalesce(versions.is_released, false) as is_released
     from flow_scope_outlook as outlooks
     left join jira_versions as versions on outlooks.kind = 'version' and versions.id = outlooks.scope_id
@@ -96,6 +97,8 @@ class Outlook:
     expected_in_12_weeks: float = 0
     likely_day: date | None = None
     safe_day: date | None = None
+    added_per_week: float = 0
+    likely_day_with_growth: date | None = None
     most_issues: int = 0
     most_day: date | None = None
     reason: str | None = None
@@ -109,6 +112,14 @@ class Outlook:
     def dates(self) -> str:
         if self.kind == "sprint":
             return ""
+        if not self.likely_day or self.added_per_week < _LEAST_GROWTH:
+            return self._fixed_dates()
+        growth = f"It has grown by {self.added_per_week:.1f} issues a week"
+        if self.likely_day_with_growth:
+            return f"{self._fixed_dates()} {growth}; if that goes on, expect {self._day(self.likely_day_with_growth)}."
+        return f"{self._fixed_dates()} {growth}; if that goes on, it will not end within a year."
+
+    def _fixed_dates(self) -> str:
         growth = round(self.added_per_week, 1)
         if self.likely_day and growth >= _LEAST_GROWTH_SAID:
             return f"{self._dates_for_what_is_left()} Lately it has grown by {growth:,.1f} issues a week."

@@ -112,3 +112,10 @@ def test_the_worst_verdict_decides_a_conclusion(verdicts, conclusion):
     results = zip((50, 85, 95), (11, 9, 8), verdicts, strict=True)
     rows = [{"confidence": each, "trials": 12, "held": held, "verdict": verdict} for each, held, verdict in results]
     assert slice_conclusion(rows) == conclusion
+
+
+def test_growth_is_told_beside_the_dates_unless_it_is_slight():
+    dated = replace(RELEASE, likely_day=date(2027, 2, 1), safe_day=date(2027, 3, 1), added_per_week=1.5)
+    assert dated.dates().endswith("grown by 1.5 issues a week; if that goes on, it will not end within a year.")
+    assert replace(dated, likely_day_with_growth=date(2027, 4, 1)).dates().endswith("expect 1 April.")
+    assert "grown" not in replace(dated, added_per_week=0.125).dates()
