@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 Key = tuple[str, str]  # A kind and its scope_id.
 
 _DAYS_FORECAST = 365
-_LEAST_GROWTH_SAID = 0.3
 _LEAST_GROWTH = 0.25  # Issues a week. One addition in eight weeks is no trend.
 _MOST_NAMED = 3
 _IN_THE_WAY_UNDER = 0.7
@@ -29,7 +28,7 @@ _OUTLOOKS = """
     select
         kind, scope_id, outlooks.name, summary, project_key, done, remaining, added_per_week, is_active,
         due_day, chance_by_due_day, expected_by_due_day, expected_in_4_weeks, expected_in_12_weeks,
-        likely_day, safe_day, added_per_week, likely_day_with_growth, most_issues, most_day, reason,
+        likely_day, safe_day, likely_day_with_growth, most_issues, most_day, reason,
         coalesce(versions.is_released, false) as is_released
     from flow_scope_outlook as outlooks
     left join jira_versions as versions on outlooks.kind = 'version' and versions.id = outlooks.scope_id
@@ -97,7 +96,6 @@ class Outlook:
     expected_in_12_weeks: float = 0
     likely_day: date | None = None
     safe_day: date | None = None
-    added_per_week: float = 0
     likely_day_with_growth: date | None = None
     most_issues: int = 0
     most_day: date | None = None
@@ -113,17 +111,11 @@ class Outlook:
         if self.kind == "sprint":
             return ""
         if not self.likely_day or self.added_per_week < _LEAST_GROWTH:
-            return self._fixed_dates()
-        growth = f"It has grown by {self.added_per_week:.1f} issues a week"
-        if self.likely_day_with_growth:
-            return f"{self._fixed_dates()} {growth}; if that goes on, expect {self._day(self.likely_day_with_growth)}."
-        return f"{self._fixed_dates()} {growth}; if that goes on, it will not end within a year."
-
-    def _fixed_dates(self) -> str:
-        growth = round(self.added_per_week, 1)
-        if self.likely_day and growth >= _LEAST_GROWTH_SAID:
-            return f"{self._dates_for_what_is_left()} Lately it has grown by {growth:,.1f} issues a week."
-        return self._dates_for_what_is_left()
+            return self._dates_for_what_is_left()
+        growth = f"It has grown by {self.added_per_week:.1f} issues a week; if that goes on,"
+        day = self.likely_day_with_growth
+        outcome = f"expect {self._day(day)}" if day else "it will not end within a year"
+        return f"{self._dates_for_what_is_left()} {growth} {outcome}."
 
     def _dates_for_what_is_left(self) -> str:
         if self.likely_day and self.likely_day == self.safe_day:
@@ -170,11 +162,11 @@ class Outlook:
         by_then = "by then" if (self.due_day - self.today).days < _DAYS_FORECAST else "within a year"
         chance = percent(self.chance_by_due_day or 0)
         if self.remaining == 1:
-            return f"{so_far}. The chance that {'the last' if self.done else 'it'} will be {by_then} is {chance}."
+            return f"{so_far}. The chance that {'the last' if self.done else 'it'} will be done {by_then} is {chance}."
         expected = round(self.expected_by_due_day or 0)
         everything = "both" if self.done + self.remaining == 2 else f"all {self.done + self.remaining:,}"
         if expected >= self.remaining:
-            return f"{so_far}. The chance that {everything} will be {by_then} is {chance}."
+            return f"{so_far}. The chance that {everything} will be done {by_then} is {chance}."
         return f"{so_far}{self._expecting(expected, by_then)}. The chance of {everything} is {chance}."
 
     def _so_far(self) -> str:

@@ -16,12 +16,15 @@ DUE = "2.0 is due on 31 March."
 NINE = "Of its 17 issues, 9 are done"
 HEADLINES = {
     f"{DUE} {NINE}, and about 14 should be by then. The chance of all 17 is 30%.": {},
-    f"{DUE} {NINE}. The chance that all 17 will be by then is over 95%.": {
+    f"{DUE} {NINE}. The chance that all 17 will be done by then is over 95%.": {
         "expected_by_due_day": 7.99,
         "chance_by_due_day": 0.999,
     },
-    f"{DUE} Of its 10 issues, 9 are done. The chance that the last will be by then is 30%.": {"remaining": 1},
-    f"{DUE} Its one issue is not done yet. The chance that it will be by then is 30%.": {"done": 0, "remaining": 1},
+    f"{DUE} Of its 10 issues, 9 are done. The chance that the last will be done by then is 30%.": {"remaining": 1},
+    f"{DUE} Its one issue is not done yet. The chance that it will be done by then is 30%.": {
+        "done": 0,
+        "remaining": 1,
+    },
     f"{DUE} None of its 2 issues is done yet, and about 1 should be by then. The chance of both is 30%.": {
         "done": 0,
         "remaining": 2,
@@ -67,7 +70,6 @@ def test_the_likely_and_the_safe_date_are_given_or_why_there_is_none():
     dated = replace(RELEASE, likely_day=date(2027, 6, 2), safe_day=date(2028, 1, 3))
     assert dated.dates() == f"{likely} and the safe one 3 January 2028 (85%)."
     assert replace(dated, safe_day=None, reason="Why.").dates() == f"{likely}. There is no safe one (85%). Why."
-    assert replace(dated, added_per_week=1.24).dates().endswith("(85%). Lately it has grown by 1.2 issues a week.")
     undated = replace(RELEASE, most_issues=7, most_day=date(2027, 6, 2), reason="Why.")
     assert undated.dates().endswith("for all of it. Why. 7 of the 8 that are left are likely by 2 June (50%).")
     assert replace(dated, kind="sprint").dates() == ""

@@ -67,10 +67,11 @@ select
     row_number() over (
         order by
             case
-                when names.is_closed then 3
-                when scopes.is_due_ahead or (scopes.is_active and scopes.due_day is not null) then 0
-                when scopes.is_active then 1
-                else 2
+                when names.is_closed then 4
+                when scopes.is_active and scopes.due_day is not null then 0
+                when scopes.is_due_ahead then 1
+                when scopes.is_active then 2
+                else 3
             end,
             coalesce(scopes.chance_by_due_day, scopes.chance_of_all),
             scopes.due_day nulls last,

@@ -21,7 +21,7 @@ const ISSUE_COLUMNS = [
   shareColumn("happened", "Finished", (row) => row.happened),
 ];
 
-const SCOPE_COLUMNS = [
+export const PROMISE_COLUMNS = [
   { name: "said", title: "It said", look: "name", value: (row) => `${row.confidence}% likely` },
   numberColumn("trials", "Forecasts", (row) => row.trials, whole),
   numberColumn("held", "Held", (row) => row.held, whole),
@@ -38,7 +38,7 @@ export function ChanceBackTests({ site }) {
     <${BackTest} id="issue-back-test" title="Have the issues' chances held?" test=${issues} columns=${ISSUE_COLUMNS}
       method="Chances for 1, 4 and 12 weeks, given again on past Mondays, against what was then finished." />
     <${BackTest} id="scope-back-test" title="Have those of epics and versions held?" test=${scopes}
-      columns=${SCOPE_COLUMNS}
+      columns=${PROMISE_COLUMNS}
       method="At least so many of its issues in ${ahead}, said again on past Mondays, against what was then finished." />`;
 }
 

@@ -4,18 +4,16 @@ import { Outlook } from "#charts/outlook";
 import { isoDay, parseDay } from "#facts/calendar";
 import { allRows, isKnown } from "#facts/tables";
 import { chosenScopes, FORECAST_DIMENSIONS, forecastFor, howManyBy, whenFor } from "#measures/forecast";
-import { ChanceBackTests } from "#pages/back-tests";
+import { ChanceBackTests, PROMISE_COLUMNS } from "#pages/back-tests";
 import { ScopeAnswer } from "#pages/scope-outlook";
 import { counted, fullDay, listOf, rate, sentences, whole } from "#text/format";
 import { address, adjust } from "#ui/address";
-import { numberColumn, shareColumn } from "#ui/columns";
 import { html } from "#ui/html";
 import { Answers, Card, Empty, Headline, Notice } from "#ui/parts";
 import { Table } from "#ui/table";
 
 const DEFAULT_DAYS_AHEAD = 28;
 const MOST_NAMES = 4;
-const VERDICTS = { held: "Within chance of what it said", overconfident: "Overconfident", cautious: "Cautious" };
 
 export function Forecast({ slice }) {
   const scopes = chosenScopes(slice);
@@ -125,13 +123,6 @@ function HowMany({ curves, typed, day }) {
 /** A number such as people ask about: 20 or 200, not 23 or 189. */
 const roundCount = (count) => Math.max(Number(count.toPrecision(1)), 1);
 
-const TEST_COLUMNS = [
-  { name: "said", title: "It said", look: "name", value: (test) => `${test.confidence}% likely` },
-  numberColumn("trials", "Forecasts", (test) => test.trials, whole),
-  numberColumn("held", "Held", (test) => test.held, whole),
-  shareColumn("share", "Share", (test) => test.held / test.trials),
-  { name: "verdict", title: "Verdict", look: "wide", value: (test) => VERDICTS[test.verdict] ?? "Too few to judge" },
-];
 const UNTESTED = "There is too little history to test it.";
 const partName = (member) => FORECAST_DIMENSIONS.flatMap((name) => member[name] ?? []).join(" · ");
 const PART_COLUMNS = [
@@ -154,6 +145,6 @@ function BackTest({ site, members }) {
   return html`<${Card} title=${title}>
     <p class="conclusion">${conclusion}</p>
     <p class="hint">The same forecast, made on past dates for the next ${ahead}, against what was then finished.</p>
-    <${Table} id="back-test" columns=${TEST_COLUMNS} rows=${tests} />
+    <${Table} id="back-test" columns=${PROMISE_COLUMNS} rows=${tests} />
   <//>`;
 }
