@@ -1,4 +1,4 @@
-"""What each relation and each public column means. The words are in the SQL files' headers and in columns.yml."""
+"""What each relation and each public column means. The words are in the SQL files' headers and in warehouse/columns/."""
 
 from __future__ import annotations
 
@@ -22,7 +22,8 @@ def relation_description(model: Model) -> str:
 
 def column_descriptions(plan: Plan) -> dict[str, dict[str, str | None]]:
     """For each public relation, its columns in order. None stands for a description that nobody has written."""
-    written = yaml.safe_load(resources.files("tap_jira_flow.warehouse").joinpath("columns.yml").read_text("utf-8"))
+    files = resources.files("tap_jira_flow.warehouse").joinpath("columns").iterdir()
+    written = {name: own for file in files for name, own in yaml.safe_load(file.read_text("utf-8")).items()}
     extra_names = [prefix + name for name in plan.extra_columns for prefix in ("", "extra_")]
     common = dict.fromkeys(extra_names, "One of the tap's extra_fields.") | written["anywhere"]
     described = {}

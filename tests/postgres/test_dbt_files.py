@@ -19,7 +19,7 @@ def test_every_public_relation_and_column_is_described(tmp_path):
     columns = {f"{model['name']}.{each['name']}": each["description"] for model in public for each in model["columns"]}
     assert {"flow_cohort.cycle_business_days", "flow_cohort.extra_started_at"} < columns.keys()
     undescribed = [name for name, description in columns.items() if not description]
-    assert undescribed == [], "Describe them in tap_jira_flow/warehouse/columns.yml"
+    assert undescribed == [], "Describe them in tap_jira_flow/warehouse/columns/"
 
 
 def test_only_its_own_files_are_replaced(tmp_path):
