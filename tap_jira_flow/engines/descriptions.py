@@ -1,4 +1,4 @@
-"""What each relation and each public column means. The words are in the SQL files' headers and in warehouse/columns/."""
+"""What each relation and public column means. The words are in the SQL files' headers and in warehouse/columns."""
 
 from __future__ import annotations
 
