@@ -30,3 +30,13 @@ select
 from int_pauses as pauses
 inner join int_finishes as issues on issues.issue_id = pauses.issue_id
 where pauses.ended_at > issues.started_at
+
+union all
+
+select issue_id, calendar_id, clock, pause_index, began_at, ended_at
+from int_wait_spans
+
+union all
+
+select issue_id, calendar_id, clock, pause_index, began_at, ended_at
+from int_still_spans
