@@ -20,7 +20,7 @@ sums as (
         exp(-least(power(sum(power(-ln(curves.chance), 1.75)), 1 / cast(1.75 as double)), 99)) as chance_of_all,
         sum(curves.chance * (1 - curves.chance)) as variance_apart,
         power(sum(sqrt(curves.chance * (1 - curves.chance))), 2) as variance_together,
-        least(0.2 + 0.3 * avg(curves.variance), 0.55) as correlation
+        least(0.25 + 0.4 * avg(curves.variance), 0.65) as correlation
     from members
     inner join int_outlook_curves as curves on curves.origin = members.origin and curves.issue_id = members.issue_id
     where members.origin = 0 or curves.to_weeks = 4
