@@ -21,8 +21,11 @@ plugins:
       # exclude_statuses: []
       # Definitions of their own for some projects, such as {projects: [OPS], finished_by: status}.
       # overrides: []
+      # Service levels, such as {name: Urgent, priorities: [Highest], clock: lead, within: 4h}.
+      # targets: []
       timezone: UTC
       # working_days: [Sun-Thu]
+      # working_hours: 09:00-17:00  # By default, all 24 hours count.
       # holiday_country: DE-BY
       # holidays: ["2026-12-24", "2026-12-31"]
       # window_start: "2026-01-01"  # By default, all that the extracts cover.

@@ -84,6 +84,10 @@ settings:
   label: Working Days
   kind: array
   description: The working week.
+- name: working_hours
+  label: Working Hours
+  kind: string
+  description: The hours that count, such as 09:00-17:00. They make one business day.
 - name: holidays
   label: Holidays
   kind: array
@@ -104,6 +108,14 @@ settings:
   label: Exclude Issue Types
   kind: array
   description: Issue types to leave out of every measure.
+- name: stalled_after_days
+  label: Stalled After Days
+  kind: decimal
+  description: Business days without a change of status after which an issue in progress is listed as stalled.
+- name: targets
+  label: Targets
+  kind: array
+  description: 'Service levels: how long some issues may take.'
 - name: overrides
   label: Overrides
   kind: array

@@ -21,11 +21,14 @@ def knowing_projects(definitions: Definitions, tap_config: Mapping[str, Any] | N
 
     variable = {"project_keys": os.environ.get("TAP_JIRA_FLOW_PROJECT_KEYS")}
     keys = set(_project_keys([project.read_yaml(local_path("meltano.yml")), tap_config, variable]))
-    overrides = tuple(
-        replace(each, in_project_keys=tuple(key for key in each.projects if key.upper() in keys))
-        for each in definitions.overrides
-    )
-    return replace(definitions, overrides=overrides)
+
+    def knowing(entries: tuple[Any, ...]) -> tuple[Any, ...]:
+        return tuple(
+            replace(each, in_project_keys=tuple(key for key in each.projects if key.upper() in keys))
+            for each in entries
+        )
+
+    return replace(definitions, overrides=knowing(definitions.overrides), targets=knowing(definitions.targets))
 
 
 @contextmanager
@@ -46,7 +49,7 @@ def advising(definitions: Definitions, flags: Mapping[str, Any]) -> Iterator[Non
 
 
 def _project_keys(settings: Any) -> Iterator[str]:
-    """At any depth, so those of every environment too, but not an override's own."""
+    """At any depth, so those of every environment too, but not an override's or a target's own."""
     if isinstance(settings, list):
         for each in settings:
             yield from _project_keys(each)
@@ -55,5 +58,5 @@ def _project_keys(settings: Any) -> Iterator[str]:
             if canonical_name(name) == "project_keys":
                 with suppress(ValueError):  # The tap names that mistake.
                     yield from (key.upper() for key in inputs.words(value))
-            elif canonical_name(name) != "overrides":
+            elif canonical_name(name) not in {"overrides", "targets"}:
                 yield from _project_keys(value)

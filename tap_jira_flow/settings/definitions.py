@@ -10,8 +10,10 @@ from typing import Any
 
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.settings import calendars, inputs
+from tap_jira_flow.settings.hours import Hours, read_hours
 from tap_jira_flow.settings.options import Options, option
 from tap_jira_flow.settings.overrides import Override, read_overrides
+from tap_jira_flow.settings.targets import Target, read_targets
 
 DEFAULT_BLOCKING_LINKS = ["is blocked by", "Blocks"]
 _LEVELS = ("standard", "subtask", "epic")
@@ -81,6 +83,9 @@ class Definitions(Options):
     window_end: str | None = option("First day after the window. Unset means up to the last sync.")
     timezone: zoneinfo.ZoneInfo = option("The zone of days, weeks and window dates.", calendars.zone, default="UTC")
     working_days: tuple[int, ...] = option("The working week.", calendars.weekdays, kind="array", default=["Mon-Fri"])
+    working_hours: Hours = option(
+        "The hours that count, such as 09:00-17:00. They make one business day.", read_hours, default="00:00-24:00"
+    )
     holidays: tuple[date, ...] = option(
         "Days that do not count, or ranges such as 2026-12-24 to 2026-12-31.", calendars.days, kind="array", default=[]
     )
@@ -92,6 +97,15 @@ class Definitions(Options):
         "Statuses of dropped work, such as Cancelled, to leave out of the cohort."
     )
     exclude_issue_types: tuple[str, ...] = _listed("Issue types to leave out of every measure.")
+    stalled_after_days: float = option(
+        "Business days without a change of status after which an issue in progress is listed as stalled.",
+        inputs.number(0.01, 1000),
+        kind="number",
+        default=5,
+    )
+    targets: tuple[Target, ...] = option(
+        "Service levels: how long some issues may take.", read_targets, kind="array", default=[]
+    )
     overrides: tuple[Override, ...] = option(
         "Definitions of their own for some projects or teams.", read_overrides, kind="array", default=[]
     )

@@ -32,9 +32,10 @@ moments as (
 ),
 
 usual_weeks as (
-    select calendar_id, cast(count(*) as double) * 86400000 as working_ms
-    from param_working_days
-    group by calendar_id
+    select days.calendar_id, cast(sum(calendars.closes_minute - calendars.opens_minute) as double) * 60000 as office_ms
+    from param_working_days as days
+    inner join param_calendars as calendars on calendars.calendar_id = days.calendar_id
+    group by days.calendar_id
 ),
 
 -- The working time up to each moment, as in int_business_days.
@@ -43,7 +44,7 @@ working_times as (
         moments.calendar_id,
         moments.weeks,
         moments.day,
-        days.working_ms_before + days.working * (epoch_ms(moments.moment) - days.midnight_ms) as working_ms
+        days.office_ms_before + least(greatest(epoch_ms(moments.moment) - days.opens_ms, 0), days.office_ms) as office_ms
     from moments
     inner join int_working_days as days
         on days.calendar_id = moments.calendar_id and days.day = cast(moments.moment as date)
@@ -54,7 +55,7 @@ select
     0 as origin,
     ends.weeks,
     ends.day,
-    greatest(ends.working_ms - sync.working_ms, 0) / usual_weeks.working_ms as working_weeks
+    greatest(ends.office_ms - sync.office_ms, 0) / usual_weeks.office_ms as working_weeks
 from working_times as ends
 inner join working_times as sync on sync.calendar_id = ends.calendar_id and sync.weeks = 0
 inner join usual_weeks on usual_weeks.calendar_id = ends.calendar_id

@@ -7,6 +7,7 @@ with wall_clock as (
         spans.clock,
         spans.pause_index,
         spans.calendar_id,
+        calendars.closes_minute - calendars.opens_minute as day_minutes,
         spans.ended_at > spans.began_at as runs_forward,
         spans.began_at at time zone calendars.timezone as began_at,
         spans.ended_at at time zone calendars.timezone as ended_at
@@ -20,8 +21,10 @@ readings as (
         spans.clock,
         spans.pause_index,
         spans.runs_forward,
-        ends.working_ms_before + ends.working * (epoch_ms(spans.ended_at) - ends.midnight_ms)
-        - (begins.working_ms_before + begins.working * (epoch_ms(spans.began_at) - begins.midnight_ms)) as working_ms
+        spans.day_minutes,
+        begins.office_ms_before
+        + least(greatest(epoch_ms(spans.began_at) - begins.opens_ms, 0), begins.office_ms) as began_ms,
+        ends.office_ms_before + least(greatest(epoch_ms(spans.ended_at) - ends.opens_ms, 0), ends.office_ms) as ended_ms
     from wall_clock as spans
     inner join int_working_days as begins
         on begins.calendar_id = spans.calendar_id and begins.day = cast(spans.began_at as date)
@@ -29,10 +32,18 @@ readings as (
         on ends.calendar_id = spans.calendar_id and ends.day = cast(spans.ended_at as date)
 )
 
+-- office_ms is the time that fell in working hours. working_ms stretches those hours to 24, so that 86400000 of it is
+-- a business day in any calendar. Each end is cut to a whole number, so that the parts of a span add up to it.
 -- In the hour that autumn repeats, the wall clock and real time can disagree on which end is later.
 select
     issue_id,
     clock,
     pause_index,
-    cast(case when runs_forward and working_ms > 0 then working_ms else 0 end as double) as working_ms
+    case when runs_forward and ended_ms > began_ms then ended_ms - began_ms else 0 end as office_ms,
+    cast(case
+        when runs_forward and ended_ms > began_ms
+            then floor(cast(ended_ms as double) * 1440 / day_minutes)
+            - floor(cast(began_ms as double) * 1440 / day_minutes)
+        else 0
+    end as double) as working_ms
 from readings

@@ -40,3 +40,8 @@ union all
 
 select issue_id, calendar_id, clock, pause_index, began_at, ended_at
 from int_still_spans
+
+union all
+
+select issue_id, calendar_id, clock, pause_index, began_at, ended_at
+from int_target_spans

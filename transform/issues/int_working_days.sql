@@ -1,9 +1,11 @@
--- One row per calendar and day, with the working time that has passed before it.
+-- One row per calendar and day: when its working hours begin, and the working time that has passed before that.
 with flagged as (
     select
         calendars.calendar_id,
         days.day,
-        case when working_days.iso_day is not null and holidays.day is null then 1 else 0 end as working
+        case when working_days.iso_day is not null and holidays.day is null then 1 else 0 end as working,
+        epoch_ms(cast(days.day as timestamp)) + calendars.opens_minute * 60000 as opens_ms,
+        cast(calendars.closes_minute - calendars.opens_minute as bigint) * 60000 as day_ms
     from int_calendar as days
     cross join param_calendars as calendars
     left join param_working_days as working_days
@@ -15,6 +17,7 @@ select
     calendar_id,
     day,
     working,
-    epoch_ms(cast(day as timestamp)) as midnight_ms,
-    cast(sum(working) over (partition by calendar_id order by day) - working as bigint) * 86400000 as working_ms_before
+    opens_ms,
+    working * day_ms as office_ms,
+    cast(sum(working) over (partition by calendar_id order by day) - working as bigint) * day_ms as office_ms_before
 from flagged

@@ -19,7 +19,7 @@ import { Sprints } from "#pages/sprints";
 const always = () => true;
 const hasIssues = (slice) => slice.all.length > 0;
 const hasFinished = (slice) => slice.finished.length > 0;
-const hasStarted = (slice) => slice.inProgress.length + slice.parked.length > 0;
+const hasStarted = (slice) => slice.inProgress.length + slice.parked.length + slice.timed.length > 0;
 const hasBlocked = (slice) => finishedAfterBlocks(slice).length > 0 || blockedNow(slice).issues.length > 0;
 const isOfScopes = (slice) => slice.filters.some(({ dimension }) => ["epic", "version"].includes(dimension.name));
 const hasForecast = (slice) => hasFinished(slice) || (hasIssues(slice) && isOfScopes(slice));
