@@ -17,6 +17,8 @@ from tap_jira_flow.simulator.timeline import Life, Timeline
 COMPONENTS = ["API", "Billing", "User interface"]
 _PLANNED_SHARE = 0.5  # Of the issues that a team takes up, those that were written with their epic.
 _USUAL_WAIT = 4 * WEEK  # From taking an issue up to finishing it.
+_EPIC_VERBS = ["Overhaul", "Simplify", "Rebuild", "Modernise", "Secure"]
+_BUGS_RISE_FOR = 30 * WEEK
 
 
 @dataclass
@@ -60,18 +62,23 @@ class Planner(Staff):
             self._current.children.append(issue.id)
         return fields
 
+    def _kind(self, *, stories: float, bugs: float, tasks: float) -> str:
+        """Bugs have been crowding out other work, and by the end come four times as readily."""
+        risen = max(1 - (self._timeline.end - self._site.now()) / _BUGS_RISE_FOR, 0)
+        return self._rng.choices(["Story", "Bug", "Task"], [stories, bugs * (1 + 3 * risen), tasks])[0]
+
     def _write_request(self) -> int:
-        kind = self._rng.choices([*VERBS], [4, 5, 2])[0]
+        kind = self._kind(stories=4, bugs=3, tasks=2)
         is_urgent = kind == "Bug" and len(self._cadence.sprints) == 2 and self._chance(0.5)
-        return self._write(kind, sprints=(self._cadence.sprints[0],) if is_urgent else ())
+        return self.write(kind, sprints=(self._cadence.sprints[0],) if is_urgent else ())
 
     def _write_epic(self) -> _Epic:
-        id_ = self._create("Epic", summary=f"Overhaul {self._rng.choice(THINGS)}")
+        id_ = self._create("Epic", summary=f"{self._rng.choice(_EPIC_VERBS)} {self._rng.choice(THINGS)}")
         size = self._rng.randint((self._largest_epic + 1) // 2, self._largest_epic)
-        children = [self._write(kind, parent=id_) for kind in self._rng.choices([*VERBS], [6, 1, 2], k=size)]
+        children = [self.write(self._kind(stories=6, bugs=1, tasks=2), parent=id_) for _ in range(size)]
         return _Epic(id_, deque(children), children)
 
-    def _write(self, kind: str, **fields: Any) -> int:
+    def write(self, kind: str, **fields: Any) -> int:
         rng = self._rng
         fields["summary"] = f"{rng.choice(VERBS[kind])} {rng.choice(THINGS)}"
         fields["priority"] = rng.choices(["Highest", "High", "Medium", "Low"], [1, 4, 10, 4])[0]

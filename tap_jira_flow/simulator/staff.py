@@ -5,10 +5,12 @@ from __future__ import annotations
 import random
 from typing import Any
 
-from tap_jira_flow.simulator.dataset import in_office_hours
+from tap_jira_flow.simulator.dataset import PEOPLE, in_office_hours
 from tap_jira_flow.simulator.records import DAY, HOUR, Issue, Status
-from tap_jira_flow.simulator.teams import Team
-from tap_jira_flow.simulator.timeline import Timeline
+from tap_jira_flow.simulator.teams import IMPROVED_DAYS_AGO, Team
+from tap_jira_flow.simulator.timeline import Life, Timeline
+
+STAFF = [person for person in PEOPLE if person]
 
 
 class Staff:
@@ -43,11 +45,17 @@ class Staff:
     def _is_done(self, id_: int) -> bool:
         return self._issue(id_).status.category == "done"
 
+    def _wait_for(self, id_: int) -> Life:
+        while not self._is_done(id_):
+            yield self._after(8)
+
     def _chance(self, probability: float) -> bool:
         return self._rng.random() < probability
 
     def _after(self, median_hours: float) -> int:
-        hours = median_hours * self._team.pace * self._rng.lognormvariate(0, 0.8)
+        has_improved = self._site.now() > self._timeline.end - IMPROVED_DAYS_AGO * DAY
+        pace = (has_improved and self._team.improved_pace) or self._team.pace
+        hours = median_hours * pace * self._rng.lognormvariate(0, 0.8)
         return self._in_office(self._site.now() + int(hours * HOUR))
 
     def _in_office(self, at: int) -> int:

@@ -28,6 +28,12 @@ RELEASED = Status("10014", "Released", "done")
 OWN_TO_DO = Status("10100", "To Do", "new")  # A team-managed project has its own statuses.
 OWN_DOING = Status("10101", "Doing", "indeterminate")
 OWN_DONE = Status("10102", "Done", "done")
+WAITING_FOR_SUPPORT = Status("10020", "Waiting for support", "new")
+WAITING_FOR_CUSTOMER = Status("10021", "Waiting for customer", "indeterminate")
+RESOLVED = Status("5", "Resolved", "done")
+HOME_ZONE = "Europe/Berlin"
+DESK_HOURS = "09:00-17:00"
+IMPROVED_DAYS_AGO = 150
 _POINTS = [1.0, 2.0, 3.0, 3.0, 5.0, 5.0, 8.0, 0.5, None]
 _SECONDS_PER_POINT = 3 * 3600
 
@@ -38,7 +44,11 @@ class Team:
     before: list[Status]  # The first is the backlog.
     work: list[Status]
     done: list[Status]
-    pace: float
+    pace: float  # Stretches every wait.
+    improved_pace: float | None = None  # Since it changed its way of working, `IMPROVED_DAYS_AGO`.
+    hours_to_help: float = 6  # The median until it starts on what another team waits for.
+    asked_for_help: int = 1  # How often, beside the others.
+    is_desk: bool = False
     is_scrum: bool = False
     is_team_managed: bool = False
     estimation: Estimation = "points"
@@ -54,7 +64,7 @@ class Team:
 
     @property
     def statuses(self) -> list[Status]:
-        reopened = [] if self.is_team_managed else [REOPENED]
+        reopened = [] if self.is_team_managed or self.is_desk else [REOPENED]
         blocked = [self.blocked] if self.blocked else []
         return [*self.before, *reopened, *self.work, *blocked, *self.done]
 
@@ -89,13 +99,15 @@ TEAMS = {
         pace=0.9,
         is_scrum=True,
         blocked=BLOCKED,
+        abandons_one_in=BACKLOG,
     ),
     "WEB": Team(
         "Storefront",
         before=[BACKLOG, SELECTED],
         work=[CODING, REVIEW],
         done=[DONE],
-        pace=1.0,
+        pace=1.5,
+        improved_pace=0.7,
         is_scrum=True,
         unused_estimate="other_points",
         clears_resolutions=False,
@@ -120,7 +132,8 @@ TEAMS = {
         before=[BACKLOG],
         work=[BUILDING, REVIEW],
         done=[DONE],
-        pace=1.5,
+        pace=1.3,
+        asked_for_help=2,
         blocked=BLOCKED,
         abandons_one_in=BLOCKED,
         sets_resolutions_for_days=0,
@@ -132,11 +145,21 @@ TEAMS = {
         work=[OWN_DOING],
         done=[OWN_DONE],
         pace=0.8,
+        hours_to_help=200,
+        asked_for_help=8,
         is_scrum=True,
         is_team_managed=True,
         unused_estimate="other_points",
         plans_an_epic=True,
         office_shift=DAY + 2 * HOUR,
         override={"started": ["Doing"], "timezone": "Asia/Jerusalem", "working_days": ["Sun-Thu"]},
+    ),
+    "HELP": Team(
+        "Support",
+        before=[WAITING_FOR_SUPPORT],
+        work=[IN_PROGRESS, WAITING_FOR_CUSTOMER],
+        done=[RESOLVED],
+        pace=1.0,
+        is_desk=True,
     ),
 }

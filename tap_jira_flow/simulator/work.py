@@ -8,14 +8,13 @@ from typing import Any
 
 from tap_jira_flow.simulator import teams
 from tap_jira_flow.simulator.cadence import WEEK, Cadence
-from tap_jira_flow.simulator.dataset import PEOPLE, THINGS, TRIAGE
+from tap_jira_flow.simulator.dataset import THINGS, TRIAGE
 from tap_jira_flow.simulator.planner import COMPONENTS, Planner
 from tap_jira_flow.simulator.records import DAY, HOUR, day_of
-from tap_jira_flow.simulator.staff import Staff
+from tap_jira_flow.simulator.staff import STAFF, Staff
 from tap_jira_flow.simulator.timeline import Life, Timeline
 
 _LABELS = ["customer", "security", "tech-debt"]
-_PEOPLE = [person for person in PEOPLE if person]
 _PLANNED_ISSUES = 40
 
 
@@ -27,8 +26,10 @@ class Project(Staff):
         self._cadence = Cadence(timeline, rng, key, team)
         self._planner = Planner(timeline, rng, key, team, self._cadence, requests)
         self._has_abandoned = False
+        self._helpers: list[Project] = []  # Each as many times as it is asked.
 
-    def begin(self, shared_epic: int) -> None:
+    def begin(self, shared_epic: int, neighbours: list[Project]) -> None:
+        self._helpers = [each for each in neighbours if each is not self for _ in range(each._team.asked_for_help)]
         self._planner.shared_epic = shared_epic
         self._site.workflows[self._key] = self._team.statuses
         for name in COMPONENTS:
@@ -38,10 +39,26 @@ class Project(Staff):
         self._timeline.add(self._cadence.board())
         self._timeline.add(self._cadence.releases())
         self._timeline.add(self._arrivals())
-        if self._team.plans_an_epic and self._requests >= 10 * _PLANNED_ISSUES:  # It would swamp a small project.
+        if self._team.plans_an_epic and self._requests >= 6 * _PLANNED_ISSUES:  # It would swamp a small project.
             self._timeline.add(self._planned_epic(), self._timeline.end - 12 * WEEK)
         if self._team.sets_resolutions_for_days:
             self._timeline.add(self._resolve_in_bulk())
+
+    def take_on(self, kind: str) -> int:
+        """An issue that another team waits for."""
+        id_ = self._planner.write(kind, status=self._team.before[0])
+        self._timeline.add(self._help(id_))
+        return id_
+
+    def _help(self, id_: int) -> Life:
+        yield self._after(self._team.hours_to_help)
+        self._site.edit(id_, assignee=self._rng.choice(STAFF))
+        if len(self._cadence.sprints) == 2:
+            self._site.move_to_sprint(id_, self._cadence.sprints[0])
+        for status in self._team.work:
+            self._move(id_, status)
+            yield self._after(30 / len(self._team.work))
+        self._finish(id_)
 
     def _arrivals(self) -> Life:
         times = (self._rng.randrange(self._timeline.start, self._timeline.end) for _ in range(self._requests))
@@ -76,13 +93,11 @@ class Project(Staff):
             self._move(id_, team.before[0])
         if not self._issue(id_).sprints:
             yield from self._groom(id_)
-            if self._chance(0.04):
-                yield from self._shelve(id_)
             if self._chance(0.08):
                 yield from self._discard(id_)
                 return
             yield from self._plan(id_)
-        if self._chance(0.04):
+        if self._chance(0.03):
             yield from self._park(id_)
         yield from self._work(id_)
         if self._chance(0.07):
@@ -130,26 +145,17 @@ class Project(Staff):
             yield from self._plan(id_)
 
     def _park(self, id_: int) -> Life:
-        """Started and put back, half the time for good."""
+        """Started and put back."""
         self._move(id_, self._team.work[0])
         yield self._after(50)
         self._move(id_, self._team.before[0])
         self._site.move_to_sprint(id_, None)
-        if self._chance(0.5):
-            yield from self._shelve(id_)
-        yield self._after(700)
+        yield from self._linger(id_, 200, 0)
         yield from self._plan(id_)
-
-    def _shelve(self, id_: int) -> Life:
-        """Never returns. The issue stays in the backlog, and leaves its epic and version, which can then end."""
-        yield self._after(700)
-        if self._issue(id_).parent or self._issue(id_).versions:
-            self._site.edit(id_, parent=None, versions=[])
-        yield self._timeline.end
 
     def _work(self, id_: int) -> Life:
         first, *rest = self._team.work
-        self._site.edit(id_, assignee=self._rng.choice(_PEOPLE))
+        self._site.edit(id_, assignee=self._rng.choice(STAFF))
         if not rest or self._chance(0.98):
             self._move(id_, first)
         for _ in range(self._rng.choices([0, 2, 3], [82, 10, 8])[0]):
@@ -163,16 +169,16 @@ class Project(Staff):
         for status in rest:
             if self._chance(0.92):
                 self._move(id_, status)
-                yield self._after_or_forgotten(id_, 18, 0.002)
+                yield from self._linger(id_, 18, 0.002)
         self._finish(id_)
 
     def _develop(self, id_: int) -> Life:
         yield self._after(16)
         if self._chance(0.12):
             self._site.edit(id_, **self._team.estimate(self._rng))
-        if self._chance(0.14):
+        if self._chance(0.16):
             yield from self._block(id_)
-        person = self._issue(id_).assignee or _PEOPLE[0]
+        person = self._issue(id_).assignee or STAFF[0]
         for _ in range(self._rng.choices([0, 1, 3, 24], [65, 20, 14, 1])[0]):
             yield self._after(2)
             self._site.log_work(id_, self._rng.randint(1, 8) * 1800, person)
@@ -180,22 +186,23 @@ class Project(Staff):
         yield self._after(16)
 
     def _block(self, id_: int) -> Life:
-        """By a flag, a status or both, and often with a link to what blocks it."""
+        """By a flag, a status or both. Most wait for another team, and a few link to an issue of their own."""
         resumed = self._issue(id_).status
         status = self._team.blocked if self._chance(0.7) else None
-        blocker = self._rng.choice(self.newest_issues)
-        link = self._site.link(blocker, id_) if blocker != id_ and self._chance(0.6) else None
+        helper = self._rng.choice(self._helpers) if self._helpers and self._chance(0.6) else None
+        blocker = helper.take_on("Task") if helper else self._rng.choice(self.newest_issues)
+        link = self._site.link(blocker, id_) if helper or (blocker != id_ and self._chance(0.3)) else None
         if not status or self._chance(0.5):
             self._site.edit(id_, is_flagged=True)
             yield self._after(20)
         if status:
             self._move(id_, status)
-        yield self._after_or_forgotten(id_, 50, 0.06)
+        yield from self._wait_for(blocker) if helper else self._linger(id_, 50, 0.03)
         if status:
             self._move(id_, resumed)
         if self._issue(id_).is_flagged:
             self._site.edit(id_, is_flagged=False)
-        if link and self._chance(0.3):
+        if link and self._chance(0.1 if helper else 0.7):
             self._site.unlink(link)
 
     def _subtask(self, parent: int) -> Life:
@@ -211,14 +218,17 @@ class Project(Staff):
         team = self._team
         yield self._after(100)
         self._move(id_, team.before[0] if team.is_team_managed else teams.REOPENED)
-        yield self._after_or_forgotten(id_, 60, 0.15)
+        yield from self._linger(id_, 60, 0.05)
         self._move(id_, team.work[0])
         yield self._after(20)
         self._finish(id_)
 
-    def _after_or_forgotten(self, id_: int, median_hours: float, forgotten_share: float) -> int:
-        """Forgotten work waits for weeks, and the one issue that the team abandons waits for good."""
+    def _linger(self, id_: int, median_hours: float, forgotten_share: float) -> Life:
+        """Forgotten work waits for weeks. The one issue that the team abandons leaves its plans and waits for good."""
         if self._issue(id_).status == self._team.abandons_one_in and not self._has_abandoned:
             self._has_abandoned = True
-            return self._timeline.end
-        return self._after(800 if self._chance(forgotten_share) else median_hours)
+            yield self._after(500)
+            if self._issue(id_).parent or self._issue(id_).versions:
+                self._site.edit(id_, parent=None, versions=[])
+            yield self._timeline.end
+        yield self._after(500 if self._chance(forgotten_share) else median_hours)

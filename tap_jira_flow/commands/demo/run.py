@@ -18,6 +18,7 @@ from tap_jira_flow.simulator import company, server
 from tap_jira_flow.warehouse.database import opened
 from tap_jira_flow.warehouse.verdict import summary
 
+_ISSUES = 4200  # Enough for each team to finish a few every week.
 _MARKER = ".jira-flow-demo"
 _FOLDERS = (".meltano", "data", "raw")
 _FILES = ("meltano.yml", "meltano.log", "flow.duckdb", "report.html", ".env")
@@ -30,7 +31,7 @@ def run_demo(folder: Path) -> None:
     if not meltano:
         raise missing_extra("meltano")
     _prepare(folder)
-    site = company.generate()
+    site = company.generate(_ISSUES)
     log = folder / "meltano.log"
     click.echo(f"Running the Meltano job against a simulated Jira of {len(site.issues):,} issues. Log: {log}\n")
     meltano_yml = yaml.safe_dump(_project(company.scope(site)), sort_keys=False)
