@@ -228,6 +228,7 @@ class Project(Staff):
         if self._issue(id_).status == self._team.abandons_one_in and not self._has_abandoned:
             self._has_abandoned = True
             yield self._after(500)
+            self._site.move_to_sprint(id_, None)
             if self._issue(id_).parent or self._issue(id_).versions:
                 self._site.edit(id_, parent=None, versions=[])
             yield self._timeline.end

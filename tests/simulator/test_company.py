@@ -1,6 +1,7 @@
 """The demo's site really has the untidiness that the tests of the transform count on."""
 
 from collections import Counter
+from statistics import median
 
 import pytest
 
@@ -79,6 +80,47 @@ def test_most_of_its_work_in_progress_is_moving(site):
     in_progress = [issue for issue in site.issues.values() if issue.status.id in working and site.level(issue) == 0]
     forgotten = [issue for issue in in_progress if issue.updated < NOW - 30 * DAY]
     assert 0 < len(forgotten) < len(in_progress) / 4
+
+
+def test_only_a_handful_of_its_issues_are_stuck(site):
+    left_open = [issue for issue in site.issues.values() if not is_done(issue) and site.level(issue) == 0]
+    stuck = [issue for issue in left_open if issue.updated < NOW - 200 * DAY]
+    assert 2 <= len(stuck) <= 5
+    assert not any(issue.parent or issue.versions for issue in stuck)
+
+
+def days_from_start_to_end(issue):
+    moves = [change for change in issue.history if change.new]
+    started = next(change.at for change in moves if change.new.category != "new")
+    return (moves[-1].at - started) / DAY
+
+
+def test_its_teams_wait_mostly_for_the_platform_team(site):
+    waited = Counter()
+    for issue in filter(is_done, site.issues.values()):
+        for link in issue.links:
+            if link.type == "Blocks" and link.source == issue.id and site.issues[link.target].team != issue.team:
+                waited[issue.team] += [change.at for change in issue.history if change.new][-1] - issue.created
+    assert len(waited) == 5
+    assert waited["Platform"] > 0.6 * waited.total()
+
+
+@pytest.mark.parametrize(("project", "has_improved"), [("WEB", True), ("PAY", False), ("APP", False)])
+def test_one_team_has_become_faster(site, project, has_improved):
+    issues = [each for each in site.issues.values() if each.project == project and site.level(each) == 0]
+    finished = [issue for issue in issues if issue.resolution == "Done" and is_done(issue)]
+    changed_at = NOW - teams.IMPROVED_DAYS_AGO * DAY
+    before = median(days_from_start_to_end(issue) for issue in finished if issue.updated < changed_at)
+    after = median(days_from_start_to_end(issue) for issue in finished if issue.updated > changed_at + 14 * DAY)
+    assert (after < 0.75 * before) == has_improved
+
+
+def test_bugs_have_become_more_common(site):
+    def share(days_ago):
+        types = Counter(issue.type for issue in site.issues.values() if (NOW - issue.created) // DAY in days_ago)
+        return types["Bug"] / (types["Bug"] + types["Story"] + types["Task"])
+
+    assert share(range(90)) > 1.4 * share(range(250, 550))
 
 
 def test_its_teams_close_their_epics_and_versions_and_most_under_way_have_a_date(site):

@@ -165,7 +165,8 @@ def test_every_look_up_route_answers_for_the_company(is_cloud):
         ("active", not is_cloud),
         ("future", False),
     ]
-    assert jira.status("agile/1.0/board/4/sprint") == 400
+    (kanban,) = jira("agile/1.0/board", projectKeyOrId="DATA")["values"]
+    assert jira.status(f"agile/1.0/board/{kanban['id']}/sprint") == 400
 
 
 def test_the_histories_tell_what_was_in_each_sprint_at_its_start():

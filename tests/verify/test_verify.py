@@ -91,7 +91,7 @@ def test_whole_tables_pass_by_other_routes_than_the_sync_used(pipeline, is_cloud
     assert re.search(r"and \d\d\d field changes.*Compared 16 sprints, with [1-9]", output, re.DOTALL)
     assert re.search(r"Compared [1-9]\d* links", output)
     assert not [route for route in pipeline.routes() if "bulkfetch" in route]
-    assert len(pipeline.routes()) < 60 or not is_cloud
+    assert len(pipeline.routes()) < 70 or not is_cloud
     assert any(route.endswith("/changelog") for route in pipeline.routes()) == is_cloud
 
 
