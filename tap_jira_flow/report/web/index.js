@@ -2,7 +2,7 @@
 
 import { render } from "preact";
 import { leadingClock } from "#facts/clocks";
-import { sum } from "#measures/statistics";
+import { FEWEST_FOR, sum } from "#measures/statistics";
 import { ChanceBackTests } from "#pages/back-tests";
 import { counted, moment, whole } from "#text/format";
 import { numberColumn } from "#ui/columns";
@@ -13,7 +13,11 @@ import { clockColumns, clockReading } from "#ui/side-by-side";
 import { Table } from "#ui/table";
 
 const context = readContext();
-const spreadOf = ({ count, p50, p85 }) => ({ count, p50: p50 ?? Number.NaN, p85: p85 ?? Number.NaN });
+const spreadOf = ({ count, p50, p85 }) => ({
+  count,
+  p50: count < FEWEST_FOR[50] ? Number.NaN : p50,
+  p85: count < FEWEST_FOR[85] ? Number.NaN : p85,
+});
 const projects = context.projects.map((row) => ({
   ...row,
   label: row.project,

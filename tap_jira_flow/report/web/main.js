@@ -3,6 +3,7 @@
 import { render } from "preact";
 import { siteOf } from "#facts/site";
 import { unpack } from "#facts/unpack";
+import { setDayHours } from "#text/format";
 import { App } from "#ui/app";
 import { applyTheme, readContext } from "#ui/frame";
 import { html } from "#ui/html";
@@ -19,6 +20,7 @@ function draw({ isPrinting }) {
 }
 
 if (site) {
+  setDayHours(context.definitions.map((each) => each.day_hours ?? 24));
   opening.remove();
   draw({ isPrinting: false });
   addEventListener("hashchange", () => draw({ isPrinting: false }));

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Calendar, DAY_MS, daysFrom, isoDay, mondayOf, parseDay } from "#facts/calendar";
 import { byValue, groupsOf, listed, matching } from "#facts/dimensions";
-import { periodsOf, rangeOf } from "#facts/range";
+import { periodsOf, presetsOf, rangeOf } from "#facts/range";
 import { rowsOfIssue } from "#facts/tables";
 
 const HOUR_MS = DAY_MS / 24;
@@ -35,9 +35,25 @@ test("only a real date is a day, and weeks start on Monday", () => {
 
 test("a period is partial unless the dates and the extracts both hold all of it", () => {
   assert.deepEqual(periods("week"), ["03-02?", "03-09", "03-16", "03-23", "03-30", "04-06?"]);
-  assert.deepEqual(periods("week", "2026-03-22", "2026-03-10"), ["03-09?", "03-16"]);
+  assert.deepEqual(periods("week", "2026-03-10", "2026-03-22"), ["03-09?", "03-16"]);
   assert.deepEqual(periods("month", "2020-01-01", "2030-01-01"), ["02-01?", "03-01?", "04-01?"]);
   assert.deepEqual(periods("day", "2027-01-01"), []);
+});
+
+test("reversed dates are not taken", () => {
+  assert.deepEqual(periods("week", "2026-03-22", "2026-03-10"), periods("week"));
+});
+
+test("the presets are whole weeks, months and quarters, on any day of the sync", () => {
+  function preset(title, syncedAt) {
+    const presets = presetsOf({ calendar: calendarAt(2), context: { synced_at: Date.parse(syncedAt) } });
+    return presets[title].map(isoDay).join(" ");
+  }
+  assert.equal(preset("Last 4 weeks", "2026-03-29T21:59Z"), "2026-02-23 2026-03-22");
+  assert.equal(preset("Last 4 weeks", "2026-03-29T22:00Z"), "2026-03-02 2026-03-29");
+  assert.equal(preset("Last month", "2026-03-31T12:00Z"), "2026-02-01 2026-02-28");
+  assert.equal(preset("Last quarter", "2026-03-31T12:00Z"), "2025-10-01 2025-12-31");
+  assert.equal(preset("Last quarter", "2026-04-01T12:00Z"), "2026-01-01 2026-03-31");
 });
 
 test("a list gives its values, and other text itself", () => {

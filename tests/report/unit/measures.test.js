@@ -5,8 +5,8 @@ import { Calendar, DAY_MS } from "#facts/calendar";
 import { DailyTotals, openOn } from "#measures/daily-totals";
 import { howManyBy, whenFor } from "#measures/forecast";
 import { sorted } from "#measures/sorting";
-import { spread } from "#measures/statistics";
-import { change, lastTwoPeriods, p85Of, paceOf, rolling } from "#measures/trend";
+import { PERCENTILES, spread } from "#measures/statistics";
+import { lastTwoPeriods, rolling } from "#measures/trend";
 
 const NONE = Number.NaN;
 
@@ -16,35 +16,16 @@ test("percentiles are nearest-rank, and pass over missing values", () => {
   assert.equal(spread(column, [0]).p85, NONE);
 });
 
-test("a change is judged only if it is sizeable and rests on enough issues", () => {
-  const verdict = (value, count, options) =>
-    change({ value, count, error: 0 }, { value: 10, count: 20, error: 0 }, options).verdict;
-  assert.equal(verdict(50, 19), "too-few");
-  assert.equal(verdict(11, 20), "steady");
-  assert.equal(verdict(12, 20), "worse");
-  assert.equal(verdict(8, 20), "better");
-  assert.equal(verdict(8, 20, { moreIsBetter: true }), "worse");
-});
-
-test("a steady team is seldom coloured, and one that has slowed to half speed mostly is", () => {
-  let seed = 1;
-  function random() {
-    seed = (seed * 48271) % 2147483647;
-    return seed / 2147483647;
+test("a percentile is never just the fastest or the slowest issue", () => {
+  for (let count = 1; count <= 25; count++) {
+    const column = Array.from({ length: count }, (_, at) => at + 1);
+    const times = spread(column, [...column.keys()]);
+    for (const level of PERCENTILES) {
+      const rank = Math.ceil((count * level) / 100);
+      assert.equal(times[`p${level}`], rank > 1 && rank < count ? rank : NONE);
+    }
+    assert.equal(times.p100, count);
   }
-  function period(mean) {
-    const times = Array.from({ length: 80 }, () => -mean * Math.log(random()));
-    return p85Of(times, { issues: [...times.keys()] });
-  }
-  const coloured = (mean) =>
-    Array.from({ length: 200 }, () => change(period(mean), period(5)).verdict).filter(
-      (verdict) => verdict !== "steady",
-    );
-  assert.ok(coloured(5).length < 20);
-  assert.ok(coloured(10).length > 100);
-  const pace = (count) => paceOf({ issues: new Array(count), weeks: 4 });
-  assert.equal(change(pace(70), pace(88), { moreIsBetter: true }).verdict, "steady");
-  assert.equal(change(pace(50), pace(88), { moreIsBetter: true }).verdict, "worse");
 });
 
 test("partial weeks feed no trend and no comparison", () => {
@@ -52,7 +33,7 @@ test("partial weeks feed no trend and no comparison", () => {
   const weeks = [0, 1, 2, 3, 4, 5, 6].map(week);
   const points = rolling(weeks, [99, 5, 4, 3, 2, 1, 99]);
   assert.deepEqual(
-    points.map((point) => [point.count, point.p85]),
+    points.map((point) => [point.count, point.p100]),
     [
       [1, 5],
       [2, 5],

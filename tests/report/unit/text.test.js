@@ -2,16 +2,46 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { parseDay } from "#facts/calendar";
 import { csv, jql } from "#text/exports";
-import { businessTime, counted, duration, moment, percent, rate, span } from "#text/format";
+import {
+  businessTime,
+  calendarTime,
+  counted,
+  duration,
+  moment,
+  percent,
+  rate,
+  setDayHours,
+  span,
+  timeUnits,
+} from "#text/format";
 import { onTwoLines, shortened } from "#text/labels";
+import { containing } from "#text/search";
 
 const plain = (text) => text.replaceAll("\u00a0", " ");
 
 test("a time takes the unit that suits it", () => {
-  const days = [12.34, 1, 0.5, 1 / 48, 1 / 1440, 0, Number.NaN];
-  const words = ["12.3 days", "1.0 days", "12.0 hours", "30 minutes", "1 minute", "<1 minute", "–"];
+  const days = [12.34, 1, 0.5, 1 / 48, 1 / 1440, 1e-6, 0, Number.NaN];
+  const words = ["12.3 days", "1.0 days", "12.0 hours", "30 minutes", "1 minute", "<1 minute", "0 days", "–"];
   assert.deepEqual(days.map(duration).map(plain), words);
-  assert.equal(plain(businessTime(0)), "a minute");
+  assert.equal(plain(businessTime(0)), "0 business days");
+});
+
+test("a time under a day goes by the length of the business day", (context) => {
+  context.after(() => setDayHours([24]));
+  const told = () => [businessTime(0.25), duration(1 / 16), calendarTime(0.25), timeUnits().at(-1).perDay].join();
+  setDayHours([8, 8]);
+  assert.equal(plain(told()), "2.0 business hours,30 minutes,6.0 hours,480");
+  setDayHours([8, 24]);
+  assert.equal(plain(told()), "0.25 business days,0.06 days,6.0 hours,1");
+});
+
+test("a search ignores case and accents, on either side", () => {
+  const words = ["Zoë Müller", "Łukasz Sørensen", "İstanbul Straße", "Cafe\u0301", "שָׁלוֹם", "कुल", null];
+  const found = (text) => words.filter((_, at) => containing(words, text)[at]);
+  for (const [at, text] of ["ZOE MULLER", "lukasz sorensen", "istanbul strasse", "café", "שלום"].entries()) {
+    assert.deepEqual(found(text), [words[at]]);
+  }
+  assert.deepEqual(found("कल"), []);
 });
 
 test("one of a thing is singular", () => {

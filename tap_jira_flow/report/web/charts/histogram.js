@@ -46,7 +46,7 @@ export function Histogram({ slice, clock, spread }) {
 
 /** A bar includes its upper end, so that "within 3 days" is the first three. The last holds the whole tail. */
 function binned(issues, times, spread, width) {
-  const reach = Math.min(spread.p100, 1.5 * spread.p95);
+  const reach = Math.min(spread.p100, 1.5 * (spread.p95 || spread.p100));
   const { perDay, name } = unitFor(reach);
   const step = Math.max(d3.tickStep(0, Math.max(reach * perDay, 1), width / PIXELS_PER_BAR), 1);
   const stepsTo = (days) => Math.max(Math.ceil((days * perDay) / step), 1);

@@ -35,4 +35,9 @@ export const mondayOf = (day) => day - ((dateOf(day).getUTCDay() + 6) % 7);
 
 export const firstOfMonth = (day) => day - dateOf(day).getUTCDate() + 1;
 
+export function firstOfQuarter(day) {
+  const date = dateOf(day);
+  return Date.UTC(date.getUTCFullYear(), date.getUTCMonth() - (date.getUTCMonth() % 3)) / DAY_MS;
+}
+
 export const daysFrom = (first, last) => Array.from({ length: Math.max(last - first + 1, 0) }, (_, at) => first + at);

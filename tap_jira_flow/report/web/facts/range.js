@@ -1,6 +1,6 @@
 // The dates in view: the window, unless the address names others.
 
-import { firstOfMonth, mondayOf, parseDay } from "#facts/calendar";
+import { firstOfMonth, firstOfQuarter, mondayOf, parseDay } from "#facts/calendar";
 import { isKnown } from "#facts/tables";
 
 const UNITS = {
@@ -9,12 +9,11 @@ const UNITS = {
   month: { first: firstOfMonth, next: (first) => firstOfMonth(first + 31) },
 };
 
-/** It includes the instant `start` and excludes `end`. Nothing is known from `knownEnd` on. */
+/** It includes the instant `start` and excludes `end`. Nothing is known from `knownEnd` on. Reversed dates are not taken. */
 export function rangeOf(site, fromText, toText) {
   const { calendar, context } = site;
-  let from = parseDay(fromText);
-  let to = parseDay(toText);
-  if (from > to) [from, to] = [to, from];
+  const isReversed = parseDay(fromText) > parseDay(toText);
+  const [from, to] = [fromText, toText].map((text) => (isReversed ? Number.NaN : parseDay(text)));
   const start = isKnown(from) ? calendar.startOf(from) : context.window_start;
   const end = isKnown(to) ? calendar.startOf(to + 1) : context.window_end;
   const knownEnd = Math.min(end, context.synced_at);
@@ -27,6 +26,7 @@ export function rangeOf(site, fromText, toText) {
     knownEnd,
     firstDay,
     lastDay,
+    isReversed,
     isChosen: isKnown(from) || isKnown(to),
     isCovered: context.covered_from !== null && start >= context.covered_from,
     wholeFrom: Math.max(start, context.covered_from ?? Number.POSITIVE_INFINITY),
@@ -44,4 +44,19 @@ export function periodsOf({ site, range }, unit) {
     periods.push({ firstDay: first, lastDay: next - 1, isPartial: !isWhole });
   }
   return periods;
+}
+
+/** Each preset's first and last day. All are whole weeks, months or quarters that had ended by the last sync. */
+export function presetsOf({ calendar, context }) {
+  const unfinishedDay = calendar.dayOf(context.synced_at);
+  const monday = mondayOf(unfinishedDay);
+  const weeks = (count) => [monday - 7 * count, monday - 1];
+  const last = (firstOf) => [firstOf(firstOf(unfinishedDay) - 1), firstOf(unfinishedDay) - 1];
+  return {
+    "Last 4 weeks": weeks(4),
+    "Last 12 weeks": weeks(12),
+    "Last 26 weeks": weeks(26),
+    "Last month": last(firstOfMonth),
+    "Last quarter": last(firstOfQuarter),
+  };
 }

@@ -3,7 +3,10 @@
 import { isKnown, withValue } from "#facts/tables";
 
 export const PERCENTILES = [50, 70, 85, 95];
-export const FEWEST_FOR_A_PERCENTILE = 7; // Of fewer issues, the 85th percentile is just the slowest.
+
+/** Of fewer issues, that percentile is just the fastest or the slowest. warehouse/verdict.py has the same rule. */
+export const FEWEST_FOR = { 50: 3, 70: 4, 85: 7, 95: 20, 100: 1 };
+export const FEWEST_FOR_A_PERCENTILE = FEWEST_FOR[85];
 
 /** The known values of a column for these issues, from least to greatest. */
 export function ranked(column, issues) {
@@ -13,8 +16,10 @@ export function ranked(column, issues) {
   return values.subarray(0, count).sort();
 }
 
-/** The nearest rank, as SQL's percentile_disc. NaN of nothing. */
-export const percentile = (sorted, level) => sorted[Math.ceil((sorted.length * level) / 100) - 1] ?? Number.NaN;
+/** The nearest rank, as SQL's percentile_disc. NaN of too few. */
+export function percentile(sorted, level) {
+  return sorted.length < FEWEST_FOR[level] ? Number.NaN : sorted[Math.ceil((sorted.length * level) / 100) - 1];
+}
 
 export function spread(column, issues) {
   const sorted = ranked(column, issues);

@@ -1,13 +1,12 @@
 // Finished work over time, and whether it has changed.
 
 import { periodsOf } from "#facts/range";
-import { firstAtLeast } from "#facts/tables";
+import { firstAtLeast, withValue } from "#facts/tables";
+import { differs } from "#measures/noise";
 import { percentile, ranked, spread, sum } from "#measures/statistics";
 
 export const WEEKS_COMPARED = 4;
 export const FEWEST_TO_JUDGE = 20;
-export const FEWEST_TO_PLOT = 5;
-const SMALLEST_CHANGE = 0.1;
 
 /** Each period of the range, with those of `finished` that closed in it. */
 export function throughput(slice, unit, finished = slice.finished) {
@@ -24,9 +23,11 @@ export const wholeOnly = (periods) => periods.filter((period) => !period.isParti
 
 export const meanCount = (periods) => sum(periods, (period) => period.issues.length) / periods.length;
 
-function joined(weeks) {
-  const issues = [].concat(...weeks.map((week) => week.issues));
-  return { firstDay: weeks[0].firstDay, lastDay: weeks.at(-1).lastDay, weeks: weeks.length, issues };
+/** Whole weeks as one period. */
+export function joined(weeks) {
+  const byWeek = weeks.map((week) => week.issues);
+  const issues = [].concat(...byWeek);
+  return { firstDay: weeks[0].firstDay, lastDay: weeks.at(-1).lastDay, weeks: weeks.length, byWeek, issues };
 }
 
 /** For each whole week, the percentiles of what finished in it and the three before. */
@@ -48,29 +49,38 @@ export function lastTwoPeriods(weeks) {
   return { recent: joined(whole.slice(-each)), previous: joined(whole.slice(-2 * each, -each)) };
 }
 
-/**
- * Each side is `{ value, count, error }`. A change is better or worse only if it rests on enough issues, is sizeable,
- * and is more than twice its standard error.
- */
-export function change(recent, previous, { moreIsBetter = false } = {}) {
-  const difference = recent.value - previous.value;
-  const direction = Math.sign(difference);
-  if (Math.min(recent.count, previous.count) < FEWEST_TO_JUDGE) return { direction, verdict: "too-few" };
-  const noise = Math.max(SMALLEST_CHANGE * previous.value, 2 * Math.hypot(recent.error, previous.error));
-  if (Math.abs(difference) <= noise) return { direction, verdict: "steady" };
-  const isBetter = moreIsBetter ? direction > 0 : direction < 0;
+/** One period's side of a comparison of times. */
+export function timeOf(column, period, level) {
+  const sorted = ranked(column, period.issues);
+  return { value: percentile(sorted, level), count: sorted.length, column, period, level };
+}
+
+export const p85Of = (column, period) => timeOf(column, period, 85);
+
+/** One period's side of a comparison of throughput. */
+export const paceOf = (period) => ({ value: period.issues.length / period.weeks, count: period.issues.length, period });
+
+/** Whether one side is better or worse than the other by more than noise, as in flow_changes. */
+export function change(recent, previous) {
+  const direction = Math.sign(recent.value - previous.value);
+  const isTime = "column" in recent;
+  const tallies = isTime ? slowByWeek(recent, previous) : [recent, previous].map(finishedByWeek);
+  const isMoreThanNoise = Number.isNaN(direction) ? null : differs(...tallies, { isShare: isTime });
+  if (isMoreThanNoise === null) return { direction, verdict: "too-few" };
+  if (!isMoreThanNoise || direction === 0) return { direction, verdict: "steady" };
+  const isBetter = isTime ? direction < 0 : direction > 0;
   return { direction, verdict: isBetter ? "better" : "worse" };
 }
 
-/** The error is read off the times at one standard deviation of rank either side, so it assumes no shape. */
-export function p85Of(column, period) {
-  const sorted = ranked(column, period.issues);
-  const deviation = Math.sqrt((85 * 15) / sorted.length);
-  const error = (percentile(sorted, Math.min(85 + deviation, 100)) - percentile(sorted, 85 - deviation)) / 2;
-  return { value: percentile(sorted, 85), count: sorted.length, error };
-}
+const finishedByWeek = ({ period }) => period.byWeek.map((issues) => ({ hits: issues.length, size: 1 }));
 
-/** A count of independent events varies by its square root. */
-export function paceOf({ issues, weeks }) {
-  return { value: issues.length / weeks, count: issues.length, error: Math.sqrt(issues.length) / weeks };
+/** An issue is slow if it took longer than the percentile of both sides together, and half so if just as long. */
+function slowByWeek(recent, previous) {
+  const { column, level } = recent;
+  const bar = percentile(ranked(column, recent.period.issues.concat(previous.period.issues)), level);
+  function tally(issues) {
+    const timed = withValue(column, issues);
+    return { hits: sum(timed, (issue) => (Math.sign(column[issue] - bar) + 1) / 2), size: timed.length };
+  }
+  return [recent, previous].map(({ period }) => period.byWeek.map(tally).filter((week) => week.size > 0));
 }

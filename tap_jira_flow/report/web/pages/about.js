@@ -1,7 +1,7 @@
 // What is doubtful in the data, what was left out, and the definitions behind every figure.
 
-import { rowsOf } from "#facts/slice";
 import { groupBy, textAt } from "#facts/tables";
+import { findingRows } from "#measures/findings";
 import { fullDay, inWords, listOf, moment } from "#text/format";
 import { toList } from "#ui/address";
 import { countColumn } from "#ui/columns";
@@ -37,7 +37,7 @@ export function About({ slice }) {
   const card = (each) => html`<${Card} title=${titleOf(each, context)}><${Terms} terms=${termsOf(each)} /><//>`;
   return html`
     <${Card} title="Data quality"
-      reading="Issues of the window whose history or dates are doubtful. Each count leads to its issues, with advice.">
+      reading="Doubtful issues of the window that were open in these dates. Each count leads to its issues, with advice.">
       <${Findings} slice=${slice} />
     <//>
     <${Card} title="How the figures are made"><${Terms} terms=${generalTerms(context)} /><//>
@@ -53,7 +53,7 @@ function Notes({ notes }) {
 
 function Findings({ slice }) {
   const { findings } = slice.site.tables;
-  const rows = rowsOf(slice, findings);
+  const rows = findingRows(slice);
   const groups = [...groupBy(rows, (row) => textAt(findings.finding, row))];
   if (groups.length === 0) return html`<${Empty}>Nothing doubtful was found in these issues.<//>`;
   const issueCount = ([, own]) => own.length;
@@ -81,8 +81,10 @@ function generalTerms(context) {
       `Whole from ${at(context.covered_from)}, and last synced ${at(context.synced_at)}.`,
     Clocks: "Cycle time runs from the first Started status, and lead time from creation. Reopening resets neither.",
     "Which comes first": "Cycle time, unless most of the finished issues in view have none. Then it is lead time.",
-    "Business days": "Elapsed time on working days, in days of 24 hours. Friday noon to Monday noon is one.",
-    Percentiles: "Nearest rank, so each is a time that some issue took. No figure is sampled.",
+    "Business days": "Elapsed time in working hours. A day is 24 hours, unless the definitions name office hours.",
+    Percentiles: "Nearest rank, so each is a time that some issue took. 50% needs 3 issues, 70% 4, 85% 7 and 95% 20.",
+    Limits: "Three times the usual move from week to week, either side of the average of up to 26 whole weeks.",
+    Noise: "Two periods differ by more than noise if chance, in issues and in weeks, would do so under 1 time in 20.",
     Filters: "They go by each issue's fields at the last sync, for past dates too.",
   };
 }
@@ -106,6 +108,7 @@ function termsOf(definitions) {
     Blocked: definitions.blocked ? `Flagged, or in ${anyOf(definitions.blocked)}.` : "Flagged.",
     Waiting: definitions.waiting && `Blocked, or in ${anyOf(definitions.waiting)}.`,
     "Working days": `${workingDays}, in ${definitions.timezone}.`,
+    "Office hours": definitions.working_hours && `${definitions.working_hours}, which make one business day.`,
     Holidays: holidays || "None in the window.",
     "Resolutions left out": definitions.excluded_resolutions?.join(", "),
     "Statuses left out": definitions.excluded_statuses?.join(", "),

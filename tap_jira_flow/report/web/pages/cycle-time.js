@@ -5,10 +5,10 @@ import { isLongTailed } from "#charts/scales";
 import { Scatter } from "#charts/scatter";
 import { TimeTrend } from "#charts/trend";
 import { CLOCKS } from "#facts/clocks";
-import { withValue } from "#facts/tables";
+import { isKnown, withValue } from "#facts/tables";
 import { PERCENTILES, spread } from "#measures/statistics";
 import { rolling, throughput } from "#measures/trend";
-import { basis, whyLeadTime } from "#text/clocks";
+import { basis, tooFew, whyLeadTime } from "#text/clocks";
 import { counted, duration, durationParts, sentences } from "#text/format";
 import { option, toList } from "#ui/address";
 import { html } from "#ui/html";
@@ -57,7 +57,7 @@ export function CycleTime({ slice }) {
 function ClockChoice({ slice: { timed, finished }, clock, issues }) {
   const hint = sentences(
     clock === "lead" && whyLeadTime(timed.length, finished.length),
-    `${MEANINGS[clock]}, in business days of 24 hours${issues ? `, for ${issues}` : ""}.`,
+    `${MEANINGS[clock]}, in business days${issues ? `, for ${issues}` : ""}.`,
   );
   return html`<div class="toolbar">
     <${Switch} name="clock" title="Clock" choices=${CLOCKS} value=${clock} />
@@ -68,7 +68,8 @@ function ClockChoice({ slice: { timed, finished }, clock, issues }) {
 function PercentileTile({ level, times, clock, column, timed }) {
   const days = times[`p${level}`];
   const within = timed.filter((issue) => column[issue] <= days).length;
+  const count = html`<${Count} count=${within} to=${toList("took", clock, 0, days)} />`;
   return html`<${Tile} title="${level}% within" figure=${durationParts(days, "business days")}>
-    <p><${Count} count=${within} to=${toList("took", clock, 0, days)} /> of ${counted(times.count, "issue")}</p>
+    <p>${isKnown(days) ? html`${count} of ${counted(times.count, "issue")}` : tooFew(times.count, level)}</p>
   <//>`;
 }

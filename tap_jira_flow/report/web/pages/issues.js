@@ -1,7 +1,8 @@
 // Every issue of the slice, to search, sort and download.
 
 import { isInRange } from "#facts/slice";
-import { isKnown } from "#facts/tables";
+import { isKnown, withValue } from "#facts/tables";
+import { containing } from "#text/search";
 import { address, adjust, option } from "#ui/address";
 import { html } from "#ui/html";
 import { FINISHED_COLUMNS, IssueTable, OPEN_COLUMNS } from "#ui/issue-table";
@@ -14,8 +15,16 @@ const SETS = {
     columns: ["type", "status", "assignee", "created", "closed"],
     hasClock: true,
     issues: (slice) => slice.all.filter((issue) => isInRange(slice, issue)),
+    ofAnyDate: (slice) => slice.all,
   },
-  finished: { title: "Finished", sort: "-closed", columns: FINISHED_COLUMNS, issues: (slice) => slice.finished },
+  finished: {
+    title: "Finished",
+    sort: "-closed",
+    columns: FINISHED_COLUMNS,
+    issues: (slice) => slice.finished,
+    ofAnyDate: ({ site: { issues }, all }) =>
+      withValue(issues.closed_at, all).filter((issue) => !issues.is_dropped[issue]),
+  },
   started: { title: "In progress", sort: "-age", columns: OPEN_COLUMNS, issues: (slice) => slice.inProgress },
   unstarted: {
     title: "Not started",
@@ -30,7 +39,9 @@ const SEARCHED = ["key", "summary", "assignee", "status"];
 export function Issues({ slice }) {
   const name = option("show", Object.keys(SETS));
   const typed = address().get("search") ?? "";
-  const issues = found(slice.site, SETS[name].issues(slice), typed.trim().toLowerCase());
+  const wanted = typed.trim();
+  const { issues: inView, ofAnyDate = inView } = SETS[name];
+  const issues = wanted ? found(slice.site, ofAnyDate(slice), wanted) : inView(slice);
   const choices = Object.fromEntries(Object.entries(SETS).map(([each, { title }]) => [each, title]));
   const controls = html`
     <input type="search" aria-label="Search the issues" placeholder="Key, summary or assignee" value=${typed}
@@ -40,16 +51,15 @@ export function Issues({ slice }) {
   const table = html`<${IssueTable} id="issues" site=${slice.site} issues=${issues}
     columns=${columns} sort=${SETS[name].sort} limit=${25} />`;
   return html`<${Card} title="Issues" controls=${controls}
-    reading="Choose a key to see its timeline. The CSV has every field.">
+    reading="Choose a key to see its timeline. The CSV has every field. A search looks beyond the dates.">
     ${issues.length > 0 ? table : html`<${Empty}>No issue matches.<//>`}
   <//>`;
 }
 
 function found(site, issues, wanted) {
-  if (!wanted) return issues;
   const columns = SEARCHED.map((name) => site.issues[name]).map(({ codes, words }) => ({
     codes,
-    matches: words.map((word) => word?.toLowerCase().includes(wanted)),
+    matches: containing(words, wanted),
   }));
   return issues.filter((issue) => columns.some(({ codes, matches }) => matches[codes[issue]]));
 }

@@ -7,6 +7,7 @@ const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "
 const NO_BREAK = "\u00a0";
 const WHOLE = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 const TENTHS = new Intl.NumberFormat("en", { minimumFractionDigits: 1, maximumFractionDigits: 1 });
+const HUNDREDTHS = new Intl.NumberFormat("en", { minimumFractionDigits: 2, maximumFractionDigits: 2 });
 const UP_TO_HUNDREDTHS = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
 
 export const naturally = new Intl.Collator("en", { numeric: true }).compare;
@@ -39,23 +40,45 @@ export const chance = orMissing((share) => {
   return share > 0.95 ? "over 95%" : percent(share);
 });
 
-/** A time given in days of 24 hours, as a number and the unit that suits it. */
-export function durationParts(days, dayWord = "days") {
+let businessDayHours = 24;
+
+/** Once for a report. Where its calendars' days differ in length, a share of a day is no one number of hours. */
+export function setDayHours(ofEachCalendar) {
+  businessDayHours = new Set(ofEachCalendar).size === 1 ? ofEachCalendar[0] : Number.NaN;
+}
+
+/** The units in which business time can be told, from the largest. */
+export function timeUnits() {
+  const units = [
+    { perDay: 1, name: "Business days" },
+    { perDay: businessDayHours, name: "Hours" },
+    { perDay: businessDayHours * 60, name: "Minutes" },
+  ];
+  return units.filter((unit) => unit.perDay > 0);
+}
+
+/** A time given in days, as a number and the unit that suits it. Work done out of hours takes 0 days. */
+export function durationParts(days, dayWord = "days", dayHours = businessDayHours) {
   if (!Number.isFinite(days)) return [MISSING, ""];
+  if (days === 0) return ["0", dayWord];
   if (days >= 1) return [tenths(days), dayWord];
-  if (days * 24 >= 1) return [tenths(days * 24), "hours"];
-  const minutes = whole(days * 24 * 60);
+  if (Number.isNaN(dayHours)) return [days < 0.005 ? "<0.01" : HUNDREDTHS.format(days), dayWord];
+  if (days * dayHours >= 1) return [tenths(days * dayHours), dayHours < 24 ? dayWord.replace("day", "hour") : "hours"];
+  const minutes = whole(days * dayHours * 60);
   if (minutes === "0") return ["<1", "minute"];
   return [minutes, minutes === "1" ? "minute" : "minutes"];
 }
 
+/** Of business time. */
 export const duration = (days) => durationParts(days).join(NO_BREAK).trim();
+
+export const calendarTime = (days) => durationParts(days, "days", 24).join(NO_BREAK).trim();
 
 export function durationSpan(least, most) {
   return duration(least) === duration(most) ? duration(least) : `${duration(least)} to ${duration(most)}`;
 }
 
-export const businessTime = (days) => durationParts(days, "business days").join(NO_BREAK).replace("<1", "a");
+export const businessTime = (days) => durationParts(days, "business days").join(NO_BREAK).replace("<1", "a").trim();
 
 export const shortDay = (day) => `${dateOf(day).getUTCDate()}${NO_BREAK}${monthOf(day)}`;
 

@@ -1,14 +1,18 @@
 // The bar that chooses the slice.
 
-import { firstOfMonth, isoDay, mondayOf } from "#facts/calendar";
+import { isoDay } from "#facts/calendar";
+import { presetsOf } from "#facts/range";
 import { choicesOf, chosenIn, namesThatSlice } from "#facts/slice";
 import { span, whole } from "#text/format";
+import { folded } from "#text/search";
 import { go } from "#ui/address";
+import { DateFields } from "#ui/date-fields";
 import { html } from "#ui/html";
 import { Popover } from "#ui/popover";
 import { useMemo, useState } from "#vendor/hooks";
 
 const ALWAYS_SHOWN = ["project", "team", "type"];
+const REVERSED = "The address's dates end before they start, so they are not applied.";
 const FEWEST_TO_SEARCH = 9;
 const MOST_CHOICES_SHOWN = 200;
 
@@ -28,7 +32,8 @@ export function Filters({ slice }) {
     <${Dates} slice=${slice} />
     ${(showsAll ? offered : first).map(filter)}
     ${offered.length > first.length && more}
-    ${(slice.filters.length > 0 || slice.range.isChosen) && reset}
+    ${(slice.filters.length > 0 || slice.range.isChosen || slice.range.isReversed) && reset}
+    ${slice.range.isReversed && html`<p class="hint" role="alert">${REVERSED}</p>`}
   </div>`;
 }
 
@@ -48,8 +53,8 @@ function Choices({ slice, dimension }) {
   // The other filters cannot change while this one is open, and a choice must not vanish when it is unticked.
   const choices = useMemo(() => choicesOf(slice, dimension), [dimension]);
   const chosen = chosenIn(slice, dimension);
-  const wanted = search.trim().toLowerCase();
-  const found = choices.filter(({ value }) => dimension.label(value).toLowerCase().includes(wanted));
+  const wanted = folded(search.trim());
+  const found = choices.filter(({ value }) => folded(dimension.label(value)).includes(wanted));
   const shown = found.filter(({ value }, at) => at < MOST_CHOICES_SHOWN || chosen.includes(value));
   const toggled = (value) => (chosen.includes(value) ? chosen.filter((each) => each !== value) : [...chosen, value]);
   const choice = ({ value, count }) => html`<label key=${value}>
@@ -68,20 +73,6 @@ function Choices({ slice, dimension }) {
     <button class="plain" onClick=${() => go({ [dimension.name]: null })}>Clear</button>`;
 }
 
-function presets({ today, context }) {
-  // With no end, the address goes on fitting later reports. But that stands for the window's end, which may be past.
-  const to = context.window_end < context.synced_at ? isoDay(today) : null;
-  const weeksBack = (weeks) => ({ from: isoDay(mondayOf(today + 1) - 7 * weeks), to });
-  const lastMonthEnd = firstOfMonth(today) - 1;
-  return {
-    "The whole window": { from: null, to: null },
-    "Last 4 weeks": weeksBack(4),
-    "Last 12 weeks": weeksBack(12),
-    "Last 26 weeks": weeksBack(26),
-    "Last month": { from: isoDay(firstOfMonth(lastMonthEnd)), to: isoDay(lastMonthEnd) },
-  };
-}
-
 function Dates({ slice: { site, range } }) {
   function content(close) {
     function choose(dates) {
@@ -92,14 +83,17 @@ function Dates({ slice: { site, range } }) {
       event.preventDefault();
       // The window may begin in the middle of a day, so a date that was left alone must not become a whole one.
       const changed = [...event.target.querySelectorAll("input")].filter((box) => box.value !== box.defaultValue);
-      choose(Object.fromEntries(changed.map((box) => [box.name, box.value || null])));
+      const cleared = range.isReversed && { from: null, to: null };
+      choose({ ...cleared, ...Object.fromEntries(changed.map((box) => [box.name, box.value || null])) });
     }
-    const preset = ([title, dates]) => html`<button onClick=${() => choose(dates)}>${title}</button>`;
+    const preset = ([title, days]) => {
+      const [from = null, to = null] = days.map(isoDay);
+      return html`<button onClick=${() => choose({ from, to })}>${title}</button>`;
+    };
     return html`
-      <div class="choices">${Object.entries(presets(site)).map(preset)}</div>
+      <div class="choices">${Object.entries({ "The whole window": [], ...presetsOf(site) }).map(preset)}</div>
       <form onSubmit=${submit}>
-        <label class="field">From <input type="date" name="from" defaultValue=${isoDay(range.firstDay)} /></label>
-        <label class="field">To <input type="date" name="to" defaultValue=${isoDay(range.lastDay)} /></label>
+        <${DateFields} names=${["from", "to"]} days=${[range.firstDay, range.lastDay]} />
         <button class="primary">Apply</button>
       </form>`;
   }
