@@ -175,7 +175,7 @@ class IssuesStream(_SyncedStream):
         child = self.children.get(stream)
         if not child:
             return None
-        batch = rows.part_rows(stream, issues, extraction, self._masks.columns[self.name])
+        batch = rows.part_rows(stream, issues, extraction, self._masks)
         if batch is None:
             return None
         written = child.emit(batch)

@@ -11,7 +11,7 @@ from tap_jira_flow.jira import wire
 from tap_jira_flow.jira.http import RefusedError, Reply
 from tap_jira_flow.jira.retry import TransientError
 from tap_jira_flow.jira.site import Site
-from tap_jira_flow.model.changes import Tracking
+from tap_jira_flow.model.changes import Tracking, is_link
 
 logger = logging.getLogger(__name__)
 
@@ -94,4 +94,6 @@ def _tracked_entries(pages: Pages, tracking: Tracking | None) -> set[tuple[str, 
 
 
 def _is_filtered_for(item: wire.Item, tracking: Tracking) -> bool:
+    if is_link(item.field_id, item.name):
+        return False
     return tracking.column_of(item.field_id, item.name, item.fieldtype) not in {None, "parent_key"}

@@ -81,6 +81,8 @@ class Bundle:
             raw = self.raw[id_]
             try:
                 transitions, changes = read_history(self._histories[id_], self._tracking)
+                if self._tracking and self._tracking.spares_links and not raw.fields.get("issuelinks"):
+                    changes = [change for change in changes if not change.is_link]
                 self._issues[id_] = Issue.read(id_, raw.key, self._whole_fields(raw), transitions, changes)
             except ValueError as error:
                 raise FlowError(f"Jira gives {raw.key} a date that cannot be read: {error}.") from None

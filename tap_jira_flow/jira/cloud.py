@@ -16,11 +16,11 @@ from tap_jira_flow.jira.bulk_changelog import BulkChangelog, Pages, Tokens, with
 from tap_jira_flow.jira.bundle import Bundle
 from tap_jira_flow.jira.changelog_pages import pages_of
 from tap_jira_flow.jira.http import RefusedError, Reply
-from tap_jira_flow.jira.parent_changes import FormerMembers, needing_parent_changes
 from tap_jira_flow.jira.retry import BatchSize
 from tap_jira_flow.jira.site import Site
 from tap_jira_flow.jira.source import FieldsToFetch, Source, WrittenVersions, is_written, require_whole
 from tap_jira_flow.jira.tracking import history_filter
+from tap_jira_flow.jira.whole_histories import FormerMembers, needing_whole_histories
 from tap_jira_flow.model.issue import Issue
 
 logger = logging.getLogger(__name__)
@@ -127,7 +127,7 @@ class Cloud(Source):
     def _bundles(
         self, listed: Iterable[Sequence[str]], written: WrittenVersions, *, may_filter: bool
     ) -> Iterator[Bundle]:
-        """Only a first reading is large enough to gain by the filter, which hides changes of parent."""
+        """Only a first reading is large enough to gain by the filter, which hides changes of parent and links."""
         start = partial(self._start_changelog, may_filter=may_filter)
         batches = map(_Batch, listed) if written else _one_early(map(start, listed))
         ahead = 2 + self._site.concurrency // 4
@@ -174,7 +174,7 @@ class Cloud(Source):
         if batch.field_ids and not self.trusts_history_filter:
             pages = self._changelog.fetch(batch.ids, None)
         elif batch.field_ids and pages:
-            pages = self._with_parent_changes(bundle, pages)
+            pages = self._with_whole_histories(bundle, pages)
         self._former_members.note_histories(pages, bundle.raw.values(), self.to_fetch().field_ids)
         for page in pages:
             bundle.add("bulk_changelog", page)
@@ -183,10 +183,10 @@ class Cloud(Source):
         else:
             self._fetch_embedded(bundle, list(bundle.raw))
 
-    def _with_parent_changes(self, bundle: Bundle, filtered: Pages) -> Pages:
+    def _with_whole_histories(self, bundle: Bundle, filtered: Pages) -> Pages:
         """Nothing, if the route fails."""
         to_fetch = self.to_fetch()
-        ids = needing_parent_changes(bundle.raw.values(), to_fetch.field_ids) if to_fetch.tracking else []
+        ids = needing_whole_histories(bundle.raw.values(), to_fetch.field_ids) if to_fetch.tracking else []
         if to_fetch.tracking:
             self._former_members.note_filtered(bundle.raw.keys() - set(ids))
         if not ids:

@@ -32,6 +32,8 @@ def find_tracking(fields: Sequence[Field], settings: Settings) -> Tracking:
         by_column = [id_ for id_, column in fed.items() if typed.casefold() in {column, id_.casefold()}]
         ids.update(by_column or require(fields, typed, "history_fields"))
     spares_parents = "parent" not in ids
+    spares_links = "issuelinks" not in ids and not takes_all
+    ids.add("issuelinks")
     ids.update(id_ for id_, column in fed.items() if column in {"parent_key", "fix_versions"})
     by_id = {id_: fed.get(id_, "") for id_ in sorted(ids)}
     listed = {field.id: field for field in fields}
@@ -40,7 +42,7 @@ def find_tracking(fields: Sequence[Field], settings: Settings) -> Tracking:
     for column, (field, _) in columns.COLUMNS.items():
         if column in by_id.values() and field in columns.CUSTOM_FIELDS and not override_of(settings, field):
             by_name |= {name_key(name, is_custom=True): column for name in columns.CUSTOM_FIELDS[field].names}
-    return Tracking(by_id, by_name, takes_all, spares_parents)
+    return Tracking(by_id, by_name, takes_all, spares_parents, spares_links)
 
 
 def history_filter(tracking: Tracking | None) -> list[str] | None:
@@ -48,6 +50,8 @@ def history_filter(tracking: Tracking | None) -> list[str] | None:
     if not tracking:
         return ["status"]
     tracked = [id_ for id_, column in tracking.by_id.items() if column != "parent_key" or not tracking.spares_parents]
+    if tracking.spares_links:
+        tracked.remove("issuelinks")
     ids = list(dict.fromkeys(["status", *tracked]))
     if tracking.takes_all or len(ids) > _MOST_FILTER_IDS or _UNFILTERABLE.intersection(ids):
         return None

@@ -25,6 +25,8 @@ class Tracking:
     takes_all: bool = False
     # Parent changes are kept wherever a whole history is read, and are no reason to read all of them whole.
     spares_parents: bool = False
+    # Changes of links are kept only for the issues that have a link now, so only those need whole histories.
+    spares_links: bool = False
 
     def column_of(self, field_id: Any, name: Any, field_type: Any) -> str | None:
         """None for an item that is not kept."""
@@ -52,6 +54,14 @@ class Change(Struct, frozen=True, gc=False):
     from_text: str | None
     to_id: str | None
     to_text: str | None
+
+    @property
+    def is_link(self) -> bool:
+        return is_link(self.field_id, self.field)
+
+
+def is_link(field_id: Any, name: Any) -> bool:
+    return bool(field_id == "issuelinks" if field_id else name == "Link")
 
 
 class _Comparison(NamedTuple):

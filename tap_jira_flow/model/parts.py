@@ -12,6 +12,7 @@ from tap_jira_flow.model import estimates, values
 from tap_jira_flow.model.changes import Change
 from tap_jira_flow.model.columns import TIME_FIELDS, FieldIds
 from tap_jira_flow.model.issue import Issue
+from tap_jira_flow.model.link_dates import End, link_dates
 from tap_jira_flow.model.text import plain_text
 from tap_jira_flow.model.values import as_list, instant, label, part
 
@@ -83,7 +84,12 @@ def links(issue: Issue, extraction_id: str) -> list[Row]:
             "other_status_category": values.status_category(part(part(other, "fields"), "status")),
             "extraction_id": extraction_id,
         }
-    return list(rows.values())
+    if not rows:
+        return []
+    oldest_first = sorted(rows, key=lambda link: (len(link[0]), link))  # By id, as a number.
+    ends = {link: End(rows[link]["other_issue_key"] or "", rows[link]["description"] or "") for link in oldest_first}
+    dates = link_dates(ends, issue.changes)
+    return [row | {"linked_at": dates.get(link)} for link, row in rows.items()]
 
 
 def linked(issue: Issue) -> list[Any]:

@@ -68,7 +68,9 @@ SCHEMAS: dict[str, dict[str, Any]] = {
     },
     "issue_links": {
         **_columns(TEXT, "issue_id link_id direction link_type description"),
-        **_columns(TEXT, "other_issue_id other_issue_key other_status_category extraction_id"),
+        **_columns(TEXT, "other_issue_id other_issue_key other_status_category"),
+        "linked_at": TIME,
+        "extraction_id": TEXT,
     },
     "comments": {
         **_columns(TEXT, "issue_id id author_id author body restricted_to"),
@@ -106,7 +108,11 @@ SCHEMAS: dict[str, dict[str, Any]] = {
         "extraction_id": TEXT,
     },
     "names": _columns(TEXT, "id kind named_id name extraction_id"),
-    "related_issues": _columns(TEXT, "id key project_key summary status_category due_date extraction_id"),
+    "related_issues": {
+        **_columns(TEXT, "id key project_key summary status_category due_date team"),
+        **_columns(TIME, "created closed_at"),
+        "extraction_id": TEXT,
+    },
     "listings": {"run_id": TEXT, "page": INTEGER, **_columns(TEXT, "issue_ids issue_keys")},
     "periods": {
         **_columns(TEXT, "period_id run_id project_ids jql"),

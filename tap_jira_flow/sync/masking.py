@@ -26,8 +26,15 @@ _COPIES: dict[str, dict[str, tuple[str, ...]]] = {
         "summary": ("issues.summary", "issues.parent_summary"),
         "status_category": ("issues.status_category", "issue_links.other_status_category"),
         "due_date": ("issues.due_date",),
+        "team": ("issues.team",),
+        "created": ("issues.created",),
+        "closed_at": ("issues.closed_at",),
     },
 }
+# These alone tell nothing of an issue that a filter drops.
+_IMPERSONAL = {"status_category", "created", "closed_at"}
+# A link's history item has the other issue's key, and the wording.
+_IN_LINK_CHANGES = ("issues.key", "issue_links.other_issue_key", "issue_links.description", "issue_links.link_type")
 
 
 @dataclass(frozen=True)
@@ -43,6 +50,10 @@ class Masks:
         blanks = {column: None for column in _COPIES.get(stream, ()) if self._hides_copy(stream, column)}
         return [row | blanks for row in rows] if blanks else rows
 
+    @property
+    def hides_link_changes(self) -> bool:
+        return self._hides_any(_IN_LINK_CHANGES, heeds_filters=True)
+
     def _hides_names(self, kind: str) -> bool:
         stream, column = _OTHER_HOMES.get(kind, ("", ""))
         if names.COLUMNS[kind] in self.columns["issues"]:
@@ -53,10 +64,13 @@ class Masks:
         return "issues" in self.filtered and kind not in _OF_THE_SITE and stream not in self.selected
 
     def _hides_copy(self, stream: str, column: str) -> bool:
-        for original in _COPIES[stream][column]:
+        return self._hides_any(_COPIES[stream][column], heeds_filters=column not in _IMPERSONAL)
+
+    def _hides_any(self, originals: Sequence[str], *, heeds_filters: bool) -> bool:
+        for original in originals:
             other_stream, _, other_column = original.partition(".")
             if other_column in self.columns.get(other_stream, ()):
                 return True
-            if other_stream in self.filtered and column != "status_category":  # That alone tells nothing of an issue.
+            if heeds_filters and other_stream in self.filtered:
                 return True
         return False

@@ -16,6 +16,8 @@ from tap_jira_flow.sync.usage import Usage
 
 logger = logging.getLogger(__name__)
 
+_FIELDS = ("summary", "status", "duedate", "created", "resolutiondate")
+
 
 class RelatedIssues:
     """Data Center's Epic Link holds only a key, which Jira alone can tell to be a stored issue's, or a former one."""
@@ -36,7 +38,7 @@ class RelatedIssues:
         if self._has_failed:
             return None
         issues = [self._found[id_] for id_ in wanted & self._found.keys()]
-        return [_row(issue) for issue in issues if not self._is_stored(issue.id)]
+        return [_row(issue, self._team_fields()) for issue in issues if not self._is_stored(issue.id)]
 
     def gone(self) -> list[Use]:
         """Deleted, hidden, or named by a key that is no longer theirs."""
@@ -47,13 +49,16 @@ class RelatedIssues:
             uses = [use for use in uses if use.id.isdecimal()]
         return self._usage.missing(uses, self._found.keys() | {use.id for use in uses if self._is_stored(use.id)})
 
+    def _team_fields(self) -> Sequence[str]:
+        return self._source.to_fetch().field_ids.get("team", ())
+
     def _is_stored(self, id_or_key: str) -> bool:
         return id_or_key.isdecimal() and int(id_or_key) in self._present_ids
 
     def _ask(self, wanted: set[str]) -> None:
         self._asked |= wanted
         try:
-            issues = peek_all(self._source, wanted, ["summary", "status", "duedate"])
+            issues = peek_all(self._source, wanted, [*_FIELDS, *self._team_fields()])
         except (TransientError, RefusedError) as error:
             logger.warning("%s Keeping what was read before of the issues outside the scope.", error)
             self._has_failed = True
@@ -74,7 +79,8 @@ def peek_all(source: Source, ids_or_keys: set[str], fields: Sequence[str]) -> li
     return found
 
 
-def _row(issue: wire.RawIssue) -> Row:
+def _row(issue: wire.RawIssue, team_fields: Sequence[str]) -> Row:
+    teams = (values.team(issue.fields.get(field)) for field in team_fields)
     return {
         "id": issue.id,
         "key": issue.key,
@@ -82,4 +88,7 @@ def _row(issue: wire.RawIssue) -> Row:
         "summary": values.label(issue.fields.get("summary")),
         "status_category": values.status_category(issue.fields.get("status")),
         "due_date": values.day(issue.fields.get("duedate")),
+        "team": next(filter(None, teams), None),
+        "created": values.instant(issue.fields.get("created")),
+        "closed_at": values.instant(issue.fields.get("resolutiondate")),
     }

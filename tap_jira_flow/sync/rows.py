@@ -11,6 +11,7 @@ from tap_jira_flow.model.parts import Row
 from tap_jira_flow.model.schemas import SCHEMAS
 from tap_jira_flow.model.steps import Extraction, Issues
 from tap_jira_flow.model.timestamps import epoch_ms
+from tap_jira_flow.sync.masking import Masks
 
 _HISTORY_FLAGS = [name for name in SCHEMAS["issues"] if name.startswith("history_")]
 # Columns that would give away a masked one, unless they are masked in their own way.
@@ -32,6 +33,7 @@ _JOINED_BY = {
     "fix_versions": "fix_version_ids",
     "parent_key": "parent_id",
 }
+_LINKS = "issue_links"  # They feed no column of `issues`, and are masked as if they did.
 _FROM_FIELDS = {"issue_links": parts.links, "comments": parts.comments, "worklogs": parts.worklogs}
 
 
@@ -51,9 +53,7 @@ def issue_rows(step: Issues, extra_columns: Sequence[str], masked: Collection[st
     return rows
 
 
-def part_rows(
-    stream: str, issues: Sequence[Issue], extraction: Extraction, masked: Collection[str]
-) -> list[Any] | None:
+def part_rows(stream: str, issues: Sequence[Issue], extraction: Extraction, masks: Masks) -> list[Any] | None:
     """None if the extraction, which may be an old one from the archive, did not fetch what the stream needs."""
     if stream == "status_segments":
         return [row for issue in issues for row in issue.segments(extraction.id)] if extraction.has_history else None
@@ -61,9 +61,12 @@ def part_rows(
         if not extraction.tracking:
             return None
         rows = [row for issue in issues for row in parts.field_changes(issue, extraction.id, extraction.field_ids)]
+        masked = {*masks.columns["issues"], *([_LINKS] if masks.hides_link_changes else [])}
         if masked:  # A row names no column where another field feeds it, yet its values are of the same sort.
             for row, change in zip(rows, (change for issue in issues for change in issue.changes), strict=True):
                 _hide_values(row, row.column_name or change.column, masked)
+                if change.is_link:
+                    _hide_values(row, _LINKS, masked)
         return rows
     if not any(parts.FIELDS[stream] in issue.fields for issue in issues):
         return None

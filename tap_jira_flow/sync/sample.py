@@ -151,5 +151,5 @@ def _evenly(ids: list[str], most: int) -> list[str]:
 
 
 def _issue_streams(step: Issues) -> dict[str, list[Row]]:
-    segments = rows.part_rows("status_segments", step.issues, step.extraction, ()) or []
+    segments = [segment for issue in step.issues for segment in issue.segments(step.extraction.id)]
     return {"issues": rows.issue_rows(step, (), ()), "status_segments": list(map(asdict, segments))}

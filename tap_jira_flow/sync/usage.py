@@ -127,11 +127,13 @@ def _up_to(most: int, known: list[int], more: Iterable[int]) -> list[int] | None
 def _importance(mention: Mention, field_ids: FieldIds) -> int:
     """Open work matters most, and above all what the scope may lack: its epics, and what it names in other projects."""
     unfinished = next((issue for issue in mention.issues if not issue.closed_at), None)
+    project_key = (unfinished or mention.issues[0]).project_key
+    is_elsewhere = mention.kind == names.ISSUE and not (mention.name or "").startswith(f"{project_key}-")
     if not unfinished:
-        return 0
+        return 1 if is_elsewhere else 0  # Nothing else says when the wait for it ended.
     if mention.kind != names.ISSUE:
-        return 1
-    if not (mention.name or "").startswith(f"{unfinished.project_key}-"):
-        return 3
+        return 2
+    if is_elsewhere:
+        return 4
     is_epic = any(epics.maybe_open_epic_of(issue, field_ids) == mention.id for issue in mention.issues)
-    return 2 if is_epic else 1
+    return 3 if is_epic else 2

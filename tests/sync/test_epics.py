@@ -6,7 +6,7 @@ import pytest
 from harness import frozen_site, iso
 from stores import Staged
 
-from tap_jira_flow.jira import parent_changes
+from tap_jira_flow.jira import whole_histories
 from tap_jira_flow.simulator import server
 from tap_jira_flow.simulator.admin import Administrator
 from tap_jira_flow.simulator.site import DAY, HOUR
@@ -99,7 +99,7 @@ def test_more_epics_than_the_state_remembers_lose_nothing_in_a_crash(pipeline, m
 
 
 def test_issues_join_and_leave_an_epic_when_they_did_whatever_its_key_was(pipeline, monkeypatch):
-    monkeypatch.setattr(parent_changes, "_LATEST_FINISHED", 1)
+    monkeypatch.setattr(whole_histories, "_LATEST_FINISHED", 1)
     site = pipeline.site
     site.parent_items = ["parent", "parent_link"]
     epic = site.create("PAY", type="Epic").id

@@ -76,11 +76,12 @@ def test_a_company_is_extracted_exactly_and_replays(serve, is_cloud):
     changes = staged.rows(f"select {columns} from jira_field_changes order by issue_id::int, change_index")
     assert list(dict.fromkeys(changes)) == list(
         dict.fromkeys(
-            (i.id, change.id, change.at, COLUMNS[item.field], item.new_text or None)
+            (i.id, change.id, change.at, COLUMNS.get(item.field), item.new_text or None)
             for i in sorted(issues, key=lambda issue: issue.id)
             for change in i.history
             for item in change.items
-            if item.field in COLUMNS and (is_cloud or item.field != "other_points")
+            if (item.field in COLUMNS and (is_cloud or item.field != "other_points"))
+            or (item.field == "links" and i.links)
         )
     )
     assert {row[3] for row in changes} >= {"sprint", "story_points", "is_flagged", "resolution", "assignee"}

@@ -52,6 +52,8 @@ select
     greatest(max(ended_at), min(began_at)) as ended_at,
     bool_or(is_ongoing) as is_ongoing,
     bool_or(is_flag) as was_flagged,
-    bool_or(not is_flag) as was_in_status
+    bool_or(not is_flag) as was_in_status,
+    bool_or(is_ongoing and is_flag) as is_flagged,
+    bool_or(is_ongoing and not is_flag) as is_in_status
 from numbered
 group by issue_id, kind, pause_index

@@ -6,6 +6,9 @@ select distinct
     related.summary,
     related.status_category,
     related.due_date,
+    related.team,
+    related.created,
+    related.closed_at,
     related.extraction_id
 from src_related_issues as related
 inner join stg_lookups as latest

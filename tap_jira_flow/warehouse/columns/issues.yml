@@ -22,6 +22,8 @@ fct_blocked_spells:
   ended_at: When it stopped being blocked. Null while it lasts.
   was_flagged: Whether it was flagged during the spell.
   was_in_blocked_status: Whether it was in a blocked status during the spell.
+  is_flagged: Whether the spell lasts, and the issue is flagged now.
+  is_in_blocked_status: Whether the spell lasts, and the issue is in a blocked status now.
   blocked_business_days: The spell's part in the cycle or the age.
 fct_findings:
   status: The status that the finding is about.

@@ -49,6 +49,7 @@ jira_issue_links:
   other_issue_id: The id of the issue at the other end.
   other_issue_key: The key of the issue at the other end.
   other_status_category: The status category of that issue, as it was last seen.
+  linked_at: When the link was made, by the history of either issue. Null if neither says.
 jira_comments:
   body: The comment, as plain text.
   restricted_to: The role or group that alone may see it.

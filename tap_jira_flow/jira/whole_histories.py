@@ -1,4 +1,4 @@
-"""Finds the issues that need their whole histories on Cloud, where no filter or search finds a change of parent."""
+"""Finds the issues that need their whole histories on Cloud, where no filter finds a change of parent or link."""
 
 from __future__ import annotations
 
@@ -13,17 +13,22 @@ from tap_jira_flow.model.columns import FieldIds
 _LATEST_FINISHED = 50
 
 
-def needing_parent_changes(issues: Collection[wire.RawIssue], field_ids: FieldIds) -> list[str]:
+def needing_whole_histories(issues: Collection[wire.RawIssue], field_ids: FieldIds) -> list[str]:
+    linked = {issue.id for issue in issues if issue.fields.get("issuelinks")}
+    return sorted(linked | _needing_parent_changes(issues, field_ids))
+
+
+def _needing_parent_changes(issues: Collection[wire.RawIssue], field_ids: FieldIds) -> set[str]:
     """Where epics are in use: the open ones, the issues that are in one, and the likeliest to have left one."""
     standard = [issue for issue in issues if epics.level_of(issue.fields, field_ids) not in {"subtask", "epic"}]
     members = {issue.id for issue in standard if issue.fields.get("parent")}
     open_epics = {issue.id for issue in issues if epics.is_open_epic(issue.fields, field_ids)}
     if not members and not open_epics:
-        return []
+        return set()
     unfinished = {issue.id for issue in standard if not epics.is_done(issue.fields)}
     others = [issue for issue in standard if issue.id not in members and issue.id not in unfinished]
     latest = sorted(others, key=lambda issue: str(issue.fields.get("updated")))[-_LATEST_FINISHED:]
-    return sorted(open_epics | members | unfinished | {issue.id for issue in latest})
+    return open_epics | members | unfinished | {issue.id for issue in latest}
 
 
 class FormerMembers:
