@@ -67,7 +67,9 @@ def test_a_sprint_follows_jiras_rules():
         ("A-6", False, True, "completed", 0.5, 0.5),
     ]
     velocity = "select sprint_id, is_partial, columns('_(issues|points)') from flow_velocity order by 1 limit 2"
-    assert rows(velocity) == [("0", True, *[0] * 12), ("1", False, 3, 5, 2, 1.5, 1, 1, 2, 5.5, 2, 2, 1, 13)]
+    first = ("1", False, 3, 5, 2, 1.5, 1, 1, 2, 5.5, 2, 2, 1, 13, 1, 13, 1, 2, 1, 3)
+    assert rows(velocity) == [("0", True, *[0] * 18), first]
+    assert rows("select met_share from flow_velocity order by sprint_id limit 2") == [(None,), (0.6,)]
     burnup = "select day(day), columns('scope_|done_') from flow_sprint_burnup where sprint_id = '1' order by 1"
     assert rows(burnup) == [(3, 4, 18, 1, 13), (4, 4, 21, 1, 13), (5, 5, 20.5, 1, 13), (6, 5, 20.5, 3, 18.5)]
     assert rows("select times_carried_over from flow_sprint_issues where issue_key = 'A-2' order by 1") == [

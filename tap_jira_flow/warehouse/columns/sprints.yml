@@ -22,6 +22,13 @@ flow_velocity:
   not_completed_points: Their estimates at the close.
   completed_outside_issues: How many issues were done throughout the sprint.
   completed_outside_points: Their estimates at the close.
+  done_at_start_issues: How many issues were in the sprint at its start, and done then.
+  done_at_start_points: Their estimates at the start.
+  reestimated_issues: How many issues that it held at the close had a different estimate by then.
+  reestimated_points: By how much their estimates grew. Negative if they shrank.
+  met_issues: How many of the committed issues were completed.
+  met_points: Their estimates at the start.
+  met_share: The share of the commitment that was met, in the sprint's unit, or in issues if none had an estimate.
 flow_sprint_burnup:
   scope_issues: How many issues the sprint held at the day's end.
   scope_points: Their estimates then.

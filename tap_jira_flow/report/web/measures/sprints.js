@@ -8,17 +8,37 @@ const hasOutcome = (outcome) => (members, row) => textAt(members.outcome, row) =
 
 export const UNITS = { points: "Points", hours: "Hours", issues: "Issues" };
 
+const atStart = (members, row) => members.points_at_start[row] || 0;
+const atEnd = (members, row) => members.points_at_end[row] || 0;
+const growth = (members, row) => atEnd(members, row) - atStart(members, row);
+const isCommitted = (members, row) => members.is_committed[row];
+const isAdded = (members, row) => members.is_added[row];
+const isRemoved = hasOutcome("removed");
+const isCompleted = hasOutcome("completed");
+
 /** As in flow_velocity, what was planned counts at its first estimate, and outcomes at their last. */
 export const PARTS = {
-  committed: { title: "Committed", points: "points_at_start", holds: (members, row) => members.is_committed[row] },
-  added: { title: "Added", points: "points_at_start", holds: (members, row) => members.is_added[row] },
-  removed: { title: "Removed", points: "points_at_start", holds: hasOutcome("removed") },
-  completed: { title: "Completed", points: "points_at_end", holds: hasOutcome("completed") },
-  not_completed: { title: "Not completed", points: "points_at_end", holds: hasOutcome("not_completed") },
-  carried_in: {
-    title: "Carried in",
-    points: "points_at_start",
-    holds: (members, row) => members.times_carried_over[row],
+  committed: { title: "Committed", points: atStart, holds: isCommitted },
+  added: { title: "Added", points: atStart, holds: isAdded },
+  removed: { title: "Removed", points: atStart, holds: isRemoved },
+  completed: { title: "Completed", points: atEnd, holds: isCompleted },
+  not_completed: { title: "Not completed", points: atEnd, holds: hasOutcome("not_completed") },
+  carried_in: { title: "Carried in", points: atStart, holds: (members, row) => members.times_carried_over[row] },
+  completed_outside: { title: "Done throughout", points: atEnd, holds: hasOutcome("completed_outside") },
+  done_at_start: {
+    title: "Done at the start",
+    points: atStart,
+    holds: (members, row) => !isCommitted(members, row) && !isAdded(members, row),
+  },
+  reestimated: {
+    title: "Estimate changes",
+    points: growth,
+    holds: (members, row) => !isRemoved(members, row) && growth(members, row) !== 0,
+  },
+  met: {
+    title: "Commitment met",
+    points: atStart,
+    holds: (members, row) => isCommitted(members, row) && isCompleted(members, row),
   },
 };
 
@@ -47,12 +67,19 @@ export function velocity(site, rows) {
   const members = site.tables.sprint_issues;
   const parts = Object.entries(PARTS).map(([name, part]) => {
     const held = rows.filter((row) => part.holds(members, row));
-    return [name, { issues: held.length, points: sum(held, (row) => members[part.points][row]) }];
+    return [name, { issues: held.length, points: sum(held, (row) => part.points(members, row)) }];
   });
   return Object.fromEntries(parts);
 }
 
 export const sizeIn = (unit, part) => (unit === "issues" ? part.issues : part.points);
+
+/** The share of these sprints' commitments that was met. It counts issues if none of them had an estimate. */
+export function metShare(sprints, unit) {
+  const total = (part, by) => sum(sprints, (sprint) => sizeIn(by, sprint.parts[part]));
+  const by = total("committed", unit) > 0 ? unit : "issues";
+  return total("met", by) / total("committed", by);
+}
 
 function spansOf({ site, isMatch }, sprint) {
   const spans = site.tables.sprint_spans;

@@ -3,12 +3,12 @@
 import { Burnup } from "#charts/burnup";
 import { Velocity } from "#charts/velocity";
 import { listNamed } from "#measures/lists";
-import { boardsOf, PARTS, sizeIn, sprintBurnup, UNITS, velocity } from "#measures/sprints";
+import { boardsOf, metShare, PARTS, sizeIn, sprintBurnup, UNITS, velocity } from "#measures/sprints";
 import { sum } from "#measures/statistics";
 import { LeastLikelyFirst, OUTSIDE, PlainAnswer } from "#pages/scope-outlook";
-import { amount, counted, naturally, percent, span, tenths } from "#text/format";
+import { amount, counted, naturally, percent, sentences, span, tenths } from "#text/format";
 import { chosenFrom, option, toList } from "#ui/address";
-import { instantColumn } from "#ui/columns";
+import { instantColumn, shareColumn } from "#ui/columns";
 import { ListTable } from "#ui/dialogs";
 import { html } from "#ui/html";
 import { Card, Count, Empty, Link, Menu, Switch, Tile, Tiles } from "#ui/parts";
@@ -16,6 +16,18 @@ import { Table } from "#ui/table";
 
 const SPRINTS_DRAWN = 13;
 const SPRINTS_AVERAGED = 6;
+const SIGNS = {
+  committed: "",
+  done_at_start: "+",
+  added: "+",
+  removed: "−",
+  reestimated: "+",
+  completed: "=",
+  not_completed: "+",
+  completed_outside: "+",
+};
+const SIGNED = new Intl.NumberFormat("en", { maximumFractionDigits: 2, signDisplay: "exceptZero" });
+const RARE_PARTS = ["done_at_start", "reestimated", "completed_outside"];
 
 export function Sprints({ slice }) {
   const boards = boardsOf(slice);
@@ -71,7 +83,9 @@ function Averages({ sprints, unit }) {
       : `The mean of the last ${counted(sprints.length, "closed sprint")}`;
   return html`<${Tiles}>
     <${Tile} title="Completed" figure=${mean("completed")}><p>${last}</p><//>
-    <${Tile} title="Committed" figure=${mean("committed")}><p>In the sprint when it started</p><//>
+    <${Tile} title="Committed" figure=${mean("committed")}>
+      <p>${percent(metShare(sprints, unit))} of the commitment was met</p>
+    <//>
     <${Tile} title="Added after the start" figure=${mean("added")}>
       <p>${shareOf("added", ["committed", "added"])} of all that was taken on</p>
     <//>
@@ -93,27 +107,43 @@ function OneSprint({ slice, sprints, sprint, unit }) {
         toDay=${(day) => toList("sprint-day", sprint.id, day)} />
     <//>
     <${LeastLikelyFirst} slice=${slice} id="sprint:${sprint.id}" name=${sprint.name} />
-    <${Card} title="Sprint by sprint"
-      reading="In ${unit}. Carried in is work that an earlier sprint closed without completing.">
-      <${Table} id="sprints" noun="sprint" columns=${columnsFor(calendar, unit)} rows=${sprints}
-        sort="-start" limit=${6} isChosen=${(row) => row === sprint} />
-    <//>
+    <${SprintBySprint} calendar=${calendar} sprints=${sprints} chosen=${sprint} unit=${unit} />
     <${Card} title="The issues of ${sprint.name}">
       <${ListTable} id="sprint-issues" slice=${slice} list=${listNamed(slice, "sprint", [sprint.id])} limit=${6} />
     <//>`;
 }
 
-function columnsFor(calendar, unit) {
-  const partColumn = ([name, { title }]) => ({
-    name,
-    title,
-    unit,
-    look: "number",
-    value: (sprint) => sizeIn(unit, sprint.parts[name]),
-    show: ({ id, parts }) =>
-      html`<${Count} count=${parts[name].issues} text=${amount(sizeIn(unit, parts[name]))}
-        to=${toList("sprint", id, name)} />`,
-  });
+function SprintBySprint({ calendar, sprints, chosen, unit }) {
+  const terms = termsOfTheSum(sprints, unit);
+  const equation = terms.map((name) => `${SIGNS[name]} ${PARTS[name].title.toLowerCase()}`).join(" ");
+  const reading = sentences(
+    `In ${unit}:${equation}.`,
+    "The commitment met is the share of committed work that was completed.",
+    "Carried in is work that an earlier sprint closed without completing.",
+  );
+  return html`<${Card} title="Sprint by sprint" reading=${reading}>
+    <${Table} id="sprints" noun="sprint" columns=${columnsFor(calendar, terms, unit)} rows=${sprints}
+      sort="-start" limit=${6} isChosen=${(row) => row === chosen} />
+  <//>`;
+}
+
+/** A rare part is left out if no sprint has any. A new estimate changes no count of issues. */
+function termsOfTheSum(sprints, unit) {
+  const occurs = (name) => sprints.some(({ parts }) => parts[name].issues > 0);
+  return Object.keys(SIGNS)
+    .filter((name) => !RARE_PARTS.includes(name) || occurs(name))
+    .filter((name) => name !== "reestimated" || unit !== "issues");
+}
+
+function columnsFor(calendar, terms, unit) {
+  const linked = (name, text) => (sprint) =>
+    html`<${Count} count=${sprint.parts[name].issues} text=${text(sprint)} to=${toList("sprint", sprint.id, name)} />`;
+  function partColumn(name) {
+    const value = (sprint) => sizeIn(unit, sprint.parts[name]);
+    const text = (sprint) => (name === "reestimated" ? SIGNED.format(value(sprint)) : amount(value(sprint)));
+    return { name, title: PARTS[name].title, unit, look: "number", value, show: linked(name, text) };
+  }
+  const met = shareColumn("met", PARTS.met.title, (sprint) => metShare([sprint], unit));
   return [
     {
       name: "sprint",
@@ -124,6 +154,8 @@ function columnsFor(calendar, unit) {
     },
     { name: "caveat", title: "Note", only: "csv", value: (sprint) => sprint.caveat },
     instantColumn("start", "Started", calendar, (sprint) => sprint.started_at),
-    ...Object.entries(PARTS).map(partColumn),
+    ...terms.map(partColumn),
+    { ...met, show: linked("met", met.show) },
+    partColumn("carried_in"),
   ];
 }
