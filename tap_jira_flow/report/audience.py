@@ -28,6 +28,12 @@ class Audience:
     def is_everyone(self) -> bool:
         return not self.projects and not self.teams
 
+    def names(self) -> dict[str, list[str]]:
+        """For the page: bare in a sentence, and with their fields in a title."""
+        fields = {"Project": self.projects, "Team": self.teams}
+        titles = [f"{field}: {', '.join(values)}" for field, values in fields.items() if values]
+        return {"audience": [*self.projects, *self.teams], "audienceTitles": titles}
+
 
 def find_audience(database: DuckDBPyConnection, projects: Sequence[str], teams: Sequence[str]) -> Audience:
     return Audience(

@@ -51,7 +51,7 @@ def _write_pages(database: DuckDBPyConnection, path: Path, audience: Audience) -
     if split_projects:
         shared = context | messages_for(database, is_whole_site=False)
         shared |= {"index": f"../{quote(path.name)}", "backTests": None}
-        contexts = {project_paths[key]: shared | {"audience": [key, *audience.teams]} for key in split_projects}
+        contexts = {project_paths[key]: shared | Audience([key], audience.teams).names() for key in split_projects}
         _write_each(facts, contexts)
         _write_index(path, context, facts.projects(), project_paths)
     else:
@@ -61,7 +61,7 @@ def _write_pages(database: DuckDBPyConnection, path: Path, audience: Audience) -
 
 def _context(database: DuckDBPyConnection, audience: Audience) -> dict[str, Any]:
     return {
-        "audience": [*audience.projects, *audience.teams],
+        **audience.names(),
         "backTests": back_tests(database) if audience.is_everyone else None,
         **sync_of(database),
         **messages_for(database, is_whole_site=audience.is_everyone),

@@ -78,5 +78,9 @@ class Reader:
         self.page.wait_for_selector("dialog.list")
         return int(re.search(r"([\d,]+) issues?", self.text("dialog.list .count"))[1].replace(",", ""))
 
+    def print(self):
+        self.page.emulate_media(media="print")
+        self.page.evaluate("dispatchEvent(new Event('beforeprint'))")
+
     def overflow(self):
         return self.page.evaluate("document.documentElement.scrollWidth - document.documentElement.clientWidth")

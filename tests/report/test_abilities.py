@@ -26,7 +26,7 @@ def test_several_values_narrow_the_other_choices_and_reset_together(read):
     report.choose("Type", "Bug")
     bugs = report.one(f"select count(*) from flow_cohort where {TWO_PROJECTS} and issue_type = 'Bug'")
     assert first_count(report.text(".detail")) == bugs
-    assert report.page.title().startswith("PAY, WEB · Bug · 1\xa0Oct\xa02025 \N{EN DASH} 1\xa0Oct\xa02026")
+    assert report.page.title().startswith("Project: PAY, WEB · Type: Bug · 1\xa0Oct\xa02025 \N{EN DASH} 1\xa0Oct")
 
     report.page.click("[data-filter='Dates']")
     report.page.fill("[name='from']", "2026-03-01")
@@ -255,7 +255,7 @@ def test_the_keyboard_alone_filters_opens_a_mark_and_comes_back(read):
     tab_to("[type='checkbox']")
     keyboard.press("Space")
     keyboard.press("Escape")
-    assert report.page.title().startswith("Bug")
+    assert report.page.title().startswith("Type: Bug")
     assert report.page.locator("[data-filter='Type']:focus").count() == 1
     tab_to(".chart")
     keyboard.press("ArrowRight")

@@ -57,7 +57,7 @@ def test_a_teams_report_holds_nothing_of_its_neighbours(built, read, tmp_path):
     assert context["backTests"] is None
 
     report = read(tmp_path / "ours.html", "page=sprints")
-    assert report.page.title().startswith("Ours, too · ")
+    assert report.page.title().startswith("Team: Ours, too · ")
     assert "The transform warned" in report.text()
     assert report.column("sprints", "Committed") == ["38"]
     assert "outside this report" in report.card("Will Both be done?").text_content()

@@ -105,8 +105,7 @@ def test_a_name_that_is_done_in_one_project_only_is_done_there_alone(read):
 def test_print_has_every_page_and_cuts_nothing_off(read, site):
     report = read(site, color_scheme="dark", width=703)  # A4, less the margins.
     offered = report.texts("nav a")
-    report.page.emulate_media(media="print")
-    report.page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    report.print()
     assert report.texts(".paper h2") == [title for title in offered if title != "Issues"]
     rights = "(parts) => parts.map((part) => part.getBoundingClientRect().right)"
     assert max(report.page.locator(".paper :is(table, svg, svg text)").evaluate_all(rights)) <= 703

@@ -6,7 +6,7 @@ import { unpack } from "#facts/unpack";
 import { setDayHours } from "#text/format";
 import { App } from "#ui/app";
 import { applyTheme, readContext } from "#ui/frame";
-import { html } from "#ui/html";
+import { CurrentAddress, html } from "#ui/html";
 
 const context = readContext();
 const packed = document.getElementById("facts");
@@ -16,7 +16,10 @@ export const site = tables.issues.length > 0 ? siteOf(context, tables) : null;
 
 function draw({ isPrinting }) {
   applyTheme();
-  render(html`<${App} site=${site} isPrinting=${isPrinting} />`, document.getElementById("app"));
+  const app = html`<${CurrentAddress.Provider} value=${location.hash}>
+    <${App} site=${site} isPrinting=${isPrinting} />
+  <//>`;
+  render(app, document.getElementById("app"));
 }
 
 if (site) {

@@ -17,11 +17,20 @@ export function hasScopes(slice, kind) {
   return slice.site.tables.scope_issues.issue.some((issue, row) => isMember(row) && isInRange(slice, issue));
 }
 
-/** Those that have issues open in the range, with their issues now. */
+/** How many of the report's issues remain in each scope, whatever the filters. */
+export function remainingByScope({ issues, tables: { scope_issues: members } }) {
+  const remains = (issue) => issues.counts[issue] && !isKnown(issues.ended_at[issue]);
+  const rows = rowsWhere(members, (row) => !isKnown(members.removed_at[row]) && remains(members.issue[row]));
+  const groups = groupBy(rows, (row) => textAt(members.scope, row));
+  return new Map([...groups].map(([id, own]) => [id, own.length]));
+}
+
+/** Those that have issues open in the range, with their issues now. `hidden` counts what else remains in them. */
 export function scopesOf(slice, kind) {
   const { site } = slice;
   const members = site.tables.scope_issues;
   const rows = rowsWhere(members, isMemberNow(slice, kind));
+  const unfiltered = remainingByScope(site);
   return [...groupBy(rows, (row) => textAt(members.scope, row))]
     .map(([id, own]) => ({ id, issues: own.map((row) => members.issue[row]) }))
     .filter(({ issues }) => issues.some((issue) => isInRange(slice, issue)))
@@ -29,7 +38,8 @@ export function scopesOf(slice, kind) {
       ...site.scopes.get(id),
       ...progress(site.issues, issues),
       outlook: site.outlooks.get(id),
-    }));
+    }))
+    .map((scope) => ({ ...scope, hidden: (unfiltered.get(scope.id) ?? 0) - scope.remaining.length }));
 }
 
 function progress(issues, own) {

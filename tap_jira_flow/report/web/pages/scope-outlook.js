@@ -2,7 +2,7 @@
 
 import { Burnup } from "#charts/burnup";
 import { isKnown } from "#facts/tables";
-import { chancesIn, datesOf, scopeBurnup } from "#measures/scopes";
+import { chancesIn, datesOf, remainingByScope, scopeBurnup } from "#measures/scopes";
 import { counted, fullDay, rate, sentences, whole } from "#text/format";
 import { toList } from "#ui/address";
 import { chanceColumn, dayColumn, numberColumn } from "#ui/columns";
@@ -19,16 +19,18 @@ const MOST_DAYS_DRAWN_AHEAD = 366; // A due date that stands for "some day" woul
 export function ScopeAnswer({ slice, scope, half }) {
   const outlook = slice.site.outlooks.get(scope.id);
   const title = scope.kind === "version" && scope.project ? `${scope.title} (${scope.project})` : scope.title;
-  if (!outlook) {
-    return html`<${Card} half=${half} title=${title}>
-      <${Empty}>${scope.is_shared ? OUTSIDE : "Nothing remains."}<//>
-    <//>`;
-  }
+  if (!outlook) return html`<${Card} half=${half} title=${title}><${Empty}>${whyNoAnswer(slice.site, scope)}<//><//>`;
   const reading = slice.filters.length > 0 && `For the whole ${scope.kind}, whatever the filters.`;
   return html`<${Card} half=${half} title=${title} reading=${reading}>
     <${PlainAnswer} outlook=${outlook} />
     <${MoreDates} rows=${datesOf(slice.site, scope.id)} />
   <//>`;
+}
+
+function whyNoAnswer(site, scope) {
+  if (scope.is_shared) return OUTSIDE;
+  const remaining = remainingByScope(site).get(scope.id);
+  return remaining ? `There is no forecast for its ${counted(remaining, "open issue")}.` : "Nothing remains.";
 }
 
 export function PlainAnswer({ outlook }) {
@@ -69,6 +71,8 @@ export function ScopeBurnup({ slice, scope }) {
   const isFarOff = scope.due_day > slice.site.today + MOST_DAYS_DRAWN_AHEAD;
   const reading = sentences(
     `${whole(scope.done.length)} of ${counted(size, "issue")} done.`,
+    scope.hidden > 0 && `The filters hide ${counted(scope.hidden, "open issue")}.`,
+    scope.is_shared && "More may remain outside this report.",
     isFarOff && `It is due on ${fullDay(scope.due_day)}, beyond the chart.`,
   );
   return html`<${Card} half title="Burn-up" reading=${reading}>

@@ -12,6 +12,7 @@ import { Bar, Card, Empty, Legend, Link, Switch } from "#ui/parts";
 import { Table } from "#ui/table";
 
 const TITLES = { epic: "Epic", version: "Version" };
+const DAYS_FORECAST = 365;
 const STATES = { open: "Open", all: "All" };
 const PROGRESS = { Done: "var(--done)", "In progress": "var(--mark)", "Not started": "var(--queue-1)" };
 
@@ -21,7 +22,7 @@ export const Versions = ({ slice }) => html`<${Scopes} slice=${slice} kind="vers
 function Scopes({ slice, kind }) {
   const all = byRisk(scopesOf(slice, kind));
   if (all.length === 0) return html`<${Empty}>None of these issues is in any ${kind}.<//>`;
-  const open = all.filter((scope) => scope.remaining.length > 0 && !scope.is_released);
+  const open = all.filter((scope) => hasOpenIssues(scope) && !scope.is_released);
   const state = open.length > 0 ? option(`${kind}s`, Object.keys(STATES)) : "all";
   const shown = state === "open" ? open : all;
   const chosen = chosenFrom(`${kind}-shown`, all, shown[0]);
@@ -54,6 +55,7 @@ function byRisk(scopes) {
 }
 
 const figure = (name) => (scope) => scope.outlook?.[name] ?? Number.NaN;
+const hasOpenIssues = (scope) => scope.remaining.length + scope.hidden > 0;
 const sizeOf = (scope) => scope.done.length + scope.remaining.length;
 const shareDone = (scope) => scope.done.length / sizeOf(scope);
 
@@ -68,17 +70,18 @@ function progressBar(scope) {
   return html`<${Bar} parts=${Object.values(PROGRESS).map((colour, at) => [counts[at] / sizeOf(scope), colour])} />`;
 }
 
-/** A date that misses the due date says so. */
-function dateColumn(name, title) {
+/** A date that misses the due date says so. An outlook has no day if that is over a year off, and so later than any. */
+function dateColumn(name, title, today) {
   const dayFor = figure(`${name}_day`);
+  const earliest = (scope) => (scope.outlook && !isKnown(dayFor(scope)) ? today + DAYS_FORECAST : dayFor(scope));
   function show(scope) {
-    const day = dayFor(scope);
-    if (scope.remaining.length === 0) return "";
-    if (!isKnown(day)) return html`<small title=${scope.outlook?.reason ?? OUTSIDE}>No date</small>`;
-    if (day > scope.due_day) return html`<span class="worse">${fullDay(day)}<small class="below">late</small></span>`;
-    return fullDay(day);
+    if (!hasOpenIssues(scope)) return "";
+    if (!scope.outlook) return html`<small title=${scope.is_shared ? OUTSIDE : null}>No date</small>`;
+    const text = isKnown(dayFor(scope)) ? fullDay(dayFor(scope)) : "Over a year";
+    const isLate = earliest(scope) > scope.due_day;
+    return isLate ? html`<span class="worse">${text}<small class="below">late</small></span>` : text;
   }
-  return { ...dayColumn(name, title, dayFor), show };
+  return { ...dayColumn(name, title, dayFor), rank: earliest, show };
 }
 
 function dueChanceColumn(today) {
@@ -95,6 +98,17 @@ function partColumn(part, title) {
   return countColumn(part, title, (scope) => scope[part].length, toIssues);
 }
 
+/** A bare 0 would say that nothing remains. */
+function remainingColumn() {
+  const column = partColumn("remaining", "Remaining");
+  function show(scope) {
+    const elsewhere =
+      scope.hidden > 0 ? `+${whole(scope.hidden)} filtered out` : Boolean(scope.is_shared) && "in this report";
+    return html`${column.show(scope)}${elsewhere && html` <small class="below">${elsewhere}</small>`}`;
+  }
+  return { ...column, show };
+}
+
 function columnsFor(kind, today) {
   return [
     numberColumn("risk", "Risk", (scope) => scope.risk, whole),
@@ -102,12 +116,13 @@ function columnsFor(kind, today) {
     { name: "project", title: "Project", only: "csv", value: (scope) => scope.project },
     { name: "progress", title: "Progress", look: "meter", only: "page", value: shareDone, show: progressBar },
     partColumn("done", "Done"),
-    partColumn("remaining", "Remaining"),
+    remainingColumn(),
+    { name: "hidden", title: "Remaining, but filtered out", only: "csv", value: (scope) => scope.hidden },
     { ...partColumn("inProgress", "In progress"), only: "csv" },
     dayColumn("due", DUE_TITLES[kind], (scope) => scope.due_day),
     dueChanceColumn(today),
     { name: "expected", title: "Expected by then", only: "csv", value: figure("expected_by_due_day") },
-    dateColumn("likely", "Likely (50%)"),
-    dateColumn("safe", "Safe (85%)"),
+    dateColumn("likely", "Likely (50%)", today),
+    dateColumn("safe", "Safe (85%)", today),
   ];
 }

@@ -1,4 +1,21 @@
-// Fits names into a chart's margin, and keeps them apart.
+// Names the slice, and fits names into a chart's margin while keeping them apart.
+
+import { span } from "#text/format";
+
+const MOST_VALUES_IN_A_NAME = 3;
+
+/** Such as "Project: PAY, WEB · Priority: High · 1 Mar – 31 Mar 2026". */
+export function nameOfSlice({ site, filters, range }) {
+  const parts = new Set([...site.context.audienceTitles, ...filters.map(nameOfFilter)]);
+  const who = [...parts].join(" · ") || "All issues";
+  return range.firstDay <= range.lastDay ? `${who} · ${span(range.firstDay, range.lastDay)}` : who;
+}
+
+function nameOfFilter({ dimension, chosen }) {
+  const labels = chosen.slice(0, MOST_VALUES_IN_A_NAME).map(dimension.label).join(", ");
+  const more = chosen.length - MOST_VALUES_IN_A_NAME;
+  return `${dimension.title}: ${labels}${more > 0 ? ` and ${more} more` : ""}`;
+}
 
 /** Cuts the middle out of long names. Any that would then read alike keep the part where they differ. */
 export function shortened(names, longest) {

@@ -35,7 +35,12 @@ export function chosenFrom(name, items, fallback = items[0]) {
   return items.find((item) => item.id === id) ?? fallback;
 }
 
-export const toList = (list, ...terms) => ({ list, of: terms, "sort.list": null });
+export const toList = (list, ...terms) => ({ list, of: terms, "sort.list": null, "rows.list": null });
+
+export const chosenTheme = () => option("theme", ["light", "dark"], null);
+
+/** Another file of the report has filters of its own, so only the theme goes along. */
+export const toFile = (file) => (chosenTheme() ? `${file}#theme=${chosenTheme()}` : file);
 
 /** The address's entries whose names pass, as text: it changes just when they do. */
 export const partOfAddress = (isWanted) => JSON.stringify([...address()].filter(([name]) => isWanted(name)));

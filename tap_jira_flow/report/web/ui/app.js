@@ -1,10 +1,11 @@
 // The frame of the report: its pages, the filters and the dialogs.
 
 import { EXTRA_PREFIX } from "#facts/dimensions";
-import { nameOf, namesThatSlice, sliceOf, unknownFilters } from "#facts/slice";
+import { namesThatSlice, sliceOf, unknownFilters } from "#facts/slice";
 import { PAGES, titleOf } from "#pages/pages";
 import { fullDay } from "#text/format";
-import { address, linkTo, option, partOfAddress } from "#ui/address";
+import { nameOfSlice } from "#text/labels";
+import { address, linkTo, option, partOfAddress, toFile } from "#ui/address";
 import { ListDialog } from "#ui/dialogs";
 import { Filters } from "#ui/filters";
 import { Source, ThemeButton } from "#ui/frame";
@@ -13,7 +14,7 @@ import { IssueDialog } from "#ui/issue";
 import { Notice } from "#ui/parts";
 import { useLayoutEffect, useMemo } from "#vendor/hooks";
 
-const OVER_THE_PAGE = ["list", "of", "sort.list", "issue", "sort.visits", "theme"];
+const OVER_THE_PAGE = ["list", "of", "sort.list", "rows.list", "issue", "sort.visits", "rows.visits", "theme"];
 
 export function App({ site, isPrinting }) {
   const slicing = namesThatSlice(site);
@@ -24,14 +25,12 @@ export function App({ site, isPrinting }) {
   const offered = Object.keys(PAGES).filter((name) => name === pageName || withData.includes(name));
   const underDialogs = partOfAddress((name) => !OVER_THE_PAGE.includes(name));
   const content = useMemo(() => html`<${page.Page} slice=${slice} />`, [slice, underDialogs]);
-  const title = useMemo(() => nameOf(slice), [slice]);
-  const issueKey = address().get("issue");
+  const title = useMemo(() => nameOfSlice(slice), [slice]);
   useLayoutEffect(() => {
     document.title = `${title} · ${titleOf(pageName, slice)} · Flow report`;
   });
   useLayoutEffect(() => {
     scrollTo(0, 0);
-    document.querySelector("[aria-current]").scrollIntoView({ block: "nearest", inline: "center" });
   }, [pageName]);
   const printed = offered.filter((name) => name === pageName || !PAGES[name].printsOnlyIfOpen);
   return html`
@@ -44,10 +43,16 @@ export function App({ site, isPrinting }) {
         </header>
         <main tabindex="-1"><${Caveats} slice=${slice} />${content}</main>
       </div>
-      ${address().has("list") && html`<${ListDialog} key="list" slice=${slice} />`}
-      ${issueKey !== null && html`<${IssueDialog} key="issue" site=${site} issueKey=${issueKey} />`}
+      <${Dialogs} slice=${slice} />
     </div>
     ${isPrinting && html`<${Paper} slice=${slice} title=${title} names=${printed} />`}`;
+}
+
+function Dialogs({ slice }) {
+  const issueKey = address().get("issue");
+  return html`
+    ${address().has("list") && html`<${ListDialog} key="list" slice=${slice} />`}
+    ${issueKey !== null && html`<${IssueDialog} key="issue" site=${slice.site} issueKey=${issueKey} />`}`;
 }
 
 function Sidebar({ slice, offered, current }) {
@@ -59,7 +64,7 @@ function Sidebar({ slice, offered, current }) {
   return html`<aside>
     <p class="brand">Flow report</p>
     <nav aria-label="Pages">
-      ${context.index && html`<a href=${context.index}>← All projects</a>`}
+      ${context.index && html`<a href=${toFile(context.index)}>← All projects</a>`}
       ${offered.map(link)}
     </nav>
     <div class="tools"><${ThemeButton} /><button class="plain" onClick=${() => print()}>Print</button></div>
@@ -81,12 +86,13 @@ function Caveats({ slice: { site, range } }) {
   return caveats.map((caveat) => html`<${Notice}>${caveat}<//>`);
 }
 
-/** Every page, one after another. */
+/** What is open over the page, and then every page. */
 function Paper({ slice, title, names }) {
   return html`<div class="paper"><${Printing.Provider} value=${true}>
     <h1>Flow report<small>${title}</small></h1>
     <${Source} context=${slice.site.context} />
     <${Caveats} slice=${slice} />
+    <${Dialogs} slice=${slice} />
     ${names.map((name) => html`<article><h2>${titleOf(name, slice)}</h2><${PAGES[name].Page} slice=${slice} /></article>`)}
   <//></div>`;
 }

@@ -2,7 +2,7 @@
 
 import { isoDay } from "#facts/calendar";
 import { isKnown } from "#facts/tables";
-import { chance, duration, fullDay, percent } from "#text/format";
+import { calendarTime, chance, duration, fullDay, percent } from "#text/format";
 import { html } from "#ui/html";
 import { Count } from "#ui/parts";
 
@@ -15,7 +15,7 @@ export const numberColumn = (name, title, value, format) => ({
 });
 
 export const timeColumn = (name, title, value, unit = "business days") => ({
-  ...numberColumn(name, title, value, duration),
+  ...numberColumn(name, title, value, unit === "business days" ? duration : calendarTime),
   unit,
 });
 

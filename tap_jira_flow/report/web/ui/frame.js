@@ -1,10 +1,8 @@
 // What every page has around it.
 
 import { moment } from "#text/format";
-import { adjust, option } from "#ui/address";
+import { adjust, chosenTheme } from "#ui/address";
 import { html } from "#ui/html";
-
-const chosenTheme = () => option("theme", ["light", "dark"], null);
 
 export function applyTheme() {
   document.documentElement.dataset.theme = chosenTheme() ?? "system";

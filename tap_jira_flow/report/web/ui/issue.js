@@ -5,15 +5,18 @@ import { valuesOf } from "#facts/dimensions";
 import { chanceOf, issueWithKey, jiraLink, WEEKS_AHEAD } from "#facts/site";
 import { isKnown, rowAt, rowsOfIssue } from "#facts/tables";
 import { amount, businessTime, chance, counted, inWords, listOf, moment } from "#text/format";
-import { timeColumn } from "#ui/columns";
+import { numberColumn, timeColumn } from "#ui/columns";
 import { Dialog, OUTCOMES } from "#ui/dialogs";
 import { html } from "#ui/html";
 import { Empty, Notice } from "#ui/parts";
 import { Table } from "#ui/table";
 
+const MINUTES_IN_A_DAY = 1440;
+const HUNDREDTHS = new Intl.NumberFormat("en", { minimumFractionDigits: 2, maximumFractionDigits: 2 });
+
 export function IssueDialog({ site, issueKey }) {
   const number = issueWithKey(site, issueKey);
-  const closing = { issue: null, "sort.visits": null };
+  const closing = { issue: null, "sort.visits": null, "rows.visits": null };
   if (number < 0) {
     return html`<${Dialog} name="issue" title=${issueKey} closing=${closing}>
       <${Empty}>This report has no such issue.<//>
@@ -21,7 +24,7 @@ export function IssueDialog({ site, issueKey }) {
   }
   const issue = { ...rowAt(site.issues, number), number };
   const definitions = site.context.definitions.find(({ override }) => override === issue.override);
-  const visits = visitsOf(site, number);
+  const visits = visitsOf(site, issue);
   const link = jiraLink(site, issue.key);
   const subtitle = link && html`<a href=${link} target="_blank" rel="noopener noreferrer">Open in Jira ↗</a>`;
   const clocks = clocksOf(site, issue);
@@ -33,13 +36,25 @@ export function IssueDialog({ site, issueKey }) {
     ${rowsOfIssue(site.tables.findings, number).map(notice)}
     <${Timeline} site=${site} issue=${issue} visits=${visits} clocks=${clocks} calendar=${definitions.calendar} />
     <${Clocks} site=${site} issue=${issue} clocks=${clocks} />
-    <${Table} id="visits" noun="visit" rows=${visits} columns=${visitColumns(site)} limit=${20} />
+    <${Table} id="visits" noun="visit" rows=${visits} columns=${visitColumns(site, issue)} limit=${20} />
   <//>`;
 }
 
-function visitsOf(site, number) {
-  const visits = rowsOfIssue(site.tables.visits, number);
-  return visits.map((visit, at) => ({ ...visit, exited_at: visits[at + 1]?.entered_at ?? Number.NaN }));
+/** A visit has no `business_days` once the clocks have stopped, and no `since_start` before the start either. */
+function visitsOf(site, issue) {
+  const visits = rowsOfIssue(site.tables.visits, issue.number);
+  let sinceStart = 0;
+  return visits.map((visit, at) => {
+    const days = visit.business_minutes < 0 ? Number.NaN : visit.business_minutes / MINUTES_IN_A_DAY;
+    const isTimed = visit.entered_at >= issue.started_at && isKnown(days);
+    if (isTimed) sinceStart += days;
+    return {
+      ...visit,
+      exited_at: visits[at + 1]?.entered_at ?? Number.NaN,
+      business_days: days,
+      since_start: isTimed ? sinceStart : Number.NaN,
+    };
+  });
 }
 
 function clocksOf({ context }, issue) {
@@ -105,7 +120,10 @@ function Clocks({ site, issue, clocks }) {
   </ul>`;
 }
 
-function visitColumns({ context }) {
+function visitColumns({ context }, issue) {
+  const inDays = (days) => (isKnown(days) ? HUNDREDTHS.format(days) : ""); // One unit, so that they can be added up.
+  const clock = isKnown(issue.age) ? "Age" : "Cycle time";
+  const soFar = numberColumn("sum", `${clock} so far`, (visit) => visit.since_start, inDays);
   const instant = (name, title) => ({
     name,
     title: `${title} (${context.timezone})`,
@@ -117,5 +135,7 @@ function visitColumns({ context }) {
     instant("entered_at", "Entered"),
     instant("exited_at", "Left"),
     timeColumn("stay", "Calendar time", (visit) => visit.calendar_days, "days"),
+    numberColumn("business", "Business days", (visit) => visit.business_days, inDays),
+    ...(isKnown(issue.age) || isKnown(issue.cycle) ? [soFar] : []),
   ];
 }

@@ -1,9 +1,8 @@
 // The small pieces of every page.
 
-import { FEWEST_TO_JUDGE } from "#measures/trend";
 import { whole } from "#text/format";
 import { adjust, linkTo } from "#ui/address";
-import { html, Printing } from "#ui/html";
+import { CurrentAddress, html, Printing } from "#ui/html";
 import { useContext } from "#vendor/hooks";
 
 export function Card({ title, reading, controls, half, children }) {
@@ -28,7 +27,10 @@ export const Notice = ({ children }) => html`<p class="notice">${children}</p>`;
 export const Headline = ({ children, detail }) =>
   html`<div class="headline"><p class="claim">${children}</p>${detail && html`<p class="detail">${detail}</p>`}</div>`;
 
-export const Link = ({ to, children }) => html`<a href=${linkTo(to)}>${children}</a>`;
+export function Link({ to, children }) {
+  useContext(CurrentAddress);
+  return html`<a href=${linkTo(to)}>${children}</a>`;
+}
 
 /** A count that leads to its issues, if there are any. */
 export const Count = ({ count, to, text = whole(count) }) => (count ? html`<${Link} to=${to}>${text}<//>` : text);
@@ -45,10 +47,10 @@ export function Tile({ title, figure: [number, unit], to, children }) {
 
 const ARROWS = { "-1": ["▼", "down from"], 0: ["", "level with"], 1: ["▲", "up from"] };
 const VERDICTS = {
-  "too-few": `Too few issues to judge: each period needs ${FEWEST_TO_JUDGE}`,
-  steady: "Small, or within what chance explains",
-  better: "Better",
-  worse: "Worse",
+  "too-few": "Too few issues or weeks to judge",
+  steady: "Within the noise",
+  better: "Better, by more than noise",
+  worse: "Worse, by more than noise",
 };
 
 /** `from` and `to` are the figures as shown. Two that read alike get no arrow. */

@@ -10,27 +10,27 @@ import { csv } from "#text/exports";
 import { counted, MISSING, whole } from "#text/format";
 import { address, adjust } from "#ui/address";
 import { html, Printing } from "#ui/html";
-import { useContext, useState } from "#vendor/hooks";
+import { useContext } from "#vendor/hooks";
 
 const LONGEST_ON_ONE_LINE = 16;
 const MORE_ROWS = 100;
-const MOST_PRINTED_ROWS = 300;
+const PRINTED_ROWS = 300; // Or as many as are on screen.
 
 /** `sort` names a column, after "-" if descending. A table that `isExcerpt` prints no more rows than it shows. */
 export function Table({ id, columns, rows, sort, limit = 12, noun = "row", isExcerpt, isChosen, actions }) {
-  const [extraRows, setExtraRows] = useState(0);
+  const onScreen = Math.max(limit, Number.parseInt(address().get(`rows.${id}`), 10) || 0);
   const isPrinting = useContext(Printing);
   const shownColumns = columns.filter((column) => column.only !== "csv");
   const order = orderOf(shownColumns, address().get(`sort.${id}`)) ?? orderOf(shownColumns, sort);
   const ordered = order ? sorted(rows, order.column.rank ?? order.column.value, order.isDescending) : rows;
-  const shown = ordered.slice(0, isPrinting && !isExcerpt ? MOST_PRINTED_ROWS : limit + extraRows);
+  const shown = ordered.slice(0, isPrinting && !isExcerpt ? Math.max(PRINTED_ROWS, onScreen) : onScreen);
   const hidden = rows.length - shown.length;
   const unit = shownColumns.some((column) => column.unit === "business days") && " · times in business days";
   const heading = (column) => html`<${Heading} id=${id} column=${column} order=${order} />`;
   const line = (row) => html`<tr class=${isChosen?.(row) ? "chosen" : null}>
     ${shownColumns.map((column) => cell(column, row))}
   </tr>`;
-  const more = html`<button onClick=${() => setExtraRows(extraRows + MORE_ROWS)}>
+  const more = html`<button onClick=${() => adjust({ [`rows.${id}`]: onScreen + MORE_ROWS })}>
     Show ${whole(Math.min(hidden, MORE_ROWS))} more
   </button>`;
   return html`<div class="table" data-table=${id}>
