@@ -2,11 +2,12 @@
 with ended as (
     select
         targets.target,
-        targets.is_met,
-        cast(targets.ended_at at time zone period.timezone as date) as ended_day
-    from flow_targets as targets
+        times.is_met,
+        cast(times.ended_at at time zone period.timezone as date) as ended_day
+    from int_target_times as times
+    inner join param_targets as targets on targets.target_id = times.target_id
     cross join int_window as period
-    where targets.ended_at >= period.window_start and targets.ended_at < period.window_end
+    where times.ended_at >= period.window_start and times.ended_at < period.window_end
 ),
 
 periods as (

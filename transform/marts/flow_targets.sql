@@ -16,7 +16,8 @@ select
     times.is_paused,
     times.began_at,
     times.ended_at,
-    case when times.taken_ms > times.within_ms then false when times.ended_at is not null then true end as is_met
+    times.is_met
 from int_target_times as times
 inner join param_targets as targets on targets.target_id = times.target_id
-inner join fct_issues as issues on issues.issue_id = times.issue_id
+inner join int_counted_issues as issues on issues.issue_id = times.issue_id
+where issues.is_in_cohort or issues.ended_at is null

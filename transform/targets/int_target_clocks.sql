@@ -1,4 +1,5 @@
--- One row per target and issue that it applies to, open or in the cohort, with the ends of its clock.
+-- One row per target and issue that it applies to, open or finished, with the ends of its clock.
+-- Dropped work neither meets nor misses, and nor does an issue that is done at no known time.
 -- materialized: scratch
 select
     sorts.target_id,
@@ -19,12 +20,7 @@ inner join int_target_sorts as sorts
     and sorts.issue_type = coalesce(extracted.issue_type, 'No type')
     and sorts.priority = coalesce(extracted.priority, '')
 inner join param_targets as targets on targets.target_id = sorts.target_id
-cross join int_window as period
 where issues.left_out_by is null and (
     issues.ended_at is null
-    or (
-        issues.closed_at >= period.window_start
-        and issues.closed_at < period.window_end
-        and not (issues.is_status_excluded or issues.has_excluded_resolution)
-    )
+    or (issues.closed_at is not null and not (issues.is_status_excluded or issues.has_excluded_resolution))
 )

@@ -49,6 +49,12 @@ _QUERIES = {
         where issue_id = {issue_id}
         order by spell_index
     """,
+    "targets": """
+        select epoch_ms(began_at) as began_at, epoch_ms(ended_at) as ended_at, * exclude (began_at, ended_at)
+        from (from int_target_times where issue_id = {issue_id}) as times
+        inner join param_targets using (target_id)
+        order by target_id
+    """,
     "findings": """
         select findings.finding, quality.advice
         from (from fct_findings where issue_id = {issue_id}) as findings
@@ -80,6 +86,7 @@ class IssueFacts:
     issue: Row
     visits: list[Row]
     spells: list[Row]
+    targets: list[Row]
     findings: list[Row]
     definitions: list[Row]  # The statuses and exclusions that apply to it.
     selectors: list[Row]  # The projects and teams that its override is for.

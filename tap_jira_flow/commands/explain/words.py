@@ -8,10 +8,12 @@ from zoneinfo import ZoneInfo
 
 from tap_jira_flow.commands.explain.facts import IssueFacts, Row
 from tap_jira_flow.settings.calendars import WEEKDAYS
+from tap_jira_flow.settings.hours import Hours
 from tap_jira_flow.settings.overrides import OVERRIDABLE
 from tap_jira_flow.wording.issues import chance_sentence
 
 _DAY_MS = 86_400_000
+_HOUR_MS = 3_600_000
 _MOST_DATES = 12
 _FINISHED_BY = {
     None: "not set: the resolution date, unless the issue is open again",
@@ -38,6 +40,7 @@ class Explanation:
             "Timeline, with calendar days": self._timeline(),
             f"Definitions, from {self._origin()}": self._definitions(),
             "Clocks, in business days": self._clocks(),
+            "Targets, in business hours": self._targets(),
             "Days left out": self._days_left_out(),
             "Where it counts": self._counting(),
             "Findings": self._findings(),
@@ -75,6 +78,8 @@ class Explanation:
         country = self._facts.calendar["holiday_country"]
         holidays = f", less the holidays of {country}" if country else ""
         yield f"{'working_days':<21}{days}{holidays}"
+        hours = Hours(self._facts.calendar["opens_minute"], self._facts.calendar["closes_minute"])
+        yield f"{'working_hours':<21}{hours}, so a business day is {(hours.closes - hours.opens) / 60:.4g} hours"
 
     def _clocks(self) -> Iterator[str]:
         issue = self._issue
@@ -86,9 +91,8 @@ class Explanation:
             yield f"{'Blocked':<11}{issue['blocked_business_days']:7.2f}  of that, flagged or in a blocked status"
         for spell in self._facts.spells:
             causes = {"flagged": spell["was_flagged"], "in a blocked status": spell["was_in_blocked_status"]}
-            end = self._time(spell["ended_at"]) if spell["ended_at"] else "the last sync"
             cause = " and ".join(name for name, applies in causes.items() if applies)
-            yield f"{'':<11}{spell['blocked_business_days']:7.2f}  {self._time(spell['began_at'])} to {end}, {cause}"
+            yield f"{'':<11}{spell['blocked_business_days']:7.2f}  {self._span(spell)}, {cause}"
         if issue["waiting_business_days"] is not None:
             yield f"{'Waiting':<11}{issue['waiting_business_days']:7.2f}  of that, blocked or in a waiting status"
         if issue["resolved_at"] not in {None, issue["closed_at"]}:
@@ -112,6 +116,17 @@ class Explanation:
         if issue["done_at"] is not None:
             return "It is done, but has no resolution date. With finished_by: status, it would have finished."
         return "It has not finished."
+
+    def _targets(self) -> Iterator[str]:
+        for row in self._facts.targets:
+            yield f"{row['target']}: {row['clock']} time within {_hours(row['within_ms'])}. {_outcome(row)}."
+            if row["began_at"] is not None:
+                paused = f", less {_hours(row['paused_ms'])} paused" if row["paused_ms"] else ""
+                yield f"  {_hours(row['taken_ms'])} taken, {self._span(row)}{paused}"
+
+    def _span(self, row: Row) -> str:
+        end = self._time(row["ended_at"]) if row["ended_at"] else "the last sync"
+        return f"{self._time(row['began_at'])} to {end}"
 
     def _days_left_out(self) -> Iterator[str]:
         issue = self._issue
@@ -191,6 +206,22 @@ def _notes(visit: Row) -> list[str]:
     if visit["exited_at"] is None:
         notes.append("so far")
     return notes
+
+
+def _outcome(target: Row) -> str:
+    if target["began_at"] is None:
+        return "Not timed: it never entered a Started status"
+    if target["is_met"]:
+        return "Met"
+    left_ms = target["within_ms"] - target["taken_ms"]
+    if not target["is_running"]:
+        return f"Missed by {_hours(-left_ms)}"
+    state = "Paused" if target["is_paused"] else "Running"
+    return f"{state}, and over by {_hours(-left_ms)}" if left_ms < 0 else f"{state}, with {_hours(left_ms)} left"
+
+
+def _hours(ms: int) -> str:
+    return f"{ms / _HOUR_MS:.2f}"
 
 
 def _dates(days: list[date]) -> str:

@@ -4,6 +4,7 @@ import { CLOCKS } from "#facts/clocks";
 import { blockedNow, finishedAfterBlocks } from "#measures/blocked";
 import { hasScopes } from "#measures/scopes";
 import { boardsOf } from "#measures/sprints";
+import { hasTargets } from "#measures/targets";
 import { About } from "#pages/about";
 import { Blocked } from "#pages/blocked";
 import { Compare, comparable } from "#pages/compare";
@@ -15,6 +16,7 @@ import { Issues } from "#pages/issues";
 import { Overview } from "#pages/overview";
 import { Epics, Versions } from "#pages/scopes";
 import { Sprints } from "#pages/sprints";
+import { ServiceLevels } from "#pages/targets";
 
 const always = () => true;
 const hasIssues = (slice) => slice.all.length > 0;
@@ -28,6 +30,7 @@ export const PAGES = {
   overview: { title: "Overview", Page: Overview, hasData: always },
   cycle: { titleFor: (slice) => CLOCKS[chosenClock(slice)], Page: CycleTime, hasData: hasFinished },
   progress: { title: "In progress", Page: InProgress, hasData: hasStarted },
+  targets: { title: "Service levels", Page: ServiceLevels, hasData: hasTargets },
   flow: { title: "Flow", Page: Flow, hasData: hasIssues },
   blocked: { title: "Blocked", Page: Blocked, hasData: hasBlocked },
   compare: { title: "Compare", Page: Compare, hasData: (slice) => comparable(slice).length > 0 },
