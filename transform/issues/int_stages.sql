@@ -23,9 +23,12 @@ placed as (
         case
             when statuses.category = 'done' then 3
             when statuses.category = 'indeterminate' or bool_or(earlier.category = 'indeterminate') then 2
+            when statuses.category = 'new' and count(backlog.status) = 0 then 2 -- It comes after the start.
             else 1
         end as phase
     from statuses
+    left join int_backlog_statuses as backlog
+        on backlog.project_key = statuses.project_key and backlog.status = statuses.status
     left join int_status_order as pairs on pairs.project_key = statuses.project_key and pairs.later = statuses.status
     left join statuses as earlier on earlier.project_key = pairs.project_key and earlier.status = pairs.earlier
     group by statuses.project_key, statuses.status, statuses.category, statuses.mean_index

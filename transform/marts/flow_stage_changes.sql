@@ -7,6 +7,7 @@ with moves as (
         issues.issue_type,
         visits.status,
         directions.change,
+        case when visits.category = 'done' and issues.dropped_by is not null then 1 else 0 end as dropped,
         case when directions.change = 1 then visits.entered_at else visits.exited_at end as moved_at
     from fct_visits as visits
     inner join int_counted_issues as issues on issues.issue_id = visits.issue_id
@@ -28,8 +29,9 @@ select
     dated.issue_type,
     stages.stage_order,
     cast(sum(dated.change) as bigint) as issue_change,
-    dated.status
+    dated.status,
+    cast(sum(dated.change * dated.dropped) as bigint) as dropped_change
 from dated
 inner join flow_stages as stages on stages.status = dated.status
 group by dated.day, dated.project_key, dated.team, dated.issue_type, stages.stage_order, dated.status
-having sum(dated.change) <> 0
+having sum(dated.change) <> 0 or sum(dated.change * dated.dropped) <> 0

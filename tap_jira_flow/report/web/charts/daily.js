@@ -3,14 +3,18 @@
 import { Chart } from "#charts/chart";
 import { baseline, countScale, dayScale } from "#charts/scales";
 import { isoDay } from "#facts/calendar";
-import { DONE } from "#measures/flow";
+import { DONE, DROPPED } from "#measures/flow";
 import { counted, fullDay } from "#text/format";
 import { address, adjust, toList } from "#ui/address";
 import { html } from "#ui/html";
 import { Empty, Swatch } from "#ui/parts";
 
 const BAND_COLOURS = 9;
-const TO_DO_COLOURS = 3;
+const BACKLOG_COLOURS = 3;
+const ENDINGS = new Map([
+  [DONE, { title: "Done", colour: "var(--done-pale)" }],
+  [DROPPED, { title: "Dropped", colour: "var(--dropped)" }],
+]);
 
 /** A day's value holds from its start to its end, so the last is given twice. */
 export const steps = (days, values) => [...days, days.at(-1) + 1].map((day, at) => [day, values[at] ?? values.at(-1)]);
@@ -37,28 +41,25 @@ export function DailyCount({ title, days, counts, list, colour = "var(--mark)", 
   return html`<${Chart} title=${title} draw=${draw} />`;
 }
 
-const bandTitle = (status) => (status === DONE ? "Done" : status);
+const bandTitle = (status) => ENDINGS.get(status)?.title ?? status;
 
-/** To Do statuses are grey, and the done band green. */
-function coloured(site, bands) {
-  const isToDo = (band) => site.categories.get(band.status) === "new";
-  const toDo = bands.filter(isToDo);
-  const working = bands.filter((band) => band.status !== DONE && !isToDo(band));
+/** The backlog is grey. */
+function coloured(bands, isBacklog) {
+  const backlog = bands.filter((band) => isBacklog(band.status));
+  const working = bands.filter((band) => !ENDINGS.has(band.status) && !isBacklog(band.status));
   function colourOf(band) {
-    if (band.status === DONE) return "var(--done-pale)";
-    if (isToDo(band)) return `var(--queue-${toDo.indexOf(band) % TO_DO_COLOURS})`;
+    if (ENDINGS.has(band.status)) return ENDINGS.get(band.status).colour;
+    if (isBacklog(band.status)) return `var(--queue-${backlog.indexOf(band) % BACKLOG_COLOURS})`;
     return `var(--band-${working.indexOf(band) % BAND_COLOURS})`;
   }
   return bands.map((band) => ({ ...band, colour: colourOf(band) }));
 }
 
-/** Shows the days from the position `from` on. The done band rises from the foot of the axis. */
-export function CumulativeFlow({ site, flow, from }) {
+/** The done band rises from the foot of the axis. Dropped work lies on top, where it bends no other line. */
+export function CumulativeFlow({ flow, isBacklog }) {
   const hidden = address().getAll("hide");
-  const days = flow.days.slice(from);
-  const bands = coloured(site, flow.bands)
-    .map((band) => ({ ...band, counts: band.counts.slice(from) }))
-    .filter((band) => band.counts.some(Boolean));
+  const { days } = flow;
+  const bands = coloured(flow.bands, isBacklog);
   if (bands.length === 0) return html`<${Empty}>No issue was open in these dates.<//>`;
   const shown = bands.filter((band) => !hidden.includes(band.status));
   const stack = stacked(shown.toReversed(), days.length);
@@ -79,8 +80,12 @@ export function CumulativeFlow({ site, flow, from }) {
     const target = (band, at) => ({
       x: [days[at], days[at] + 1],
       y: [foot(band, at), band.tops[at]],
-      tip: () => [bandTitle(band.status), `${counted(band.counts[at], "issue")} on ${fullDay(days[at])}`],
-      to: () => toList("band", band.status, isoDay(days[at])),
+      tip: () => [
+        bandTitle(band.status),
+        `${counted(band.counts[at], "issue")} on ${fullDay(days[at])}`,
+        band.status === DROPPED && `Counted from ${fullDay(days[0])}`,
+      ],
+      to: () => toList("band", band.status, isoDay(days[at]), isoDay(days[0])),
     });
     const targets = stack.flatMap((band) =>
       [...days.keys()].filter((at) => band.counts[at]).map((at) => target(band, at)),
@@ -88,7 +93,7 @@ export function CumulativeFlow({ site, flow, from }) {
     return { height: 400, x: dayScale(days[0], days.at(-1), width), y, marks: stack.map(area), targets };
   }
   return html`<${Chart} title="Cumulative flow" draw=${draw} />
-    <${BandSwitches} site=${site} bands=${bands} hidden=${hidden} />`;
+    <${BandSwitches} isBacklog=${isBacklog} bands=${bands} hidden=${hidden} />`;
 }
 
 function stacked(bands, length) {
@@ -99,7 +104,7 @@ function stacked(bands, length) {
   });
 }
 
-function BandSwitches({ site, bands, hidden }) {
+function BandSwitches({ isBacklog, bands, hidden }) {
   const toggled = (status) =>
     hidden.includes(status) ? hidden.filter((each) => each !== status) : [...hidden, status];
   const bandSwitch = ({ status, colour }) =>
@@ -107,8 +112,8 @@ function BandSwitches({ site, bands, hidden }) {
       <${Swatch} colour=${colour} />${bandTitle(status)}
     </button>`;
   const statuses = bands.map((band) => band.status);
-  const notInProgress = statuses.filter((status) => status === DONE || site.categories.get(status) === "new");
-  const title = hidden.length > 0 ? "Show all" : "Hide To Do and Done";
+  const notInProgress = statuses.filter((status) => ENDINGS.has(status) || isBacklog(status));
+  const title = hidden.length > 0 ? "Show all" : "Hide backlog and Done";
   const hide = hidden.length > 0 ? null : notInProgress;
   return html`<p class="legend">
     ${bands.map(bandSwitch)}<button class="plain" onClick=${() => adjust({ hide })}>${title}</button>

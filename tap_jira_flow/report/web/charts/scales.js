@@ -2,15 +2,10 @@
 // Dates are plotted as day numbers, so that day N runs from N to N + 1.
 
 import { dateOf, daysFrom, firstOfMonth, mondayOf } from "#facts/calendar";
-import { amount, duration, monthOf, shortDay, whole, yearOf } from "#text/format";
+import { amount, duration, monthOf, percent, shortDay, timeUnits, whole, yearOf } from "#text/format";
 
 const PIXELS_PER_DATE = 64;
 const PLAIN_AXIS = { tickSize: 0, tickPadding: 8, labelArrow: "none" };
-const UNITS = [
-  { perDay: 1, name: "Business days" },
-  { perDay: 24, name: "Hours" },
-  { perDay: 24 * 60, name: "Minutes" },
-];
 const HALO = { stroke: "var(--card)", strokeWidth: 3, strokeOpacity: 0.7 }; // Lets a line show over other marks.
 const ROUND_NUMBERS = d3.range(8).flatMap((power) => [1, 2, 5].map((digit) => digit * 10 ** power));
 
@@ -49,7 +44,7 @@ export function countScale(most, label, least = 0) {
 }
 
 /** The largest unit of which the time, in days, holds two. */
-export const unitFor = (days) => UNITS.find((unit) => days * unit.perDay >= 2) ?? UNITS.at(-1);
+export const unitFor = (days) => timeUnits().find((unit) => days * unit.perDay >= 2) ?? timeUnits().at(-1);
 
 /** Whether a few long times would flatten the rest on an even scale. */
 export const isLongTailed = ({ p85, p100 }) => p85 > 0 && p100 > 4 * p85;
@@ -90,11 +85,11 @@ export const placeOn = (scale, pixels) =>
 /** The percentiles whose labels have room, the 85th before all others. */
 export function percentilesThatFit(spread, place, gap) {
   const kept = [];
-  if (spread.count === 0) return kept;
   for (const level of [85, 50, 95, 70]) {
     const days = spread[`p${level}`];
     const hasRoom = kept.every((other) => Math.abs(place(other.days) - place(days)) >= gap);
-    if (hasRoom) kept.push({ level, days, colour: level === 85 ? "var(--signal)" : "var(--muted)" });
+    if (hasRoom && Number.isFinite(days))
+      kept.push({ level, days, colour: level === 85 ? "var(--signal)" : "var(--muted)" });
   }
   return kept;
 }
@@ -117,3 +112,5 @@ export const uprightPercentileLines = (percentiles, x) => [
 ];
 
 export const baseline = () => Plot.ruleY([0], { stroke: "var(--axis)" });
+
+export const shareScale = (label) => ({ ...PLAIN_AXIS, domain: [0, 1], ticks: 4, tickFormat: percent, label });

@@ -1,11 +1,12 @@
 // Where the issues were on each day, from their visits.
 
-import { inStageOrder } from "#facts/slice";
 import { isKnown, rowsWhere, textAt } from "#facts/tables";
 import { DailyTotals, openOn } from "#measures/daily-totals";
+import { inStageOrder } from "#measures/stages";
 
-/** The one band of all the done statuses. No status has an empty name. */
+/** The two bands that the done statuses make. No status has a blank name. */
 export const DONE = "";
+export const DROPPED = " ";
 
 function exitedAt(visits, row) {
   return visits.issue[row + 1] === visits.issue[row] ? visits.entered_at[row + 1] : Number.NaN;
@@ -24,7 +25,12 @@ function visitsOf({ site, isCounted, range }) {
   return rowsWhere(visits, (row) => isInView(visits.issue[row]));
 }
 
-const bandOf = (visits, row) => (visits.is_done[row] ? DONE : textAt(visits.status, row));
+/** None for work that was dropped before the instant `since`. */
+function bandOf({ tables: { visits }, issues }, row, since) {
+  if (!visits.is_done[row]) return textAt(visits.status, row);
+  if (!issues.is_dropped[visits.issue[row]]) return DONE;
+  return issues.ended_at[visits.issue[row]] < since ? undefined : DROPPED;
+}
 
 export function dailyWip(slice) {
   const { site, range } = slice;
@@ -47,31 +53,30 @@ export function inProgressOn(slice, day) {
     .map((row) => visits.issue[row]);
 }
 
-/** A band for each status that holds an issue on some day, in the workflow's order, with the done statuses last. */
-export function cumulativeFlow(slice) {
+/**
+ * A band for each that holds an issue on some day from `firstDay` on: dropped work, the statuses in the workflow's order,
+ * and finished work. What was dropped before that day is left out, as it would only push the rest aside.
+ */
+export function cumulativeFlow(slice, firstDay = slice.range.firstDay) {
   const { site, range } = slice;
   const { visits } = site.tables;
-  const done = new DailyTotals(site.calendar, range);
-  const byCode = visits.status.words.map(() => new DailyTotals(site.calendar, range));
+  const since = site.calendar.startOf(firstDay);
+  const names = [DROPPED, ...inStageOrder(slice, visits.status.words), DONE];
+  const totals = new Map(names.map((name) => [name, new DailyTotals(site.calendar, { ...range, firstDay })]));
   for (const row of visitsOf(slice)) {
-    const band = visits.is_done[row] ? done : byCode[visits.status.codes[row]];
-    band.add(visits.entered_at[row], exitedAt(visits, row));
+    totals.get(bandOf(site, row, since))?.add(visits.entered_at[row], exitedAt(visits, row));
   }
-  const byStatus = new Map(visits.status.words.map((status, code) => [status, byCode[code]]));
-  const bands = inStageOrder(slice, byStatus.keys()).map((status) => ({
-    status,
-    counts: byStatus.get(status).totals(),
-  }));
-  bands.push({ status: DONE, counts: done.totals() });
-  return { days: done.days, bands: bands.filter((band) => band.counts.some(Boolean)) };
+  const bands = names.map((status) => ({ status, counts: totals.get(status).totals() }));
+  return { days: totals.get(DONE).days, bands: bands.filter((band) => band.counts.some(Boolean)) };
 }
 
-export function inBandOn(slice, band, day) {
+export function inBandOn(slice, band, day, firstDay = slice.range.firstDay) {
   const { site, range } = slice;
   const { visits } = site.tables;
+  const since = site.calendar.startOf(firstDay);
   const isOpen = openOn(site.calendar, day, range.knownEnd);
   return visitsOf(slice)
     .filter((row) => isOpen(visits.entered_at[row], exitedAt(visits, row)))
-    .filter((row) => bandOf(visits, row) === band)
+    .filter((row) => bandOf(site, row, since) === band)
     .map((row) => visits.issue[row]);
 }

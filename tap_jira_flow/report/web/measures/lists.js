@@ -3,10 +3,12 @@
 import { parseDay } from "#facts/calendar";
 import { CLOCKS } from "#facts/clocks";
 import { valuesOf } from "#facts/dimensions";
-import { rowsOf } from "#facts/slice";
 import { isKnown, rowAt, textAt, withValue } from "#facts/tables";
+import { EVENTS, issuesThat } from "#measures/arrivals";
 import { blockedOn, finishedAfterBlocks } from "#measures/blocked";
-import { DONE, inBandOn, inProgressOn } from "#measures/flow";
+import { findingRows } from "#measures/findings";
+import { DONE, DROPPED, inBandOn, inProgressOn } from "#measures/flow";
+import { MEASURES, partsOf } from "#measures/mix";
 import { inScopeOn, scopesOf } from "#measures/scopes";
 import { inSprintOn, membersBySprint, PARTS } from "#measures/sprints";
 import { reopened, staysByStatus } from "#measures/statuses";
@@ -17,16 +19,16 @@ const SCOPE_PARTS = { done: "Done", inProgress: "In progress", remaining: "Remai
 // A list's terms come from the address, as text.
 const between = (least, most) => durationSpan(Number(least), Number(most));
 
-function closedBetween({ site }, issues, from, to) {
+function datedBetween({ site }, column, issues, from, to) {
   const start = site.calendar.startOf(parseDay(from));
   const end = site.calendar.startOf(parseDay(to) + 1);
-  return issues.filter((issue) => site.issues.closed_at[issue] >= start && site.issues.closed_at[issue] < end);
+  return issues.filter((issue) => site.issues[column][issue] >= start && site.issues[column][issue] < end);
 }
 
 /** `kind` chooses the table's columns, and `details` has what a column needs to know of each issue. */
 const LISTS = {
   finished(slice, from, to, clock) {
-    const issues = from ? closedBetween(slice, slice.finished, from, to) : slice.finished;
+    const issues = from ? datedBetween(slice, "closed_at", slice.finished, from, to) : slice.finished;
     return {
       title: from ? `Finished ${span(parseDay(from), parseDay(to))}` : "Finished",
       kind: "finished",
@@ -54,10 +56,26 @@ const LISTS = {
     title: `In progress on ${fullDay(parseDay(day))}`,
     issues: inProgressOn(slice, parseDay(day)),
   }),
-  band: (slice, band = DONE, day = "") => ({
-    title: `${band === DONE ? "Done by" : `In ${band} on`} ${fullDay(parseDay(day))}`,
-    issues: inBandOn(slice, band, parseDay(day)),
-  }),
+  band(slice, band = DONE, day = "", from = "") {
+    const firstDay = isKnown(parseDay(from)) ? parseDay(from) : slice.range.firstDay;
+    const issues = inBandOn(slice, band, parseDay(day), firstDay);
+    if (band === DROPPED) return { title: `Dropped from ${fullDay(firstDay)} to ${fullDay(parseDay(day))}`, issues };
+    return { title: `${band === DONE ? "Done by" : `In ${band} on`} ${fullDay(parseDay(day))}`, issues };
+  },
+  event(slice, name, from, to) {
+    if (!Object.hasOwn(EVENTS, name) || !isKnown(parseDay(from) + parseDay(to))) return null;
+    const { title, column } = EVENTS[name];
+    const issues = datedBetween(slice, column, issuesThat(slice, name), from, to);
+    return { title: `${title} ${span(parseDay(from), parseDay(to))}`, issues };
+  },
+  others(slice, name, measure, ...terms) {
+    const dimension = slice.site.dimensions.find((each) => each.name === name);
+    if (!dimension || !Object.hasOwn(MEASURES, measure)) return null;
+    const others = new Set(partsOf(slice, dimension, measure).find((part) => part.isOther)?.values);
+    const list = LISTS.finished(slice, ...terms);
+    const issues = list.issues.filter((issue) => valuesOf(dimension, issue).some((value) => others.has(value)));
+    return { ...list, title: `Any other ${dimension.title.toLowerCase()}: ${list.title}`, issues };
+  },
   blocked: (slice, day) => ({
     title: day ? `Blocked on ${fullDay(parseDay(day))}` : "Finished after being blocked",
     kind: "blocked",
@@ -71,7 +89,7 @@ const LISTS = {
   group(slice, name, value, which, ...terms) {
     const dimension = slice.site.dimensions.find((each) => each.name === name);
     if (!dimension) return null;
-    const list = which === "open" ? LISTS.open(slice) : LISTS.finished(slice, ...terms);
+    const list = LISTS[["open", "wip"].includes(which) ? which : "finished"](slice, ...terms);
     const issues = list.issues.filter((issue) => valuesOf(dimension, issue).includes(value));
     return { ...list, title: `${dimension.label(value)}: ${list.title}`, issues };
   },
@@ -104,7 +122,7 @@ const LISTS = {
   },
   finding(slice, finding = "") {
     const { findings } = slice.site.tables;
-    const rows = rowsOf(slice, findings).filter((row) => textAt(findings.finding, row) === finding);
+    const rows = findingRows(slice).filter((row) => textAt(findings.finding, row) === finding);
     const details = new Map(rows.map((row) => [findings.issue[row], textAt(findings.advice, row)]));
     return withDetails(`Finding: ${inWords(finding)}`, "finding", details);
   },

@@ -1,7 +1,7 @@
 // Where finished issues spent their time, in calendar days.
 
-import { inStageOrder } from "#facts/slice";
 import { rowsWhere, textAt } from "#facts/tables";
+import { inStageOrder } from "#measures/stages";
 import { percentile, sum } from "#measures/statistics";
 
 /** For each status but the done ones: the finished issues that were in it, each with its visits and its days there. */

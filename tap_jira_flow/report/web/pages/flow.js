@@ -3,17 +3,21 @@
 import { CumulativeFlow, DailyCount } from "#charts/daily";
 import { Throughput } from "#charts/trend";
 import { cumulativeFlow, dailyWip } from "#measures/flow";
+import { backlogOf } from "#measures/stages";
 import { sum } from "#measures/statistics";
 import { throughput } from "#measures/trend";
+import { Arrivals } from "#pages/arrivals";
+import { Mix } from "#pages/mix";
 import { TimeInStatus } from "#pages/time-in-status";
 import { whole } from "#text/format";
 import { option } from "#ui/address";
 import { html } from "#ui/html";
-import { Card, Switch } from "#ui/parts";
+import { Card, Menu, Switch } from "#ui/parts";
 
 const UNITS = { day: "Day", week: "Week", month: "Month" };
 const WEEK_CHOICES = [12, 8, 6, 4, 3];
 const MOST_DONE_TO_WIP = 5;
+const MOST_DAYS_BY_WEEK = 120;
 
 export function Flow({ slice }) {
   const wip = dailyWip(slice);
@@ -32,12 +36,23 @@ export function Flow({ slice }) {
     <${Card} half title="Work in progress" reading="Started and not finished. When this rises, cycle times follow.">
       <${DailyCount} title="In progress" days=${wip.days} counts=${wip.wip} list="wip" note=${parkedOn} />
     <//>
+    <${ArrivalsAndMix} slice=${slice} days=${wip.days.length} />
     <${Card} title="Cumulative flow"
       reading="The issues in each status. A band that widens is a queue, and the slope of Done is throughput."
       controls=${wip.days.length > 7 * weeks && spanSwitch}>
-      <${CumulativeFlow} site=${slice.site} flow=${cumulativeFlow(slice)} from=${from} />
+      <${CumulativeFlow} flow=${cumulativeFlow(slice, wip.days[from])} isBacklog=${backlogOf(slice)} />
     <//>
     ${slice.finished.length > 0 && html`<${TimeInStatus} slice=${slice} />`}`;
+}
+
+/** Their bars have parts, and so need longer periods than throughput does. */
+function ArrivalsAndMix({ slice, days }) {
+  const units = ["week", "month"];
+  const unit = option("each", units, days > MOST_DAYS_BY_WEEK ? "month" : "week");
+  const choices = units.map((each) => [each, UNITS[each]]);
+  const unitMenu = () => html`<${Menu} name="each" title="Each" choices=${choices} value=${unit} />`;
+  return html`<${Arrivals} slice=${slice} unit=${unit} unitMenu=${unitMenu} />
+    ${slice.finished.length > 0 && html`<${Mix} slice=${slice} unit=${unit} unitMenu=${unitMenu} />`}`;
 }
 
 /** The longer the chart, the more the done band grows, until the open work is a hairline beside it. */

@@ -1,6 +1,7 @@
 // The card of the Flow page that says where finished issues spent their time.
 
 import { isKnown, withValue } from "#facts/tables";
+import { backlogOf } from "#measures/stages";
 import { greatest, shareOfCycle } from "#measures/statistics";
 import { reopened, timeInStatus } from "#measures/statuses";
 import { someOf } from "#text/clocks";
@@ -11,24 +12,24 @@ import { html } from "#ui/html";
 import { Bar, Card, Count, Empty, Switch } from "#ui/parts";
 import { Table } from "#ui/table";
 
-const WHICH = { all: "All", working: "Without To Do" };
+const WHICH = { all: "All", working: "Without backlog" };
 
 export function TimeInStatus({ slice }) {
   const which = option("statuses", Object.keys(WHICH));
-  const isToDo = (status) => slice.site.categories.get(status) === "new";
-  const rows = timeInStatus(slice, (status) => which === "all" || !isToDo(status));
-  const table = html`<${Table} id="statuses" columns=${columnsFor(rows, isToDo)} rows=${rows} limit=${25} />`;
+  const isBacklog = backlogOf(slice);
+  const rows = timeInStatus(slice, (status) => which === "all" || !isBacklog(status));
+  const table = html`<${Table} id="statuses" columns=${columnsFor(rows, isBacklog)} rows=${rows} limit=${25} />`;
   return html`<${Card} title="Time in status"
     controls=${html`<${Switch} name="statuses" title="Statuses" choices=${WHICH} value=${which} />`}
-    reading="Where finished issues spent their time, nights and weekends included. To Do statuses are grey.">
+    reading="Where finished issues spent their time, nights and weekends included. The backlog is grey.">
     ${rows.length > 0 ? table : html`<${Empty}>No time was spent in such a status.<//>`}
     <${Efficiency} slice=${slice} />
   <//>`;
 }
 
-function columnsFor(rows, isToDo) {
+function columnsFor(rows, isBacklog) {
   const largest = greatest(rows, (row) => row.share);
-  const colourOf = (row) => (isToDo(row.status) ? "var(--queue-2)" : "var(--mark)");
+  const colourOf = (row) => (isBacklog(row.status) ? "var(--queue-2)" : "var(--mark)");
   const toVisitors = (row) => toList("visited", row.status);
   const bar = (row) => html`<${Bar} parts=${[[row.share / largest, colourOf(row)]]} />`;
   return [
