@@ -13,6 +13,18 @@ WEEKS = {"Mon-Fri": (1, 2, 3, 4, 5), "Sun-Thu": (7, 1, 2, 3, 4), "Mon-Sat": (1, 
 STATUS_LISTS = ("started", "upstream", "waiting", "blocked")
 
 
+def office_days(start, end, zone, hours, holidays=(), working_days=WEEKS["Mon-Fri"]):
+    """Stretches the office hours over the whole of their day, and then counts business days."""
+
+    def stretched(moment):
+        local = moment.astimezone(zone).replace(tzinfo=None)
+        opens, closes = (datetime.combine(local, time.fromisoformat(each)) for each in hours.split("-"))
+        share = min(max((local - opens) / (closes - opens), 0), 1)
+        return datetime.combine(local, time(), timezone.utc) + timedelta(days=share)
+
+    return oracle.business_days(stretched(start), stretched(end), timezone.utc, holidays, working_days)
+
+
 @dataclass
 class Work:
     """One issue. A visit is (entered, status, category), and a flag is (since, is set)."""
@@ -60,6 +72,8 @@ class Work:
         zone = ZoneInfo(self.rules.get("timezone", "UTC"))
         holidays = {date.fromisoformat(day) for day in self.rules.get("holidays", ())}
         (week,) = self.rules.get("working_days", ["Mon-Fri"])
+        if "working_hours" in self.rules:
+            return office_days(start, end, zone, self.rules["working_hours"], holidays, WEEKS[week])
         return oracle.business_days(start, end, zone, holidays, WEEKS[week])
 
     def clocks_from_start(self, end):

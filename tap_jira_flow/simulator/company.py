@@ -66,6 +66,7 @@ def definitions(projects: list[str] = PROJECTS) -> dict[str, Any]:
         "exclude_resolutions": ["Won't Do", "Duplicate"],
         "timezone": HOME_ZONE,
         "overrides": overrides,
+        "targets": desk.targets(_desks(projects)) if _desks(projects) else [],
     }
 
 

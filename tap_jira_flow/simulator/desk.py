@@ -89,7 +89,7 @@ class Desk(Staff):
                 self._finish(id_)
                 return
             self._move(id_, IN_PROGRESS)
-        if self._issue(id_).type == "Incident" and self._chance(0.15):
+        if self._issue(id_).type == "Incident" and self._chance(0.05 if priority == "Highest" else 0.2):
             yield from self._escalate(id_, self._rng.choice(developers))
         yield self._after_office_hours(hours_of_work)
         self._finish(id_)

@@ -161,5 +161,6 @@ TEAMS = {
         done=[RESOLVED],
         pace=1.0,
         is_desk=True,
+        override={"working_hours": DESK_HOURS},
     ),
 }

@@ -146,6 +146,12 @@ def assert_former_members_are_true(synced):
     assert Counter(found) == Counter(truth)
 
 
+def assert_the_desk_mostly_meets_its_targets(synced):
+    shares = synced.rows("select avg(is_met::int) from flow_targets group by target")
+    assert [0.7 < share < 0.98 for (share,) in shares] == [True] * 3
+    assert synced.rows("select count(*) from flow_targets where is_running and used_share between 0.8 and 1") >= [(2,)]
+
+
 def assert_all_is_true(site, rows):
     synced = Synced(site, rows)
     assert_flow_is_true(synced)
@@ -155,6 +161,7 @@ def assert_all_is_true(site, rows):
     assert_totals_are_true(synced)
     assert_joining_dates_are_true(synced)
     assert_former_members_are_true(synced)
+    assert_the_desk_mostly_meets_its_targets(synced)
 
 
 def test_the_meltano_job_gives_the_true_figures(site, serve, tmp_path):

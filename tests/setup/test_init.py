@@ -40,8 +40,9 @@ def test_two_commands_lead_from_three_variables_to_the_right_report(serve, tmp_p
     assert "Warning" not in run("jira-flow", "sync").stderr
     assert 'id="facts"' in (tmp_path / "output/report.html").read_text("utf-8")
 
-    # Histories show a team's week, but not its zone.
-    overrides = [{k: v for k, v in each.items() if k != "timezone"} for each in company.DEFINITIONS["overrides"]]
+    # Histories show a team's week, but not its zone or its office hours.
+    seen = [each for each in company.DEFINITIONS["overrides"] if "working_hours" not in each]
+    overrides = [{k: v for k, v in each.items() if k != "timezone"} for each in seen]
     pipeline.data = str(tmp_path / "output/data")
     pipeline.transform(**company.DEFINITIONS | {"overrides": overrides})
     facts = "select cast(columns(* exclude (override, calendar_id)) as text) from fct_issues order by issue_id"

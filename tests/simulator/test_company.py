@@ -1,15 +1,19 @@
 """The demo's site really has the untidiness that the tests of the transform count on."""
 
 from collections import Counter
+from datetime import datetime
 from statistics import median
+from zoneinfo import ZoneInfo
 
 import pytest
+from slow_flow import office_days
 
 from tap_jira_flow.simulator import company, dataset, teams
 from tap_jira_flow.simulator.records import day_of
-from tap_jira_flow.simulator.site import DAY
+from tap_jira_flow.simulator.site import DAY, HOUR
 
 NOW = 1_790_852_400_000
+BERLIN = ZoneInfo("Europe/Berlin")
 
 
 @pytest.fixture(scope="module")
@@ -89,10 +93,13 @@ def test_only_a_handful_of_its_issues_are_stuck(site):
     assert not any(issue.parent or issue.versions for issue in stuck)
 
 
+def moved_at(issue):
+    return [change.at for change in issue.history if change.new][-1]
+
+
 def days_from_start_to_end(issue):
-    moves = [change for change in issue.history if change.new]
-    started = next(change.at for change in moves if change.new.category != "new")
-    return (moves[-1].at - started) / DAY
+    starts = (change.at for change in issue.history if change.new and change.new.category != "new")
+    return (moved_at(issue) - next(starts)) / DAY
 
 
 def test_its_teams_wait_mostly_for_the_platform_team(site):
@@ -100,7 +107,7 @@ def test_its_teams_wait_mostly_for_the_platform_team(site):
     for issue in filter(is_done, site.issues.values()):
         for link in issue.links:
             if link.type == "Blocks" and link.source == issue.id and site.issues[link.target].team != issue.team:
-                waited[issue.team] += [change.at for change in issue.history if change.new][-1] - issue.created
+                waited[issue.team] += moved_at(issue) - issue.created
     assert len(waited) == 5
     assert waited["Platform"] > 0.6 * waited.total()
 
@@ -108,10 +115,10 @@ def test_its_teams_wait_mostly_for_the_platform_team(site):
 @pytest.mark.parametrize(("project", "has_improved"), [("WEB", True), ("PAY", False), ("APP", False)])
 def test_one_team_has_become_faster(site, project, has_improved):
     issues = [each for each in site.issues.values() if each.project == project and site.level(each) == 0]
-    finished = [issue for issue in issues if issue.resolution == "Done" and is_done(issue)]
+    finished = [issue for issue in issues if is_done(issue) and issue.assignee]
     changed_at = NOW - teams.IMPROVED_DAYS_AGO * DAY
-    before = median(days_from_start_to_end(issue) for issue in finished if issue.updated < changed_at)
-    after = median(days_from_start_to_end(issue) for issue in finished if issue.updated > changed_at + 14 * DAY)
+    before = median(days_from_start_to_end(issue) for issue in finished if moved_at(issue) < changed_at)
+    after = median(days_from_start_to_end(issue) for issue in finished if moved_at(issue) > changed_at + 14 * DAY)
     assert (after < 0.75 * before) == has_improved
 
 
@@ -145,4 +152,18 @@ def test_a_seed_gives_one_site_with_as_many_projects_as_asked():
     assert repr(first.issues) == repr(second.issues)
     assert len(company.scope(first)) == 12
     overrides = company.definitions(company.scope(first))["overrides"]
-    assert [entry["projects"] for entry in overrides] == [["APP", "DATA", "APP2", "DATA2"], ["OPS", "OPS2"]]
+    alike = [["APP", "DATA", "APP2", "DATA2"], ["OPS", "OPS2"], ["HELP", "HELP2"]]
+    assert [entry["projects"] for entry in overrides] == alike
+
+
+@pytest.mark.parametrize("hours_later", range(0, 7 * 24, 19))
+def test_at_any_hour_of_a_week_in_which_the_clocks_change_a_request_is_about_to_miss(hours_later):
+    now = 1_792_713_600_000 + hours_later * HOUR  # From Friday 23 October 2026.
+    issues = company.generate(7, now=now).issues.values()
+    never_paused = [issue for issue in issues if issue.project == "HELP" and visited(issue) == [dataset.IN_PROGRESS]]
+    for synced_at in now, now + HOUR:
+        spans = [
+            [datetime.fromtimestamp(at / 1000, BERLIN) for at in (each.created, synced_at)] for each in never_paused
+        ]
+        days = [office_days(*span, BERLIN, teams.DESK_HOURS) for span in spans]
+        assert sum(0.8 * 3 < each < 3 for each in days) == 2
