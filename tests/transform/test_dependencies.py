@@ -1,20 +1,14 @@
 """Waits for blockers. The extract covers Monday 2 March to Wednesday 18 March 2026, 00:00."""
 
-import random
 from collections import defaultdict
-from datetime import timedelta
 from itertools import pairwise
 from zoneinfo import ZoneInfo
 
 import pytest
 from builders import at, flag, issue, rows, through, transform
 from extracts import store
+from linked_sites import SYNCED_AT, WINDOW_START, ZONES, link, random_site
 from oracle import business_days
-
-
-def link(other, made=None, **columns):
-    ends = {"other_issue_id": other, "other_issue_key": other, "other_status_category": "new"}
-    return {"link_type": "Blocks", "direction": "inward", **ends, "linked_at": at(made), **columns}
 
 
 def test_a_wait_needs_no_more_than_jira_tells_of_its_blocker():
@@ -61,27 +55,6 @@ def test_a_spell_says_which_of_its_causes_still_hold():
     ]
 
 
-START, WINDOW_START, SYNCED_AT = at("02-20 00:00"), at("03-10 00:00"), at("04-20 15:00")
-ZONES = {"A": "Europe/Berlin", "B": "America/Los_Angeles", "C": "Europe/Berlin"}
-
-
-def random_work(rng):
-    def after(moment):
-        return moment + (SYNCED_AT - moment) * rng.random() ** 2 // timedelta(seconds=1) * timedelta(seconds=1)
-
-    work = {}
-    for number in range(90):
-        created = after(START)
-        closed = rng.choice([None, after(created), after(created)])
-        work[f"{rng.choice('ABC')}-{number}"] = created, closed, rng.choice(["Red", "Blue", None])
-    links = {
-        (key, other): rng.choice([None, after(max(work[key][0], work[other][0]))])
-        for key in work
-        for other in rng.sample(sorted(work.keys() - {key}), rng.randrange(6))
-    }
-    return work, links
-
-
 def covered(key, waits):
     """Piece by piece, between one beginning or end and the next."""
     pieces = pairwise(sorted({moment for wait in waits for moment in wait}))
@@ -91,15 +64,7 @@ def covered(key, waits):
 
 @pytest.mark.parametrize("seed", range(2))
 def test_waits_equal_a_slow_calculation(seed):
-    work, links = random_work(random.Random(seed))
-    records = []
-    for key, (created, closed, team) in work.items():
-        own = [link(other, made) for (waiter, other), made in links.items() if waiter == key]
-        moves = (created, "Doing", closed, "Done") if closed else ()
-        records.append(issue(key, created, *moves, closed=closed, team=team, links=own))
-    store(*records, covered=(WINDOW_START, SYNCED_AT))
-    transform(timezone=ZONES["A"], overrides=[{"projects": ["B"], "timezone": ZONES["B"]}])
-
+    work, links = random_site(seed)
     each, groups = {}, defaultdict(lambda: defaultdict(list))
     for (key, other), made in links.items():
         (created, closed, team), (other_created, other_closed, other_team) = work[key], work[other]
