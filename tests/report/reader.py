@@ -7,7 +7,7 @@ import re
 from harness import query
 
 PAGES = ["overview", "cycle", "progress", "flow", "blocked", "compare", "sprints", "epics", "versions", "forecast"]
-PAGES += ["issues", "about"]
+PAGES += ["targets", "issues", "about"]
 NONSENSE = re.compile(
     r"NaN|undefined|null|Invalid|Infinity|1970|\[object|(?<![\d.,])1 (issues|points|sprints)|\b0\.0 days"
 )

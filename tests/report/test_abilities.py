@@ -9,7 +9,7 @@ import sites
 from reader import NONSENSE, PAGES
 
 LISTS_WITH_TERMS = ["took", "aged", "wip", "band", "group", "finding", "visited"]
-LISTS_WITH_TERMS += ["sprint", "sprint-day", "scope", "scope-day"]
+LISTS_WITH_TERMS += ["sprint", "sprint-day", "scope", "scope-day", "event", "others"]
 TWO_PROJECTS = "project_key in ('PAY', 'WEB')"
 
 

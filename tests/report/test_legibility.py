@@ -88,7 +88,7 @@ def test_two_done_statuses_make_one_band_which_leaves_room_for_open_work(read):
     heights = "(bands) => bands.map((band) => band.offsetHeight)"
     report.select_mark("Cumulative flow", "Home", "ArrowUp")
     assert report.page.locator(".outline").evaluate_all(heights)[0] > 20
-    report.press("Hide To Do and Done")
+    report.press("Hide backlog and Done")
     assert int(report.card("Cumulative flow").locator("[aria-label='y-axis tick label'] text").last.text_content()) < 20
 
 
@@ -225,3 +225,22 @@ def test_an_unfinished_first_sync_is_said_so_on_every_page(read):
         report.visit(f"page={name}")
         assert "No finished sync reaches the present" in report.text()
         assert not NONSENSE.search(report.text("body")), name
+
+
+def test_a_timeline_greys_the_backlog_but_not_a_queue_of_the_same_category(read):
+    queue = builders.Status("41", "Ready for QA", "new")
+    moves = "03-03 00:00", "Doing", "03-04 00:00", queue, "03-05 00:00", "Done"
+    issues = [builders.issue(f"A-{n}", "03-02 00:00", *moves, closed="03-05 00:00") for n in range(9)]
+    store(builders.listed(queue), *issues)
+    builders.transform()
+    report = read(write_report("flow.duckdb", "report.html").resolve(), "issue=A-1")
+    report.page.wait_for_selector("dialog svg")
+    assert report.page.locator("dialog rect[fill='var(--queue-2)']").count() == 1
+    assert report.page.locator("dialog rect[fill='var(--mark)']").count() == 2
+
+
+def test_a_date_beyond_a_year_is_as_late_as_one_within_it(read):
+    report = read(sites.company, "page=epics&epics=all&rows.epics=999")
+    never = "select count(*) from flow_scope_outlook where kind = 'epic' and safe_day is null"
+    late = report.one(f"{never} and due_day < '2027-10-01'")
+    assert report.column("epics", "Safe (85%)").count("Over a yearlate") == late > 0

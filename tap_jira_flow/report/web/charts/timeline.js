@@ -4,6 +4,7 @@ import { Chart } from "#charts/chart";
 import { dayScale } from "#charts/scales";
 import { DAY_MS } from "#facts/calendar";
 import { isKnown, rowAt, rowsOfIssue, rowsWhere } from "#facts/tables";
+import { backlogFor } from "#measures/stages";
 import { moment, shortDay } from "#text/format";
 import { shortened } from "#text/labels";
 import { html } from "#ui/html";
@@ -11,10 +12,10 @@ import { Legend } from "#ui/parts";
 
 const ROW_HEIGHT = 26;
 const MOST_DAYS_WITH_DAYS_OFF = 400; // Past this they are only stripes.
-const COLOURS = { new: "var(--queue-2)", done: "var(--done)" };
+const COLOURS = { backlog: "var(--queue-2)", underWay: "var(--mark)", done: "var(--done)" };
 const LEGEND = {
-  "To do": COLOURS.new,
-  "In progress": "var(--mark)",
+  Backlog: COLOURS.backlog,
+  "In progress or queued": COLOURS.underWay,
   Done: COLOURS.done,
   "Days off": "var(--wash-deep)",
 };
@@ -72,11 +73,13 @@ function inDays(calendar, instant) {
 }
 
 function rowsOf(site, issue, visits, clocks) {
+  const isBacklog = backlogFor(site, issue.number);
+  const openColour = (status) => (isBacklog(status) ? COLOURS.backlog : COLOURS.underWay);
   const statuses = d3
     .groups(visits, (visit) => visit.status)
     .map(([status, own]) => ({
       title: status,
-      colour: COLOURS[own[0].category] ?? "var(--mark)",
+      colour: own[0].category === "done" ? COLOURS.done : openColour(status),
       thickness: 0.5,
       bars: own.map((visit) => ({ from: visit.entered_at, to: visit.exited_at })),
     }));

@@ -6,7 +6,6 @@ import { differs } from "#measures/noise";
 import { percentile, ranked, spread, sum } from "#measures/statistics";
 
 export const WEEKS_COMPARED = 4;
-export const FEWEST_TO_JUDGE = 20;
 
 /** Each period of the range, with those of `finished` that closed in it. */
 export function throughput(slice, unit, finished = slice.finished) {

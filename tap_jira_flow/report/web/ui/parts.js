@@ -53,8 +53,9 @@ const VERDICTS = {
   worse: "Worse, by more than noise",
 };
 
-/** `from` and `to` are the figures as shown. Two that read alike get no arrow. */
+/** `from` and `to` are the figures as shown. Two that read alike get no arrow, and a missing one nothing. */
 export function Change({ change, from, to }) {
+  if (Number.isNaN(change.direction)) return null;
   const [arrow, words] = ARROWS[from === to ? 0 : change.direction];
   const verdict = from === to ? "steady" : change.verdict;
   return html`<span class="change ${verdict}" title=${VERDICTS[verdict]}>${arrow} ${words} ${from}</span>`;
