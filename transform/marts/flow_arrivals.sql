@@ -18,7 +18,8 @@ dated as (
         events.*,
         cast(date_trunc('week', cast(events.happened_at at time zone period.timezone as date)) as date) as week_start
     from events
-    inner join int_window as period on events.happened_at >= period.window_start and events.happened_at < period.window_end
+    inner join int_window as period
+        on events.happened_at >= period.window_start and events.happened_at < period.window_end
 )
 
 select

@@ -2,7 +2,9 @@
 -- An issue with three labels counts once under each in `resolved`, and a third under each in the `split_` columns.
 -- So only those add up to the week's total.
 with fields as (
-    select unnest(['issue_type', 'priority', 'resolution', 'project', 'team', 'epic', 'label', 'component', 'version']) as field
+    select unnest([
+        'issue_type', 'priority', 'resolution', 'project', 'team', 'epic', 'label', 'component', 'version'
+    ]) as field
 ),
 
 texts as (
@@ -26,7 +28,8 @@ texts as (
             when 'version' then nullif(cohort.fix_versions, '[]')
         end, '') as field_text
     from flow_cohort as cohort
-    left join fct_scope as epics on epics.issue_id = cohort.issue_id and epics.kind = 'epic' and epics.removed_at is null
+    left join fct_scope as epics
+        on epics.issue_id = cohort.issue_id and epics.kind = 'epic' and epics.removed_at is null
     cross join fields
 ),
 
@@ -61,4 +64,9 @@ from texts
 inner join flow_weeks as weeks on weeks.week_start = texts.closed_week
 left join shares on shares.field = texts.field and shares.field_text = texts.field_text
 group by
-    texts.closed_week, texts.project_key, texts.team, texts.field, coalesce(shares.item, texts.field_text), weeks.is_partial
+    texts.closed_week,
+    texts.project_key,
+    texts.team,
+    texts.field,
+    coalesce(shares.item, texts.field_text),
+    weeks.is_partial
