@@ -29,12 +29,19 @@ DEFINITIONS = company.DEFINITIONS | {
     "exclude_resolutions": ["Won't Do", "Duplicate", ODD.swapcase()],
     "exclude_issue_types": ["No such type", ODD],
     "window_start": "2025-09-01",
+    "working_hours": "08:30-17:00",
+    "targets": [
+        {"name": ODD, "teams": [ODD], "clock": "lead", "within": "1d 4h"},
+        {"name": "Bugs", "issue_types": ["Bug"], "clock": "cycle", "within": "2.5d", "paused_in": ["Blocked"]},
+        *company.DEFINITIONS["targets"],
+    ],
     "overrides": [{"teams": [ODD], "timezone": "America/New_York"}, *company.DEFINITIONS["overrides"]],
 }
 # Each changes DEFINITIONS so that the transform refuses, and gives words of that refusal.
 REFUSALS = [
     ({"started": ["In Progress", ODD]}, "no status is called"),
     ({"started": ["In Progress"], "overrides": DEFINITIONS["overrides"][:1]}, "the definitions that fit"),
+    ({"targets": [{"name": ODD, "priorities": [ODD], "clock": "lead", "within": "1h"}]}, "nothing is called"),
 ]
 
 

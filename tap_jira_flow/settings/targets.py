@@ -49,7 +49,7 @@ def _target(entry: Any) -> Target:
             raise ValueError(f"{key} is missing, such as {example}")
     amounts = _amounts(typed["within"])
     return Target(
-        name=inputs.text(typed["name"]),
+        name=" ".join(inputs.text(typed["name"]).split()),
         clock=_clock(typed["clock"]),
         within_days=amounts.get("d", 0),
         within_minutes=amounts.get("h", 0) * 60 + amounts.get("m", 0),

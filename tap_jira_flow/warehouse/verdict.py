@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
     from duckdb import DuckDBPyConnection
 
-_STATISTICS = ("mean", "p50", "p70", "p85", "p95")
+_FEWEST_ISSUES = {"mean": 1, "p50": 3, "p70": 4, "p85": 7, "p95": 20}  # Of fewer, it is just the fastest or slowest.
 _UNTIMED_CHECK = "check_untimed_issues"
 
 
@@ -62,10 +62,14 @@ def summary(database: DuckDBPyConnection) -> str:
 def _times(total: dict[str, Any]) -> Iterator[str]:
     counts = {"lead": f"{total['resolved']:,}", "cycle": f"{total['started']:,} of {total['resolved']:,}"}
     width = max(len(counts["cycle"]), 9)
-    yield f"{'Business days':<14}{'issues':>{width}}" + "".join(f"{name:>8}" for name in _STATISTICS)
+    yield f"{'Business days':<14}{'issues':>{width}}" + "".join(f"{name:>8}" for name in _FEWEST_ISSUES)
     for clock, count in counts.items():
         label = f"{clock.title()} time"
-        cells = "".join(_cell(total[f"{clock}_{name}_business_days"]) for name in _STATISTICS)
+        timed = total["resolved" if clock == "lead" else "started"]
+        cells = "".join(
+            _cell(total[f"{clock}_{name}_business_days"] if timed >= fewest else None)
+            for name, fewest in _FEWEST_ISSUES.items()
+        )
         yield f"{label:<14}{count:>{width}}{cells}"
 
 

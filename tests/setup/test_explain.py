@@ -2,6 +2,7 @@ import pytest
 from builders import Status, flag, issue, listed, through, transform
 from click.testing import CliRunner
 from extracts import store
+from linked_sites import link
 
 from tap_jira_flow.commands import explain
 from tap_jira_flow.errors import SettingError
@@ -51,3 +52,32 @@ def test_each_clock_comes_with_its_span_or_with_why_there_is_none():
         assert [phrase for phrase in phrases if phrase not in text] == [], text
     with pytest.raises(SettingError, match="has no issue WEB-9' OR"):
         explained("WEB-9' or ''='")
+
+
+def test_office_hours_targets_and_waits_are_shown():
+    moves = "03-02 10:00", "Doing", "03-02 11:00", "Review", "03-02 13:00", "Doing", "03-03 12:00", "Done"
+    store(
+        issue("A-1", "03-02 08:00", *moves, closed="03-03 12:00", links=[link("A-2", "03-16 09:00")]),
+        issue("A-2", "03-17 15:00", links=[link("A-3", "03-17 16:00")]),
+        issue("A-3", "03-02 08:00", "03-02 09:00", "Doing"),
+    )
+    limits = {"lead": "1d", "cycle": "10h", "start": "4h"}
+    targets = [
+        {"name": f"By {key}", "clock": key, "within": time, "paused_in": "Review"} for key, time in limits.items()
+    ]
+    summary = " ".join(transform(working_hours="9-17", targets=targets).summary.split())
+    assert "Lead time 1 1.4 - - - -" in summary  # One issue has a mean, but no percentiles.
+    expected = {
+        "A-1": [
+            "working_hours 09:00-17:00, so a business day is 8 hours",
+            "By lead: lead time within 8.00. Missed by 1.00.",
+            "9.00 taken, Mon 2026-03-02 08:00 to Tue 2026-03-03 12:00, less 2.00 paused",
+            "By cycle: cycle time within 10.00. Met.",
+            "A-2 none It was linked after one of the two had ended",
+        ],
+        "A-2": ["Running, with 6.00 left", "Not timed", "A-3 0.12 Tue 2026-03-17 16:00 to the last sync"],
+        "A-3": ["Running, and over by 88.00"],
+    }
+    for key, phrases in expected.items():
+        text = explained(key)
+        assert [phrase for phrase in phrases if phrase not in text] == [], text

@@ -114,6 +114,13 @@ def test_pasted_lines_pass_keep_the_users_settings_and_change_no_other_project(s
     assert figures == [row for row in rows(query) if row[0] != "Z-1"] != []
 
 
+def test_pasted_lines_keep_hours_that_yaml_gave_as_numbers():
+    store(*(along(f"A-{n}", [REFINING, BUILDING]) for n in range(20)), listed(REFINING, BUILDING))
+    typed = yaml.safe_load("{data: data, started: Doing, overrides: [{projects: A, working_hours: [9:00, 17:00]}]}")
+    (entry,) = yaml.safe_load(to_paste(mend_stored(Definitions.load(typed))))["overrides"]
+    assert entry["working_hours"] == "09:00-17:00"
+
+
 def run_transform(*flags):
     return CliRunner().invoke(transform_command.command, flags, catch_exceptions=False).output
 

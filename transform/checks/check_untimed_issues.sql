@@ -23,7 +23,7 @@ mostly_untimed as (
 ),
 
 projects as (
-    select project_key, timed, lead_p85, row_number() over (order by resolved desc, project_key) <= 3 as is_named
+    select mostly_untimed.*, row_number() over (order by resolved desc, project_key) <= 3 as is_named
     from mostly_untimed
     where not exists (select 1 from mostly_untimed as site where site.project_key is null)
 )
@@ -36,8 +36,12 @@ where project_key is null
 union all
 
 select
-    'Go by lead time in ' || project_key || ' (85% within ' || cast(cast(lead_p85 as decimal(12, 1)) as text)
-    || ' business days): most issues there never entered a Started status, so cycle time covers ' || timed || '.'
+    'Go by lead time in ' || project_key
+    || case
+        when resolved >= 7 then ' (85% within ' || cast(cast(lead_p85 as decimal(12, 1)) as text) || ' business days)'
+        else ''
+    end
+    || ': most issues there never entered a Started status, so cycle time covers ' || timed || '.'
     as message
 from projects
 where is_named

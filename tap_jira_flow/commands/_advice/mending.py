@@ -147,6 +147,8 @@ def _changed(override: Override, in_force: Definitions, change: Advice) -> Advic
     """A list replaces the top level's, so it begins with what was in force."""
     lists = {name: dict.fromkeys(getattr(in_force, name), "") | added for name, added in change.lists.items()}
     kept = {name: (_as_text(typed), "") for name, typed in override.typed.items() if name not in lists}
+    if "working_hours" in kept:  # As text, a list of YAML's numbers would read as other hours.
+        kept["working_hours"] = str(in_force.working_hours), ""
     return Advice(lists, kept | change.values, teams=override.teams)
 
 

@@ -55,6 +55,12 @@ _QUERIES = {
         inner join param_targets using (target_id)
         order by target_id
     """,
+    "waits": """
+        select epoch_ms(began_at) as began_at, epoch_ms(ended_at) as ended_at, * exclude (began_at, ended_at)
+        from int_waits
+        where issue_id = {issue_id}
+        order by began_at, blocker_key
+    """,
     "findings": """
         select findings.finding, quality.advice
         from (from fct_findings where issue_id = {issue_id}) as findings
@@ -87,6 +93,7 @@ class IssueFacts:
     visits: list[Row]
     spells: list[Row]
     targets: list[Row]
+    waits: list[Row]
     findings: list[Row]
     definitions: list[Row]  # The statuses and exclusions that apply to it.
     selectors: list[Row]  # The projects and teams that its override is for.

@@ -41,6 +41,7 @@ class Explanation:
             f"Definitions, from {self._origin()}": self._definitions(),
             "Clocks, in business days": self._clocks(),
             "Targets, in business hours": self._targets(),
+            "Waits for blockers, in business days": self._waits(),
             "Days left out": self._days_left_out(),
             "Where it counts": self._counting(),
             "Findings": self._findings(),
@@ -123,6 +124,17 @@ class Explanation:
             if row["began_at"] is not None:
                 paused = f", less {_hours(row['paused_ms'])} paused" if row["paused_ms"] else ""
                 yield f"  {_hours(row['taken_ms'])} taken, {self._span(row)}{paused}"
+
+    def _waits(self) -> Iterator[str]:
+        for row in self._facts.waits:
+            blocker = f"{row['blocker_key']:<11}"
+            if not row["is_wait"]:
+                yield f"{blocker}{'none':>7}  It was linked after one of the two had ended."
+            elif row["waited_ms"] is None:
+                yield f"{blocker}{'unknown':>7}  It is done, but the extracts do not say since when."
+            else:
+                undated = "" if row["is_link_dated"] else "; the link has no date, so from the later creation"
+                yield f"{blocker}{row['waited_ms'] / _DAY_MS:7.2f}  {self._span(row)}{undated}"
 
     def _span(self, row: Row) -> str:
         end = self._time(row["ended_at"]) if row["ended_at"] else "the last sync"

@@ -47,8 +47,10 @@ select
     definitions.calendar_id as calendar,
     calendars.timezone,
     weeks.working_days,
-    printf('%02d:%02d–%02d:%02d', opens_minute // 60, opens_minute % 60, closes_minute // 60, closes_minute % 60)
-        as working_hours,
+    nullif(
+        printf('%02d:%02d–%02d:%02d', opens_minute // 60, opens_minute % 60, closes_minute // 60, closes_minute % 60),
+        '00:00–24:00'
+    ) as working_hours,
     (calendars.closes_minute - calendars.opens_minute) / 60 as day_hours,
     holidays.holidays
 from followed

@@ -7,7 +7,7 @@ import { boardsOf } from "#measures/sprints";
 import { hasTargets } from "#measures/targets";
 import { About } from "#pages/about";
 import { Blocked } from "#pages/blocked";
-import { Compare, comparable } from "#pages/compare";
+import { Compare } from "#pages/compare";
 import { CycleTime, chosenClock } from "#pages/cycle-time";
 import { Flow } from "#pages/flow";
 import { Forecast } from "#pages/forecast";
@@ -33,7 +33,7 @@ export const PAGES = {
   targets: { title: "Service levels", Page: ServiceLevels, hasData: hasTargets },
   flow: { title: "Flow", Page: Flow, hasData: hasIssues },
   blocked: { title: "Blocked", Page: Blocked, hasData: hasBlocked },
-  compare: { title: "Compare", Page: Compare, hasData: (slice) => comparable(slice).length > 0 },
+  compare: { title: "Compare", Page: Compare, hasData: hasFinished },
   sprints: { title: "Sprints", Page: Sprints, hasData: (slice) => boardsOf(slice).length > 0 },
   epics: { title: "Epics", Page: Epics, hasData: (slice) => hasScopes(slice, "epic") },
   versions: { title: "Versions", Page: Versions, hasData: (slice) => hasScopes(slice, "version") },

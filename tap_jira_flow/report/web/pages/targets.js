@@ -15,6 +15,7 @@ import { Table } from "#ui/table";
 const HOUR_MS = 3_600_000;
 const FEWEST_A_WEEK = 10; // With fewer, a week's share is mostly chance.
 const FEWEST_DAYS_FOR_MONTHS = 90;
+const MOST_DAYS_FOR_WEEKS = 200;
 const ROWS = 8;
 
 export function ServiceLevels({ slice }) {
@@ -29,8 +30,8 @@ export function ServiceLevels({ slice }) {
   return html`
     <${Verdict} ...${shared} clocks=${clocks} />
     <${Targets} targets=${targets} chosen=${chosen} />
+    ${clocks.ended.length > 0 && html`<${Shares} slice=${slice} ended=${clocks.ended} />`}
     ${clocks.inTime.length > 0 && html`<${NextToMiss} ...${shared} clocks=${clocks.inTime} />`}
-    ${clocks.ended.length > 0 && html`<${OverTime} slice=${slice} ended=${clocks.ended} />`}
     ${clocks.over.length > 0 && html`<${Over} ...${shared} clocks=${clocks.over} />`}
     ${clocks.missed.length > 0 && html`<${Missed} ...${shared} clocks=${clocks.missed} />`}`;
 }
@@ -45,8 +46,8 @@ function Verdict({ site, targets, isOfOne, clocks }) {
   const over = countIssues(site.tables.target_clocks, clocks.over);
   const near = countIssues(site.tables.target_clocks, clocks.nearlyOver);
   const detail = sentences(
-    !isOfOne && worst?.share < clocks.share && `“${worst.name}” was met least often, at ${percent(worst.share)}.`,
-    over > 0 && `Not counted in that, ${counted(over, "open issue")} ${over === 1 ? "is" : "are"} already over time.`,
+    !isOfOne && worst?.share < clocks.share && `“${worst.name}” was met least often (${percent(worst.share)}).`,
+    over > 0 && `${counted(over, "open issue")} ${over === 1 ? "is" : "are"} over time, and not yet in these shares.`,
     near > 0 && `${counted(near, "issue")} ${near === 1 ? "is" : "are"} about to miss.`,
     over + near === 0 && "No open issue is over time or about to miss.",
   );
@@ -74,10 +75,10 @@ function Targets({ targets, chosen }) {
   <//>`;
 }
 
-function OverTime({ slice, ended }) {
+function Shares({ slice, ended }) {
   const days = slice.range.lastDay - slice.range.firstDay + 1;
   const isSparse = days >= FEWEST_DAYS_FOR_MONTHS && ended.length < (FEWEST_A_WEEK * days) / 7;
-  const unit = option("target-by", ["week", "month"], isSparse ? "month" : "week");
+  const unit = option("target-by", ["week", "month"], isSparse || days > MOST_DAYS_FOR_WEEKS ? "month" : "week");
   const choices = { week: "Weeks", month: "Months" };
   return html`<${Card} title="Share met"
     reading="By the ${unit} in which each clock ended. A larger dot holds more, and a hollow one is part of a ${unit}."
@@ -96,11 +97,11 @@ const Over = (props) => html`<${Card} title="Over time, and still open" reading=
 <//>`;
 
 const Missed = (props) => html`<${Card} title="Missed"
-  reading=${`The clock ended late in these dates.${props.isOfOne ? "" : " Each issue is here once, with its worst miss."}`}>
+  reading=${`The clock ended late in these dates.${props.isOfOne ? "" : " Each issue is here once, with its longest overrun."}`}>
   <${ClockTable} ...${props} id="missed" columns=${["assignee", "ended", "taken", "over"]} sort="-ended" isExcerpt />
 <//>`;
 
-/** An issue is listed once, with the clock that has the least time left. */
+/** An issue is listed once, with the clock that has the least time left, or is the most over. */
 function ClockTable({ site, targets, isOfOne, clocks, columns, ...rest }) {
   const table = site.tables.target_clocks;
   const worst = worstByIssue(table, clocks, (clock) => table.taken_ms[clock] - table.within_ms[clock]);

@@ -1,6 +1,6 @@
 // Targets and their times in words.
 
-import { amount, counted, tenths, whole } from "#text/format";
+import { calendarTime, counted, duration, rate } from "#text/format";
 
 const CLOCK_WORDS = { lead: "Created to finished", cycle: "Started to finished", start: "Created to started" };
 
@@ -13,9 +13,6 @@ export function promiseOf({ clock, within_days: days, within_minutes: minutes, p
 
 /** Business hours, in the unit in which the target was set. `dayHours` is the length of the issue's own day. */
 export function targetTime(hours, target, dayHours) {
-  if (target.within_days > 0 && hours >= dayHours) return `${tenths(hours / dayHours)}\u00a0days`;
-  if (hours >= 100) return `${whole(hours)}\u00a0hours`;
-  if (hours >= 1) return `${tenths(hours)}\u00a0hours`;
-  const minutes = amount(Math.round(hours * 60));
-  return minutes === "0" ? "<1\u00a0minute" : `${minutes}\u00a0${minutes === "1" ? "minute" : "minutes"}`;
+  if (target.within_days > 0 && hours >= dayHours) return duration(hours / dayHours);
+  return hours >= 1 ? `${rate(hours)}\u00a0hours` : calendarTime(hours / 24);
 }
