@@ -1,7 +1,7 @@
 // The report's pages, in order. One with no data for the slice is left out.
 
 import { CLOCKS } from "#facts/clocks";
-import { blockedNow, finishedAfterBlocks } from "#measures/blocked";
+import { hasBlocked } from "#measures/blocked";
 import { hasScopes } from "#measures/scopes";
 import { boardsOf } from "#measures/sprints";
 import { hasTargets } from "#measures/targets";
@@ -22,7 +22,6 @@ const always = () => true;
 const hasIssues = (slice) => slice.all.length > 0;
 const hasFinished = (slice) => slice.finished.length > 0;
 const hasStarted = (slice) => slice.inProgress.length + slice.parked.length + slice.timed.length > 0;
-const hasBlocked = (slice) => finishedAfterBlocks(slice).length > 0 || blockedNow(slice).issues.length > 0;
 const isOfScopes = (slice) => slice.filters.some(({ dimension }) => ["epic", "version"].includes(dimension.name));
 const hasForecast = (slice) => hasFinished(slice) || (hasIssues(slice) && isOfScopes(slice));
 
