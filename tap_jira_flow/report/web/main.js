@@ -23,7 +23,7 @@ function draw({ isPrinting }) {
 }
 
 if (site) {
-  setDayHours(context.definitions.map((each) => each.day_hours ?? 24));
+  setDayHours(context.definitions.map((each) => each.day_hours));
   opening.remove();
   draw({ isPrinting: false });
   addEventListener("hashchange", () => draw({ isPrinting: false }));

@@ -34,6 +34,8 @@ export function rangeOf(site, fromText, toText) {
   };
 }
 
+export const endsBeforeSync = ({ context }, range) => range.end < context.synced_at;
+
 /** Each day, week or month that the range touches. One is partial unless the range and the extracts hold all of it. */
 export function periodsOf({ site, range }, unit) {
   const periods = [];

@@ -1,13 +1,18 @@
 // The same figures for each value of a dimension.
 
 import { byValue, groupsOf } from "#facts/dimensions";
+import { endsBeforeSync } from "#facts/range";
+import { inProgressOn } from "#measures/flow";
 import { shareOfCycle, spread } from "#measures/statistics";
 import { lastTwoPeriods, meanCount, p85Of, throughput, wholeOnly } from "#measures/trend";
 
 export function compare(slice, dimension) {
   const { issues } = slice.site;
   const finishedBy = groupsOf(dimension, slice.finished);
-  const inProgressBy = groupsOf(dimension, slice.inProgress);
+  const inProgress = endsBeforeSync(slice.site, slice.range)
+    ? inProgressOn(slice, slice.range.lastDay)
+    : slice.inProgress;
+  const inProgressBy = groupsOf(dimension, inProgress);
   const values = [...new Set([...finishedBy.keys(), ...inProgressBy.keys()])].sort(byValue);
   return values.map((value) => {
     const finished = finishedBy.get(value) ?? [];

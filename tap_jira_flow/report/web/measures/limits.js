@@ -5,7 +5,7 @@ import { percentile, ranked, sum } from "#measures/statistics";
 import { wholeOnly } from "#measures/trend";
 
 export const FEWEST_WEEKS_FOR_LIMITS = 8;
-export const MOST_WEEKS_FOR_LIMITS = 26;
+const MOST_WEEKS_FOR_LIMITS = 26;
 const RANGE_PER_DEVIATION = 1.128;
 const COUNTS = { shift: 0.375, root: 2, leastDeviation: 0.5 };
 const TIMES = { shift: 0, root: 3, leastDeviation: 0.01 };

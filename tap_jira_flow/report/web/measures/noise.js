@@ -2,7 +2,7 @@
 
 import { sum } from "#measures/statistics";
 
-export const FEWEST_WEEKS_TO_JUDGE = 3;
+const FEWEST_WEEKS_TO_JUDGE = 3;
 const FEWEST_EXPECTED = 3;
 
 const sizeOf = (weeks) => sum(weeks, (week) => week.size);

@@ -2,7 +2,7 @@
 
 import { groupBy, textAt } from "#facts/tables";
 import { findingRows } from "#measures/findings";
-import { fullDay, inWords, listOf, moment } from "#text/format";
+import { amount, fullDay, inWords, listOf, moment } from "#text/format";
 import { toList } from "#ui/address";
 import { countColumn } from "#ui/columns";
 import { html } from "#ui/html";
@@ -40,7 +40,7 @@ export function About({ slice }) {
       reading="Doubtful issues of the window that were open in these dates. Each count leads to its issues, with advice.">
       <${Findings} slice=${slice} />
     <//>
-    <${Card} title="How the figures are made"><${Terms} terms=${generalTerms(context)} /><//>
+    <${Card} title="How the figures are made"><${Terms} terms=${generalTerms(slice.site)} /><//>
     ${definitions.map(card)}
     ${context.notes.length > 0 && html`<${Notes} notes=${context.notes} />`}`;
 }
@@ -71,7 +71,7 @@ function Terms({ terms }) {
   return html`<dl class="terms">${given.map(([term, text]) => html`<dt>${term}</dt><dd>${text}</dd>`)}</dl>`;
 }
 
-function generalTerms(context) {
+function generalTerms({ context, tables }) {
   const at = (instant) => moment(instant, context.timezone);
   return {
     Window: `From ${at(context.window_start)} up to ${at(context.window_end)}.`,
@@ -85,6 +85,9 @@ function generalTerms(context) {
     Percentiles: "Nearest rank, so each is a time that some issue took. 50% needs 3 issues, 70% 4, 85% 7 and 95% 20.",
     Limits: "Three times the usual move from week to week, either side of the average of up to 26 whole weeks.",
     Noise: "Two periods differ by more than noise if chance, in issues and in weeks, would do so under 1 time in 20.",
+    Targets:
+      tables.targets?.length > 0 &&
+      "Timed in business hours of each issue's own calendar, less pauses. Dropped work is left out.",
     Filters: "They go by each issue's fields at the last sync, for past dates too.",
   };
 }
@@ -108,7 +111,9 @@ function termsOf(definitions) {
     Blocked: definitions.blocked ? `Flagged, or in ${anyOf(definitions.blocked)}.` : "Flagged.",
     Waiting: definitions.waiting && `Blocked, or in ${anyOf(definitions.waiting)}.`,
     "Working days": `${workingDays}, in ${definitions.timezone}.`,
-    "Office hours": definitions.working_hours && `${definitions.working_hours}, which make one business day.`,
+    "Office hours":
+      definitions.day_hours < 24 &&
+      `Only ${definitions.working_hours} counts, and those ${amount(definitions.day_hours)} hours make one business day.`,
     Holidays: holidays || "None in the window.",
     "Resolutions left out": definitions.excluded_resolutions?.join(", "),
     "Statuses left out": definitions.excluded_statuses?.join(", "),

@@ -1,17 +1,20 @@
-// Projects, teams or the values of any other field, side by side.
+// Two periods side by side, and then projects, teams or the values of any other field.
 
 import { hasTrend, TimeTrend, TREND_COLOURS, trendScale } from "#charts/trend";
+import { isoDay } from "#facts/calendar";
 import { CLOCKS } from "#facts/clocks";
+import { endsBeforeSync } from "#facts/range";
 import { isKnown } from "#facts/tables";
 import { compare } from "#measures/compare";
 import { greatest } from "#measures/statistics";
 import { change, rolling, wholeOnly } from "#measures/trend";
+import { Periods } from "#pages/periods";
 import { someOf } from "#text/clocks";
-import { duration, MISSING, rate, sentences, whole } from "#text/format";
+import { duration, fullDay, MISSING, rate, sentences, whole } from "#text/format";
 import { option, toList } from "#ui/address";
 import { countColumn, numberColumn, shareColumn, timeColumn } from "#ui/columns";
 import { html } from "#ui/html";
-import { Card, Change, Empty, Legend, Menu } from "#ui/parts";
+import { Card, Change, Legend, Menu } from "#ui/parts";
 import { clockColumns, clockReading } from "#ui/side-by-side";
 import { Table } from "#ui/table";
 
@@ -26,28 +29,33 @@ export function comparable({ site, finished }) {
   return site.dimensions.filter(({ codes }) => finished.some((issue) => codes[issue] !== codes[finished[0]]));
 }
 
-export function Compare({ slice }) {
+export const Compare = ({ slice }) => html`<${Periods} slice=${slice} /><${Groups} slice=${slice} />`;
+
+function Groups({ slice }) {
   const dimensions = comparable(slice);
-  if (dimensions.length === 0) {
-    return html`<${Empty}>These issues differ in no field, so there is nothing to compare.<//>`;
-  }
+  if (dimensions.length === 0) return null;
   const names = dimensions.map((each) => each.name);
   const name = option("group", names);
   const dimension = dimensions.find((each) => each.name === name);
   const groups = compare(slice, dimension);
+  const asOf = `In progress is as of ${fullDay(slice.range.lastDay)}.`;
   const choices = dimensions.map((each) => [each.name, each.title]);
   return html`
     <${Card} title="Side by side"
       controls=${html`<${Menu} name="group" title="Compare by" choices=${choices} value=${name} />`}
-      reading=${sentences(clockReading(groups, slice.timed.length, slice.finished.length), READING)}>
-      <${Table} id="compare" columns=${columnsFor(dimension, groups, slice.clock)} rows=${groups} sort="-finished" />
+      reading=${sentences(clockReading(groups, slice.timed.length, slice.finished.length), READING, asOf)}>
+      <${Table} id="compare" columns=${columnsFor(dimension, groups, slice)} rows=${groups} sort="-finished" />
     <//>
     <${Trends} slice=${slice} dimension=${dimension} groups=${groups} />`;
 }
 
-function columnsFor({ name, title }, groups, clock) {
+function columnsFor({ name, title }, groups, { site, range, clock }) {
   const csvOnly = (column) => ({ ...column, only: "csv" });
-  const toIssues = (which) => (group) => toList("group", name, group.value, which);
+  const toIssues =
+    (...which) =>
+    (group) =>
+      toList("group", name, group.value, ...which);
+  const toOpen = endsBeforeSync(site, range) ? toIssues("wip", isoDay(range.lastDay)) : toIssues("open");
   const spark = (group) => html`<${Spark} weeks=${wholeOnly(group.weeks)} />`;
   const latelyTitle = clock === "cycle" ? "85%, lately" : "Lead time, 85%, lately";
   const latelyColumns = [
@@ -61,12 +69,12 @@ function columnsFor({ name, title }, groups, clock) {
     { name: "weeks", title: "Week by week", only: "page", value: (group) => group.perWeek, show: spark },
     ...clockColumns(groups, clock, latelyColumns),
     csvOnly(shareColumn("blocked", "Share of cycle time blocked", (group) => group.blockedShare)),
-    countColumn("wip", "In progress", (group) => group.wip, toIssues("open")),
+    countColumn("wip", "In progress", (group) => group.wip, toOpen),
   ];
 }
 
 function lately({ recent, previous }) {
-  if (!recent?.count) return MISSING;
+  if (!isKnown(recent?.value ?? Number.NaN)) return MISSING;
   const now = duration(recent.value);
   const before = html`<small class="below">
     <${Change} change=${change(recent, previous)} from=${duration(previous.value)} to=${now}
