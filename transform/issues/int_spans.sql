@@ -45,3 +45,8 @@ union all
 
 select issue_id, calendar_id, clock, pause_index, began_at, ended_at
 from int_target_spans
+
+union all
+
+select issue_id, calendar_id, clock, pause_index, began_at, ended_at
+from int_past_spans

@@ -21,7 +21,13 @@ select
     issues.labels,
     issues.components,
     issues.fix_versions,
-    issues.due_date
+    issues.due_date,
+    limits.business_days as overdue_after_business_days,
+    limits.basis as overdue_basis,
+    coalesce(issues.age_business_days > limits.business_days and not issues.is_parked, false) as is_overdue,
+    standstills.still_business_days
     /* extra_fields of issues */
 from int_counted_issues as issues
+left join int_age_limits as limits on limits.project_key = issues.project_key and limits.team = issues.team
+left join int_standstills as standstills on standstills.issue_id = issues.issue_id
 where issues.age_business_days is not null

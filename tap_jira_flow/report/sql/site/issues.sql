@@ -44,10 +44,12 @@ select
     in_ms(issues.age_business_days) as age_ms,
     in_ms(issues.blocked_business_days) as blocked_ms,
     in_ms(issues.waiting_business_days) as waiting_ms,
+    cast(round(starts.working_ms / 1000) as int) as started_seconds_ago,
     chances.* exclude (issue_id)
     /* extra_fields */
 from report_numbering as numbers
 inner join fct_issues as issues using (issue_id)
 left join epics using (issue_id)
 left join chances using (issue_id)
+left join (from int_past_times where clock = 'since_start') as starts using (issue_id)
 order by numbers.issue

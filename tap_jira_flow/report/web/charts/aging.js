@@ -11,11 +11,13 @@ import {
   timeScale,
   uprightPercentileLines,
 } from "#charts/scales";
-import { inStageOrder } from "#facts/slice";
+import { isoDay } from "#facts/calendar";
+import { ageLimitOf, isOverdue } from "#facts/site";
 import { groupBy, textAt } from "#facts/tables";
-import { agesOnLeaving } from "#measures/aging";
+import { agesOnLeaving, limitsOf } from "#measures/aging";
+import { inStageOrder } from "#measures/stages";
 import { spread } from "#measures/statistics";
-import { counted, duration, whole } from "#text/format";
+import { counted, duration, sentences, whole } from "#text/format";
 import { onTwoLines, shortened } from "#text/labels";
 import { toList } from "#ui/address";
 import { html } from "#ui/html";
@@ -28,29 +30,30 @@ const ROW_HEIGHT = 52;
 const ROW_START = 0.35; // The label stands above this.
 const ROW_SHARE = 0.55;
 const DOT = 9;
-const DOT_LEGEND = { "Older than 85% take to finish": "var(--signal)", Younger: "var(--mark)" };
+const DOT_LEGEND = { "Overdue for its own team or project": "var(--signal)", "Not overdue": "var(--mark)" };
 const BAND_LEGEND = { "Half had left the status by this age": "var(--pace-50)", "85% had": "var(--pace-85)" };
 
-/** `cycle` is the spread of the finished issues' cycle times. */
+/** `slice` is a day's board, and `cycle` the spread of the finished issues' cycle times. */
 export function Aging({ slice, cycle }) {
   const { site } = slice;
   const lanes = lanesOf(slice);
   const ages = spread(site.issues.age, slice.inProgress);
-  const extent = { p85: cycle.p85 || ages.p50, p100: Math.max(ages.p100, cycle.p95 || 0) };
+  const extent = { p85: cycle.p85 || ages.p50 || ages.p100, p100: Math.max(ages.p100, cycle.p95 || 0) };
   const time = timeScale(extent.p100, isLongTailed(extent) && extent.p85);
   const bands = lanes.flatMap((lane) => bandsOf(lane, time.domain[1]));
-  const colourOf = (spot) => (spot.most > cycle.p85 ? "var(--signal)" : "var(--mark)");
+  const colourOf = (spot) => (isOverdue(site, spot.issues[0]) ? "var(--signal)" : "var(--mark)");
   function draw(width) {
     const fitsColumns = width > 560 && (width - COLUMN_MARGINS) / lanes.length >= NARROWEST_COLUMN;
     const layout = (fitsColumns ? asColumns : asRows)({ lanes, bands, time, cycle, width });
-    const spots = lanes.flatMap((lane) => spotsIn(lane, site.issues.age, layout, cycle.p85));
+    const spots = lanes.flatMap((lane) => spotsIn(site, lane, layout));
     return {
       ...layout.options,
       marks: [...layout.marks, dots(spots, DOT, colourOf)],
-      targets: spots.map((spot) => targetOf(site, spot)),
+      targets: spots.map((spot) => targetOf(slice, spot)),
     };
   }
-  const legend = { ...(cycle.count > 0 && DOT_LEGEND), ...(bands.length > 0 && BAND_LEGEND) };
+  const hasLimits = limitsOf(site, slice.inProgress).length > 0;
+  const legend = { ...(hasLimits && DOT_LEGEND), ...(bands.length > 0 && BAND_LEGEND) };
   return html`<${Chart} title="Issues in progress by status and age" draw=${draw} /><${Legend} entries=${legend} />`;
 }
 
@@ -72,28 +75,38 @@ function bandsOf({ at, leaving }, oldestShown) {
 }
 
 /** Issues of about one age stand side by side. Where the lane is too narrow for that, they share a bar across it. */
-function spotsIn(lane, ages, { place, point, laneWidth }, overdueAge) {
+function spotsIn(site, lane, { place, point, laneWidth }) {
+  const ages = site.issues.age;
   const seats = Math.max(Math.floor((0.85 * laneWidth) / DOT), 1);
   const seatAt = (seat, taken) => lane.at + 0.5 + ((seat - (taken - 1) / 2) * DOT) / laneWidth;
-  const rowOf = (issue) => 2 * Math.floor(place(ages[issue]) / DOT) + (ages[issue] > overdueAge);
+  const rowOf = (issue) => Math.floor(place(ages[issue]) / DOT);
   return spotsOf(lane.issues, ages, rowOf).flatMap((row) => {
     if (row.issues.length > seats) {
-      const start = point(seatAt(0, seats), row.most);
-      const end = point(seatAt(seats - 1, seats), row.most);
-      return { ...row, ...start, end, lane };
+      // Of one age, some may be overdue for their team and some not. Each kind then has its half of the bar.
+      const kinds = spotsOf(row.issues, ages, (issue) => Number(isOverdue(site, issue)));
+      const edge = (at) => (at * (seats - 1)) / kinds.length;
+      return kinds.map((kind, at) => {
+        const start = point(seatAt(edge(at), seats), kind.most);
+        return { ...kind, ...start, end: point(seatAt(edge(at + 1), seats), kind.most), lane };
+      });
     }
     const singles = spotsOf(row.issues, ages, (issue) => issue);
     return singles.map((spot, seat) => ({ ...spot, ...point(seatAt(seat, singles.length), spot.most), lane }));
   });
 }
 
-function targetOf(site, spot) {
+function targetOf({ site, day, isPast }, spot) {
   const { status, leaving } = spot.lane;
+  const terms = [spot.least, spot.most, status, isOverdue(site, spot.issues[0]) ? "overdue" : "not"];
+  const limit = spot.issues.length === 1 && ageLimitOf(site, spot.issues[0]);
   return spotTarget(site, spot, {
-    where: () => `now in ${status}`,
+    where: () => `${isPast ? "then" : "now"} in ${status}`,
     note: () =>
-      leaving && `Of ${counted(leaving.count, "finished issue")}, 85% had left it by ${duration(leaving.p85)}`,
-    toSpot: () => toList("aged", spot.least, spot.most, status),
+      sentences(
+        limit && `Its ${limit.basis} finishes 85% within ${duration(limit.days)}.`,
+        leaving && `Of ${counted(leaving.count, "finished issue")}, 85% had left it by ${duration(leaving.p85)}`,
+      ),
+    toSpot: () => (isPast ? toList("board", isoDay(day), "aged", ...terms) : toList("aged", ...terms)),
   });
 }
 

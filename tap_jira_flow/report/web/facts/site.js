@@ -2,7 +2,7 @@
 
 import { Calendar, DAY_MS } from "#facts/calendar";
 import { dimensionsOf } from "#facts/dimensions";
-import { allRows, isKnown } from "#facts/tables";
+import { allRows, isKnown, textAt } from "#facts/tables";
 
 const CLOCK_COLUMNS = ["lead", "cycle", "age", "blocked", "waiting"];
 export const WEEKS_AHEAD = [1, 4, 12, 26];
@@ -11,8 +11,6 @@ export function siteOf(context, tables) {
   const issues = withClocks(tables.issues);
   const calendar = new Calendar(tables.days);
   const scopes = new Map(allRows(tables.scopes).map((scope) => [scope.id, titled(scope)]));
-  const stages = allRows(tables.stages);
-  const siteStages = stages.filter((stage) => stage.project === null);
   return {
     context,
     tables: { ...tables, visits: withDone(tables.visits) },
@@ -20,8 +18,8 @@ export function siteOf(context, tables) {
     calendar,
     scopes,
     outlooks: new Map(allRows(tables.outlooks).map((outlook) => [outlook.scope, outlook])),
-    stages,
-    categories: new Map(siteStages.map((stage) => [stage.status, stage.category])),
+    ageLimits: new Map(allRows(tables.age_limits).map((limit) => [`${limit.project} ${limit.team}`, limit])),
+    stages: allRows(tables.stages),
     sprints: allRows(tables.sprints),
     dimensions: dimensionsOf(issues, context.extraFields, scopes),
     firstDay: calendar.dayOf(earliest(issues, context.synced_at)),
@@ -59,6 +57,13 @@ export function chanceOf({ issues }, issue, weeks) {
   const percent = issues[`percent_in_${weeks}`][issue];
   return percent < 0 ? Number.NaN : percent / 100;
 }
+
+/** The age in `days` at which the issue is overdue, and the `basis` and `count` that say so. Nothing if too few do. */
+export function ageLimitOf({ issues, ageLimits }, issue) {
+  return ageLimits.get(`${textAt(issues.project, issue)} ${textAt(issues.team, issue)}`);
+}
+
+export const isOverdue = (site, issue) => site.issues.age[issue] > ageLimitOf(site, issue)?.days;
 
 /** The issue's number, or -1. */
 export function issueWithKey({ issues }, key) {

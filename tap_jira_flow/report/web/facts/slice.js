@@ -3,10 +3,7 @@
 import { leadingClock } from "#facts/clocks";
 import { byValue, EXTRA_PREFIX, groupsOf, matching } from "#facts/dimensions";
 import { rangeOf } from "#facts/range";
-import { rowsWhere, textAt, withValue } from "#facts/tables";
-import { span } from "#text/format";
-
-const MOST_VALUES_IN_A_NAME = 3;
+import { rowsWhere, withValue } from "#facts/tables";
 
 /** The names in the address on which the slice depends. */
 export const namesThatSlice = (site) => ["from", "to", ...site.dimensions.map(({ name }) => name)];
@@ -68,24 +65,4 @@ export const chosenIn = (slice, dimension) =>
 export function unknownFilters(site, address) {
   const known = new Set(site.dimensions.map((dimension) => dimension.name));
   return [...new Set(address.keys())].filter((name) => name.startsWith(EXTRA_PREFIX) && !known.has(name));
-}
-
-export function nameOf({ site, filters, range }) {
-  const parts = filters.map(({ dimension, chosen }) => {
-    const labels = chosen.slice(0, MOST_VALUES_IN_A_NAME).map(dimension.label).join(", ");
-    const more = chosen.length - MOST_VALUES_IN_A_NAME;
-    return more > 0 ? `${labels} and ${more} more` : labels;
-  });
-  const who = [site.context.audience.join(", "), ...parts].filter(Boolean).join(" · ") || "All issues";
-  return range.firstDay <= range.lastDay ? `${who} · ${span(range.firstDay, range.lastDay)}` : who;
-}
-
-/** Sorts statuses in the project's own order if the slice has one project, and else in the site's. */
-export function inStageOrder({ site, all }, statuses) {
-  const projects = site.issues.project;
-  const isOneProject = all.length > 0 && all.every((issue) => projects.codes[issue] === projects.codes[all[0]]);
-  const project = isOneProject ? textAt(projects, all[0]) : null;
-  const stages = site.stages.filter((stage) => stage.project === project);
-  const places = new Map(stages.map((stage) => [stage.status, stage.place]));
-  return [...statuses].sort((one, other) => (places.get(one) ?? 0) - (places.get(other) ?? 0));
 }

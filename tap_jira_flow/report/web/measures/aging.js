@@ -1,11 +1,18 @@
 // How old work in progress is, beside how old finished work got.
 
+import { ageLimitOf, isOverdue } from "#facts/site";
 import { addTo, textAt } from "#facts/tables";
 import { FEWEST_FOR_A_PERCENTILE, spread } from "#measures/statistics";
 
 const MINUTES_IN_A_DAY = 24 * 60;
 
-export const olderThan = ({ site, inProgress }, days) => inProgress.filter((issue) => site.issues.age[issue] > days);
+export const overdueIn = ({ site, inProgress }) => inProgress.filter((issue) => isOverdue(site, issue));
+
+/** The different ages at which these issues are overdue. */
+export function limitsOf(site, issues) {
+  const limits = [...new Set(issues.map((issue) => ageLimitOf(site, issue)))].filter(Boolean);
+  return [...new Map(limits.map((limit) => [`${limit.basis} ${limit.days}`, limit])).values()];
+}
 
 /** For each status that enough of the finished issues passed through, the spread of their ages on last leaving it. */
 export function agesOnLeaving({ site, isFinished }) {

@@ -3,9 +3,11 @@
 import { parseDay } from "#facts/calendar";
 import { CLOCKS } from "#facts/clocks";
 import { valuesOf } from "#facts/dimensions";
+import { isOverdue } from "#facts/site";
 import { isKnown, rowAt, textAt, withValue } from "#facts/tables";
 import { EVENTS, issuesThat } from "#measures/arrivals";
 import { blockedOn, finishedAfterBlocks } from "#measures/blocked";
+import { boardOn } from "#measures/board";
 import { findingRows } from "#measures/findings";
 import { DONE, DROPPED, inBandOn, inProgressOn } from "#measures/flow";
 import { MEASURES, partsOf } from "#measures/mix";
@@ -45,11 +47,17 @@ const LISTS = {
   },
   open: (slice) => ({ title: "In progress", kind: "open", issues: slice.inProgress }),
   parked: (slice) => ({ title: "Parked", kind: "open", issues: slice.parked }),
-  aged(slice, least, most, status) {
+  board(slice, day, which, ...terms) {
+    const board = boardOn(slice, parseDay(day));
+    const list = which === "parked" ? LISTS.parked(board) : LISTS.aged(board, ...terms);
+    return { ...list, title: `${list.title}, on ${fullDay(board.day)}`, kind: "past", site: board.site };
+  },
+  aged(slice, least, most, status, lateness) {
     const { age, status: statuses } = slice.site.issues;
     const issues = slice.inProgress
       .filter((issue) => age[issue] >= least && age[issue] <= most)
-      .filter((issue) => !status || textAt(statuses, issue) === status);
+      .filter((issue) => !status || textAt(statuses, issue) === status)
+      .filter((issue) => !lateness || isOverdue(slice.site, issue) === (lateness === "overdue"));
     return { title: `${status ?? "In progress"}, aged ${between(least, most)}`, kind: "open", issues };
   },
   wip: (slice, day) => ({

@@ -1,45 +1,106 @@
-// What has started and is still open, at the last sync.
+// What had started and was still open, at the last sync or at the end of a past day.
 
 import { Aging } from "#charts/aging";
-import { olderThan } from "#measures/aging";
+import { isoDay, parseDay } from "#facts/calendar";
+import { isKnown, textAt } from "#facts/tables";
+import { limitsOf, overdueIn } from "#measures/aging";
+import { boardOn } from "#measures/board";
 import { spread } from "#measures/statistics";
 import { basis } from "#text/clocks";
 import { businessTime, counted, fullDay, sentences, whole } from "#text/format";
-import { toList } from "#ui/address";
+import { address, adjust, toList } from "#ui/address";
 import { html } from "#ui/html";
-import { IssueTable, OPEN_COLUMNS } from "#ui/issue-table";
-import { Card, Headline, Link } from "#ui/parts";
+import { IssueTable } from "#ui/issue-table";
+import { Card, Headline, Link, Notice } from "#ui/parts";
 
 export function InProgress({ slice }) {
-  const { site, inProgress, parked } = slice;
-  const cycle = spread(site.issues.cycle, slice.finished);
-  const overdue = olderThan(slice, cycle.p85).length;
-  const detail = [`At the last sync, ${fullDay(site.today)}, whatever the dates chosen.`];
+  const board = boardOn(slice, parseDay(address().get("on")));
+  return html`
+    <${DayPicker} board=${board} />
+    <${Incomplete} board=${board} />
+    <${Headline} detail=${detailOf(board)}><${Claim} board=${board} /><//>
+    ${board.inProgress.length > 0 && html`<${Board} board=${board} today=${slice.site} />`}`;
+}
+
+function DayPicker({ board: { site, day, isPast } }) {
+  const choose = (chosen) => adjust({ on: chosen < site.today ? isoDay(chosen) : null });
+  // While a year is being typed the box holds such years as 0202, and setting it anew would undo the typing.
+  const typed = ({ target }) => target.value && !target.validity.rangeUnderflow && choose(parseDay(target.value));
+  return html`<div class="toolbar">
+    <label class="field">At the end of
+      <input type="date" value=${isoDay(day)} min=${isoDay(site.firstDay)} max=${isoDay(site.today)} onChange=${typed} />
+    </label>
+    <button class="plain" onClick=${() => choose(day - 7)}>A week earlier</button>
+    ${isPast && html`<button class="plain" onClick=${() => choose(site.today)}>Back to today</button>`}
+  </div>`;
+}
+
+function Incomplete({ board: { site, day, isPast } }) {
+  const { covered_from } = site.context;
+  if (!isPast || (covered_from !== null && site.calendar.startOf(day + 1) >= covered_from)) return null;
+  const missing =
+    covered_from === null
+      ? "the extracts cover no period in full"
+      : `issues last changed before ${fullDay(site.calendar.dayOf(covered_from))} may be missing`;
+  return html`<${Notice}>This day's board is incomplete: ${missing}.<//>`;
+}
+
+function Claim({ board }) {
+  const { inProgress, isPast, day } = board;
+  const verb = (count) => (isPast ? ["were", "was"] : ["are", "is"])[Number(count === 1)];
+  const when = isPast ? ` on ${fullDay(day)}` : "";
+  if (inProgress.length === 0) return `Nothing ${verb(1)} in progress${when}.`;
+  const overdue = overdueIn(board);
+  const [limit, ...others] = limitsOf(board.site, overdue);
+  const meaning =
+    limit && others.length === 0
+      ? `older than ${businessTime(limit.days)}, within which the ${limit.basis} finishes 85% of what it starts`
+      : "older than 85% of their own team's or project's finished work";
+  return html`<b>${counted(inProgress.length, "issue")}</b> ${verb(inProgress.length)} in progress${when}.
+    ${" "}${overdue.length > 0 && html`<b>${whole(overdue.length)}</b> ${verb(overdue.length)} overdue: ${meaning}.`}`;
+}
+
+function detailOf({ site, inProgress, parked, day, isPast, clock }) {
+  const detail = isPast
+    ? ["Status, age and blocked time are that day's. Teams, other fields and the age that is overdue are today's."]
+    : [`At the last sync, ${fullDay(day)}.`];
+  if (inProgress.length > 0 && limitsOf(site, inProgress).length === 0) {
+    detail.push(" Too few issues have a cycle time to say what is overdue.");
+  }
   if (parked.length > 0) {
-    const link = html`<${Link} to=${toList("parked")}>${counted(parked.length, "issue")}<//>`;
+    const list = isPast ? toList("board", isoDay(day), "parked") : toList("parked");
+    const link = html`<${Link} to=${list}>${counted(parked.length, "issue")}<//>`;
     detail.push(" Parked, and not counted here: ", link, " that started and went back to the backlog.");
   }
-  if (slice.clock === "lead") {
+  if (clock === "lead") {
     detail.push(" Most finished issues never entered a Started status, so work under way may be missing here.");
   }
-  if (inProgress.length === 0) return html`<${Headline} detail=${detail}>Nothing is in progress.<//>`;
-  const verb = (count) => (count === 1 ? "is" : "are");
-  const limit = businessTime(cycle.p85);
-  const finished = basis(cycle.count, slice.finished.length);
-  const meaning = "within which 85% of started issues finish";
-  const warning = html`<b>${whole(overdue)}</b> ${verb(overdue)} older than ${limit}, ${meaning}.`;
-  if (overdue > 0) detail.unshift(`That time rests on ${finished}. `);
+  return detail;
+}
+
+function Board({ board, today }) {
+  const { site, inProgress, finished, isPast } = board;
+  const cycle = spread(site.issues.cycle, finished);
   const reading = sentences(
     "Age runs from the start of work, not from entering the status.",
-    cycle.count > 0 && `The lines are percentiles of cycle time, for ${finished}.`,
+    isKnown(cycle.p50) &&
+      `The lines are percentiles of cycle time in the dates chosen, for ${basis(cycle.count, finished.length)}.`,
   );
+  const limit = limitsOf(site, inProgress).length > 0 ? ["limit"] : [];
+  const columns = isPast
+    ? ["status", "started", "age", ...limit, "blocked", ...thenAndNow(board, today)]
+    : ["status", "assignee", "started", "age", ...limit, "blocked", "chance4"];
   return html`
-    <${Headline} detail=${detail}>
-      <b>${counted(inProgress.length, "issue")}</b> ${verb(inProgress.length)} in progress. ${overdue > 0 && warning}
-    <//>
-    <${Card} title="Aging work in progress" reading=${reading}><${Aging} slice=${slice} cycle=${cycle} /><//>
+    <${Card} title="Aging work in progress" reading=${reading}><${Aging} slice=${board} cycle=${cycle} /><//>
     <${Card} title="Oldest first">
-      <${IssueTable} id="in-progress" site=${site} issues=${inProgress} columns=${OPEN_COLUMNS}
-        sort="-age" limit=${15} />
+      <${IssueTable} id="in-progress" site=${site} issues=${inProgress} columns=${columns} sort="-age" limit=${15} />
     <//>`;
+}
+
+function thenAndNow(board, today) {
+  const blocked = new Set(board.blocked);
+  return [
+    { name: "held", title: "That day", value: (issue) => (blocked.has(issue) ? "Blocked" : "") },
+    { name: "now", title: "Status now", value: (issue) => textAt(today.issues.status, issue) },
+  ];
 }

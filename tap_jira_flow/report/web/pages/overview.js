@@ -1,13 +1,14 @@
-// How long work takes, whether that is changing, and what needs attention.
+// What needs attention, how long work takes, and whether that is changing.
 
-import { Throughput, TimeTrend } from "#charts/trend";
 import { isoDay } from "#facts/calendar";
 import { CLOCKS, otherClock } from "#facts/clocks";
 import { isKnown } from "#facts/tables";
-import { olderThan } from "#measures/aging";
+import { overdueIn } from "#measures/aging";
 import { FEWEST_FOR_A_PERCENTILE, spread } from "#measures/statistics";
-import { change, lastTwoPeriods, p85Of, paceOf, rolling, throughput } from "#measures/trend";
-import { basis, someOf, whyLeadTime } from "#text/clocks";
+import { change, joined, lastTwoPeriods, p85Of, paceOf, throughput, wholeOnly } from "#measures/trend";
+import { Attention } from "#pages/attention";
+import { Trends } from "#pages/trends";
+import { someOf, tooFew, whyLeadTime } from "#text/clocks";
 import {
   businessTime,
   counted,
@@ -22,56 +23,31 @@ import {
 } from "#text/format";
 import { toList } from "#ui/address";
 import { html } from "#ui/html";
-import { IssueTable, OPEN_COLUMNS } from "#ui/issue-table";
-import { Card, Change, Count, Headline, Link, Tile, Tiles } from "#ui/parts";
+import { Change, Count, Headline, Link, Tile, Tiles } from "#ui/parts";
 
 export function Overview({ slice }) {
-  const { site, finished } = slice;
-  const weeks = throughput(slice, "week");
-  const periods = finished.length > 0 ? lastTwoPeriods(weeks) : null;
-  const cycle = spread(site.issues.cycle, finished);
-  const overdue = olderThan(slice, cycle.p85);
+  const hasFinished = slice.finished.length > 0;
+  const weeks = hasFinished ? wholeOnly(throughput(slice, "week")) : [];
+  const periods = lastTwoPeriods(weeks);
+  const clocks = slice.timed.length > 0 ? [slice.clock, otherClock(slice.clock)] : ["lead"];
   return html`
-    <${finished.length > 0 ? Answer : NoAnswer} slice=${slice} cycle=${cycle} />
+    <${Attention} slice=${slice} />
+    <${hasFinished ? Answer : NoAnswer} slice=${slice} />
     <${Tiles}>
-      ${periods && html`<${RecentTiles} slice=${slice} periods=${periods} />`}
-      <${ProgressTile} slice=${slice} overdue=${overdue} cycle=${cycle} />
+      ${hasFinished && clocks.map((clock) => html`<${TimeTile} slice=${slice} clock=${clock} periods=${periods} />`)}
+      ${weeks.length > 0 && html`<${PaceTile} weeks=${joined(weeks)} periods=${periods} />`}
+      <${ProgressTile} slice=${slice} />
     <//>
     ${periods && html`<p class="hint">${comparison(periods)}</p>`}
-    ${finished.length > 0 && html`<${Trends} slice=${slice} weeks=${weeks} />`}
-    ${overdue.length > 0 && html`<${Attention} slice=${slice} overdue=${overdue} cycle=${cycle} />`}`;
+    ${hasFinished && html`<${Trends} slice=${slice} />`}`;
 }
 
 function comparison({ recent, previous }) {
   const dates = (period) => span(period.firstDay, period.lastDay);
   return sentences(
-    `The tiles compare whole weeks: ${dates(recent)} with ${dates(previous)}.`,
+    `The arrows compare whole weeks: ${dates(recent)} with ${dates(previous)}.`,
     "A change is coloured only if it is more than chance explains.",
   );
-}
-
-function Trends({ slice, weeks }) {
-  const { site, clock, finished, timed } = slice;
-  const issues = someOf((clock === "cycle" ? timed : finished).length, finished.length);
-  return html`
-    <${Card} half title="Is work getting faster?"
-      reading="${CLOCKS[clock]} in the four weeks up to each point, for ${issues}.">
-      <${TimeTrend} slice=${slice} clock=${clock} points=${rolling(weeks, site.issues[clock])} />
-    <//>
-    <${Card} half title="Is more getting done?" reading="Throughput: the issues finished each week.">
-      <${Throughput} periods=${weeks} unit="week" />
-    <//>`;
-}
-
-function Attention({ slice: { site, finished }, overdue, cycle }) {
-  const reading = sentences(
-    `In progress, and already older than ${businessTime(cycle.p85)}, within which 85% of started issues finish.`,
-    `That time rests on ${basis(cycle.count, finished.length)}.`,
-  );
-  return html`<${Card} title="Needs attention" reading=${reading}>
-    <${IssueTable} id="attention" site=${site} issues=${overdue} columns=${OPEN_COLUMNS}
-      sort="-age" limit=${5} isExcerpt />
-  <//>`;
 }
 
 function NoAnswer({ slice }) {
@@ -83,18 +59,20 @@ function NoAnswer({ slice }) {
   return html`<${Headline} detail=${advice}>${claim}<//>`;
 }
 
-function Answer({ slice, cycle }) {
+function Answer({ slice }) {
   const { site, finished, range, clock } = slice;
+  const cycle = spread(site.issues.cycle, finished);
   const lead = spread(site.issues.lead, finished);
   const detail = [
     html`<${Link} to=${toList("finished")}>${counted(finished.length, "issue")}<//>`,
     ` finished, ${span(range.firstDay, range.lastDay)}. `,
     html`<${HowManyTimed} slice=${slice} />`,
   ];
+  const level = isKnown(lead.p85) ? "p85" : "p100";
   // "All 3 issues" would claim a cycle time for one that has none.
-  const hasCycle = finished.length >= FEWEST_FOR_A_PERCENTILE ? clock === "cycle" : cycle.count === finished.length;
-  const sinceStart = hasCycle && html`<b>${businessTime(cycle.p85)}</b> of starting, and within `;
-  const sinceCreation = html`<b>${businessTime(lead.p85)}</b> of being created.`;
+  const hasCycle = level === "p85" ? clock === "cycle" && isKnown(cycle.p85) : cycle.count === finished.length;
+  const sinceStart = hasCycle && html`<b>${businessTime(cycle[level])}</b> of starting, and within `;
+  const sinceCreation = html`<b>${businessTime(lead[level])}</b> of being created.`;
   return html`<${Headline} detail=${detail}>
     ${subjectFor(finished.length)} finished within ${sinceStart}${sinceCreation}
   <//>`;
@@ -113,46 +91,49 @@ function subjectFor(count) {
   return { 1: "The one issue", 2: "Both issues" }[count] ?? `All ${count} issues`;
 }
 
-function RecentTiles({ slice, periods }) {
-  const time = (clock) => ({
-    clock,
-    title: `${CLOCKS[clock]}, 85% within`,
-    measure: (period) => p85Of(slice.site.issues[clock], period),
-    figure: (days) => durationParts(days, "business days"),
-    format: duration,
-  });
-  const pace = {
-    title: "Throughput",
-    measure: paceOf,
-    figure: (perWeek) => [rate(perWeek), "issues a week"],
-    format: rate,
-    moreIsBetter: true,
-  };
-  const clocks = slice.timed.length > 0 ? [slice.clock, otherClock(slice.clock)] : ["lead"];
-  return [...clocks.map(time), pace].map((tile) => html`<${RecentTile} ...${tile} periods=${periods} />`);
-}
-
-function RecentTile({ title, measure, figure, format, moreIsBetter, periods, clock = "lead" }) {
-  const { firstDay, lastDay, weeks } = periods.recent;
-  const recent = measure(periods.recent);
-  const previous = measure(periods.previous);
-  const list = toList("finished", isoDay(firstDay), isoDay(lastDay), clock);
-  const movement = html`<p>
-    <${Change} change=${change(recent, previous, { moreIsBetter })}
-      from=${format(previous.value)} to=${format(recent.value)}
-    /> <span class="unbroken">(${someOf(previous.count, periods.previous.issues.length)})</span>
-  </p>`;
-  return html`<${Tile} title=${title} figure=${figure(recent.value)} to=${recent.count > 0 && list}>
-    <p>${someOf(recent.count, periods.recent.issues.length)} in the last ${weeks === 1 ? "week" : `${weeks} weeks`}</p>
-    ${isKnown(recent.value + previous.value) && movement}
+/** Its figure is the headline's, for the dates chosen. */
+function TimeTile({ slice: { site, finished }, clock, periods }) {
+  const { p85, count } = spread(site.issues[clock], finished);
+  const measure = (period) => p85Of(site.issues[clock], period);
+  return html`<${Tile} title="${CLOCKS[clock]}, 85% within" figure=${durationParts(p85, "business days")}
+    to=${isKnown(p85) && toList("finished", "", "", clock)}>
+    <p>${isKnown(p85) ? `For ${someOf(count, finished.length)}` : tooFew(count, 85)}</p>
+    ${periods && html`<${Lately} periods=${periods} measure=${measure} format=${duration} clock=${clock} />`}
   <//>`;
 }
 
-function ProgressTile({ slice: { site, inProgress, finished }, overdue, cycle }) {
-  const count = inProgress.length;
-  const limit = `${duration(cycle.p85)}, the 85% cycle time of ${someOf(cycle.count, finished.length)}`;
+function PaceTile({ weeks, periods }) {
+  const { value, count } = paceOf(weeks);
+  return html`<${Tile} title="Throughput" figure=${[rate(value), "issues a week"]}
+    to=${count > 0 && toList("finished", isoDay(weeks.firstDay), isoDay(weeks.lastDay))}>
+    <p>Over ${counted(weeks.weeks, "whole week")}</p>
+    ${periods && html`<${Lately} periods=${periods} measure=${paceOf} format=${rate} clock="lead" />`}
+  <//>`;
+}
+
+/** The last weeks, beside those before. */
+function Lately({ periods, measure, format, clock }) {
+  const { firstDay, lastDay, weeks, issues } = periods.recent;
+  const recent = measure(periods.recent);
+  const previous = measure(periods.previous);
+  if (!isKnown(recent.value)) return null;
+  const list = toList("finished", isoDay(firstDay), isoDay(lastDay), clock);
+  const movement = html`<p>
+    <${Change} change=${change(recent, previous)} from=${format(previous.value)} to=${format(recent.value)} />
+    ${" "}<span class="unbroken">(${someOf(previous.count, periods.previous.issues.length)})</span>
+  </p>`;
+  return html`<p class="lately">
+      <b>${format(recent.value)}</b> for <${Count} count=${recent.count} to=${list}
+        text=${someOf(recent.count, issues.length)} /> in the last ${weeks === 1 ? "week" : `${weeks} weeks`}
+    </p>
+    ${isKnown(previous.value) && movement}`;
+}
+
+function ProgressTile({ slice }) {
+  const count = slice.inProgress.length;
+  const overdue = overdueIn(slice).length;
   return html`<${Tile} title="In progress" figure=${countedParts(count, "issue")} to=${count > 0 && toList("open")}>
-    <p>At the last sync, ${fullDay(site.today)}</p>
-    ${count > 0 && cycle.count > 0 && html`<p>${whole(overdue.length)} older than ${limit}</p>`}
+    <p>At the last sync, ${fullDay(slice.site.today)}</p>
+    ${overdue > 0 && html`<p class="lately"><b>${whole(overdue)}</b> overdue for their own team or project</p>`}
   <//>`;
 }

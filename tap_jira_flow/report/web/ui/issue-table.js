@@ -1,8 +1,8 @@
 // A table of issues.
 
 import { valuesOf } from "#facts/dimensions";
-import { chanceOf, WEEKS_AHEAD } from "#facts/site";
-import { textAt } from "#facts/tables";
+import { ageLimitOf, chanceOf, isOverdue, WEEKS_AHEAD } from "#facts/site";
+import { isKnown, textAt } from "#facts/tables";
 import { jql } from "#text/exports";
 import { amount, counted } from "#text/format";
 import { chanceColumn, instantColumn, numberColumn, timeColumn } from "#ui/columns";
@@ -23,6 +23,9 @@ function issueColumns(site) {
     chanceColumn(`chance${weeks}`, `Chance in ${counted(weeks, "week")}`, (issue) => chanceOf(site, issue, weeks));
   const key = text("key", "Key", "key");
   const blocked = clock("blocked", "Blocked");
+  const age = clock("age", "Age");
+  const limitOf = (issue) => (isKnown(issues.age[issue]) ? ageLimitOf(site, issue)?.days : null) ?? Number.NaN;
+  const isMarked = (issue) => !issues.is_parked[issue] && isOverdue(site, issue);
   return [
     {
       ...key,
@@ -43,7 +46,11 @@ function issueColumns(site) {
     day("closed", "Finished"),
     clock("cycle", "Cycle time"),
     clock("lead", "Lead time"),
-    clock("age", "Age"),
+    {
+      ...age,
+      show: (issue) => (isMarked(issue) ? html`<span class="overdue">${age.show(issue)}</span>` : age.show(issue)),
+    },
+    timeColumn("limit", "Overdue after", limitOf),
     { ...blocked, show: (issue) => (issues.blocked[issue] > 0 ? blocked.show(issue) : "") },
     ...WEEKS_AHEAD.map(chance),
   ];
