@@ -121,7 +121,7 @@ def test_a_large_site_gets_a_page_for_each_project_and_an_index(built, read, tmp
     report.page.click("a:text-is('WEB')")
     assert f"{expected[-1][1]} issues finished" in report.text(".detail")
     report.page.click("text=All projects")
-    assert "5 projects" in report.text(".index h1")
+    assert "6 projects" in report.text(".index h1")
 
     (folder / "mine.html").write_text("Not the report's.")
     write_report("flow.duckdb", "all #1.html")
