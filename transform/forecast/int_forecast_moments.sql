@@ -44,7 +44,8 @@ working_times as (
         moments.calendar_id,
         moments.weeks,
         moments.day,
-        days.office_ms_before + least(greatest(epoch_ms(moments.moment) - days.opens_ms, 0), days.office_ms) as office_ms
+        days.office_ms_before
+        + least(greatest(epoch_ms(moments.moment) - days.opens_ms, 0), days.office_ms) as office_ms
     from moments
     inner join int_working_days as days
         on days.calendar_id = moments.calendar_id and days.day = cast(moments.moment as date)
