@@ -70,9 +70,9 @@ def test_office_hours_targets_and_waits_are_shown():
     expected = {
         "A-1": [
             "working_hours 09:00-17:00, so a business day is 8 hours",
-            "By lead: lead time within 8.00. Missed by 1.00.",
+            "By lead: lead clock, within 8.00. Missed by 1.00.",
             "9.00 taken, Mon 2026-03-02 08:00 to Tue 2026-03-03 12:00, less 2.00 paused",
-            "By cycle: cycle time within 10.00. Met.",
+            "By cycle: cycle clock, within 10.00. Met.",
             "A-2 none It was linked after one of the two had ended",
         ],
         "A-2": ["Running, with 6.00 left", "Not timed", "A-3 0.12 Tue 2026-03-17 16:00 to the last sync"],

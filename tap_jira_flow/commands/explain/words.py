@@ -120,7 +120,7 @@ class Explanation:
 
     def _targets(self) -> Iterator[str]:
         for row in self._facts.targets:
-            yield f"{row['target']}: {row['clock']} time within {_hours(row['within_ms'])}. {_outcome(row)}."
+            yield f"{row['target']}: {row['clock']} clock, within {_hours(row['within_ms'])}. {_outcome(row)}."
             if row["began_at"] is not None:
                 paused = f", less {_hours(row['paused_ms'])} paused" if row["paused_ms"] else ""
                 yield f"  {_hours(row['taken_ms'])} taken, {self._span(row)}{paused}"

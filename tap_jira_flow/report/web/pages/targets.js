@@ -30,7 +30,7 @@ export function ServiceLevels({ slice }) {
   return html`
     <${Verdict} ...${shared} clocks=${clocks} />
     <${Targets} targets=${targets} chosen=${chosen} />
-    ${clocks.ended.length > 0 && html`<${Shares} slice=${slice} ended=${clocks.ended} />`}
+    ${clocks.ended.length > 1 && html`<${Shares} slice=${slice} ended=${clocks.ended} />`}
     ${clocks.inTime.length > 0 && html`<${NextToMiss} ...${shared} clocks=${clocks.inTime} />`}
     ${clocks.over.length > 0 && html`<${Over} ...${shared} clocks=${clocks.over} />`}
     ${clocks.missed.length > 0 && html`<${Missed} ...${shared} clocks=${clocks.missed} />`}`;
