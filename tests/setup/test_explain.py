@@ -76,7 +76,7 @@ def test_office_hours_targets_and_waits_are_shown():
             "A-2 none It was linked after one of the two had ended",
         ],
         "A-2": ["Running, with 6.00 left", "Not timed", "A-3 0.12 Tue 2026-03-17 16:00 to the last sync"],
-        "A-3": ["Running, and over by 88.00"],
+        "A-3": ["Running, and over by 88.00", "Needs attention stalled"],
     }
     for key, phrases in expected.items():
         text = explained(key)

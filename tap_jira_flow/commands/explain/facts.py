@@ -61,6 +61,7 @@ _QUERIES = {
         where issue_id = {issue_id}
         order by began_at, blocker_key
     """,
+    "attention": "select reason, detail from flow_attention where issue_id = {issue_id} order by all",
     "findings": """
         select findings.finding, quality.advice
         from (from fct_findings where issue_id = {issue_id}) as findings
@@ -94,6 +95,7 @@ class IssueFacts:
     spells: list[Row]
     targets: list[Row]
     waits: list[Row]
+    attention: list[Row]
     findings: list[Row]
     definitions: list[Row]  # The statuses and exclusions that apply to it.
     selectors: list[Row]  # The projects and teams that its override is for.

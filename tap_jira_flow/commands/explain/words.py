@@ -37,6 +37,7 @@ class Explanation:
             yield chance_sentence({row["weeks"]: row["chance"] for row in self._facts.chances})
         yield f"As of the sync of {self._time(self._facts.sync['synced_at'])}. Times are in {self._zone.key}."
         sections = {
+            "Needs attention": (f"{row['reason']:<11}{row['detail']}" for row in self._facts.attention),
             "Timeline, with calendar days": self._timeline(),
             f"Definitions, from {self._origin()}": self._definitions(),
             "Clocks, in business days": self._clocks(),
