@@ -8,9 +8,11 @@ import { blockedNow, dailyBlocked } from "#measures/blocked";
 import { compare } from "#measures/compare";
 import { cumulativeFlow, dailyWip } from "#measures/flow";
 import { forecastFor } from "#measures/forecast";
+import { weeklyCounts, weeklyTimes } from "#measures/limits";
+import { differences, twoPeriods } from "#measures/periods";
 import { scopeBurnup, scopesOf } from "#measures/scopes";
 import { boardsOf, PARTS, sprintBurnup, velocity } from "#measures/sprints";
-import { PERCENTILES, shareOfCycle, spread } from "#measures/statistics";
+import { PERCENTILES, shareOfCycle, spread, sum } from "#measures/statistics";
 import { reopened, timeInStatus } from "#measures/statuses";
 import { throughput } from "#measures/trend";
 
@@ -32,6 +34,29 @@ const FIGURES = {
   shares: (slice) => [["blocked", "waiting"].map((name) => shareOfCycle(site, site.issues[name], slice.finished))],
   weeks: (slice) =>
     throughput(slice, "week").map((week) => [isoDay(week.firstDay), week.isPartial, week.issues.length]),
+  limits(slice) {
+    const weeks = throughput(slice, "week");
+    const [cycle, lead] = ["cycle", "lead"].map((clock) => weeklyTimes(weeks, site.issues[clock]));
+    return Object.entries({ throughput: weeklyCounts(weeks), cycle_p50: cycle, lead_p50: lead }).flatMap(
+      ([name, points]) =>
+        points.map(({ firstDay, count, value, centre, lower, upper, signal }) => {
+          const isSignal = signal === undefined ? null : signal !== 0;
+          return [name, isoDay(firstDay), count, value, centre, lower, upper, isSignal];
+        }),
+    );
+  },
+  changes: (slice) =>
+    differences(site, twoPeriods(slice, null))
+      .filter(({ previous, recent }) => previous.count + recent.count > 0)
+      .map(({ measure, previous, recent, verdict }) => [
+        measure,
+        previous.value,
+        recent.value,
+        previous.count,
+        recent.count,
+        verdict,
+      ]),
+  wip_at_end: (slice) => [[sum(compare(slice, dimension("type")), (group) => group.wip)]].filter(([count]) => count),
   months: (slice) =>
     throughput(slice, "month")
       .filter((month) => month.issues.length)

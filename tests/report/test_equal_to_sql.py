@@ -22,12 +22,23 @@ LISTS = {"label": "labels", "component": "components", "version": "fix_versions"
 VALUES = {name: f"[coalesce({column}, '')]" for name, column in SINGLE.items()} | {
     name: f"""from_json(coalesce(nullif({column}, '[]'), '[""]'), '["varchar"]')""" for name, column in LISTS.items()
 }
-PARTS = [("is_committed", "start"), ("is_added", "start"), ("outcome = 'removed'", "start")]
-PARTS += [("outcome = 'completed'", "end"), ("outcome = 'not_completed'", "end"), ("times_carried_over > 0", "start")]
+FIRST, LAST = "coalesce(points_at_start, 0)", "coalesce(points_at_end, 0)"
+PARTS = [("is_committed", FIRST), ("is_added", FIRST), ("outcome = 'removed'", FIRST)]
+PARTS += [("outcome = 'completed'", LAST), ("outcome = 'not_completed'", LAST), ("times_carried_over > 0", FIRST)]
+PARTS += [("outcome = 'completed_outside'", LAST), ("not is_committed and not is_added", FIRST)]
+PARTS += [(f"outcome <> 'removed' and {LAST} <> {FIRST}", f"{LAST} - {FIRST}")]
+PARTS += [("is_committed and outcome = 'completed'", FIRST)]
+
+
+def percentile(column, level):
+    """The page gives none that is just the fastest or the slowest."""
+    return (
+        f"if(ceil(count({column}) * {level}) between 2 and count({column}) - 1, quantile_disc({column}, {level}), null)"
+    )
 
 
 def percentiles(clock):
-    levels = ", ".join(f"quantile_disc({clock}_business_days, {level})" for level in (0.5, 0.7, 0.85, 0.95))
+    levels = ", ".join(percentile(f"{clock}_business_days", level) for level in (0.5, 0.7, 0.85, 0.95))
     return f"select count({clock}_business_days), {levels} from flow_cohort semi join chosen using (issue_id)"
 
 
@@ -46,13 +57,13 @@ BY_ISSUE = {
     "weeks": f"""select week_start::text, is_partial, count(issue_id)
         from flow_weeks left join {COHORT} on closed_week = week_start group by all""",
     "months": f"select closed_month::text, count(*) from {COHORT} group by all",
-    "statuses": f"""select status, count(*), count(*) filter (visits > 1), quantile_disc(status_hours, 0.85) / 24,
+    "statuses": f"""select status, count(*), count(*) filter (visits > 1), {percentile("status_hours", 0.85)} / 24,
         sum(status_hours) / 24 from flow_time_in_status semi join {COHORT} using (issue_id)
         where category is distinct from 'done' group by all""",
-    "by_label": f"""select label, count(*), quantile_disc(cycle_business_days, 0.85)
+    "by_label": f"""select label, count(*), {percentile("cycle_business_days", 0.85)}
         from (select *, unnest(from_json(labels, '["varchar"]')) as label from {COHORT}) group by all""",
     "velocity": "select sprint_id, "
-    + ", ".join(f"count(*) filter ({test}), coalesce(sum(points_at_{end}) filter ({test}), 0)" for test, end in PARTS)
+    + ", ".join(f"count(*) filter ({test}), coalesce(sum({points}) filter ({test}), 0)" for test, points in PARTS)
     + """ from flow_sprint_issues semi join chosen using (issue_id) where sprint_id in (
         select sprint_id from flow_velocity, flow_sync where started_at < window_end and ended_at >= window_start)
         group by all""",
@@ -66,8 +77,19 @@ CELL = "semi join chosen using (project_key, team, issue_type)"
 BY_CELL = {
     "wip": f"""select day::text, sum(wip), sum(parked) from flow_daily_wip {CELL}
         group by all having sum(wip) + sum(parked) > 0""",
-    "flow": f"""select if(category = 'done', '', status), day::text, sum(issues)
-        from flow_cumulative_flow {CELL} join flow_stages using (status) group by all having sum(issues) > 0""",
+    "flow": f"""select if(category = 'done', '', status), day::text, sum(issues - dropped)
+        from flow_cumulative_flow {CELL} join flow_stages using (status) group by all having sum(issues - dropped) > 0
+        union all select ' ', day::text, sum(dropped)
+        from flow_cumulative_flow {CELL} group by all having sum(dropped) > 0""",
+}
+
+BY_SLICE = {
+    "limits": """select measure, week_start::text, issues, value, centre, lower_limit, upper_limit, is_signal
+        from flow_trends where true""",
+    "changes": """select measure, previous_value, recent_value, previous_issues, recent_issues,
+        replace(verdict, '_', '-') from flow_changes where previous_issues + recent_issues > 0""",
+    "wip_at_end": """select wip_at_end from flow_slices
+        where period = 'window' and issue_type is null and wip_at_end > 0""",
 }
 
 
@@ -102,6 +124,15 @@ def assert_equal_under(report, database, dates, filters, queries):
     return {name for name, rows in figures.items() if rows}
 
 
+def assert_same_verdicts(report, database, dates):
+    for project, team in database.sql("select distinct project_key, team from flow_trends").fetchall():
+        filters = {name: value for name, value in {"project": project, "team": team}.items() if value}
+        own = f"project_key is not distinct from {literal(project)} and team is not distinct from {literal(team)}"
+        figures = page_figures(report, dates | filters, BY_SLICE)
+        for name, sql in BY_SLICE.items():
+            assert_same(figures[name], database.sql(f"{sql} and {own}").fetchall(), f"{name} of {dates | filters}")
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_random_filters_and_dates_give_the_views_figures(read, built, seed):
     """Dates chosen in the page must give what a transform with that window gives."""
@@ -119,6 +150,7 @@ def test_random_filters_and_dates_give_the_views_figures(read, built, seed):
     with duckdb.connect(path, read_only=True) as database:
         with_rows = assert_equal_under(report, database, dates, {}, BY_ISSUE | BY_CELL)
         assert with_rows == {*BY_ISSUE, *BY_CELL}
+        assert_same_verdicts(report, database, dates)
         for name in VALUES:
             filters = random_filters(database, rng, [name, *rng.sample(sorted(VALUES), rng.randrange(3))])
             assert_equal_under(report, database, dates, filters, BY_ISSUE)

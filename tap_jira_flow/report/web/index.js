@@ -4,7 +4,8 @@ import { render } from "preact";
 import { leadingClock } from "#facts/clocks";
 import { FEWEST_FOR, sum } from "#measures/statistics";
 import { ChanceBackTests } from "#pages/back-tests";
-import { counted, moment, whole } from "#text/format";
+import { counted, moment, setDayHours, whole } from "#text/format";
+import { toFile } from "#ui/address";
 import { numberColumn } from "#ui/columns";
 import { applyTheme, readContext, Source, ThemeButton } from "#ui/frame";
 import { html } from "#ui/html";
@@ -34,7 +35,7 @@ const COLUMNS = [
     title: "Project",
     look: "key",
     value: (row) => row.project,
-    show: (row) => html`<a href=${row.link}>${row.project}</a>`,
+    show: (row) => html`<a href=${toFile(row.link)}>${row.project}</a>`,
   },
   numberColumn("finished", "Finished", (row) => row.finished, whole),
   ...clockColumns(projects, leadingClock(timed, finished)),
@@ -70,6 +71,7 @@ function draw() {
   render(html`<${Index} />`, document.getElementById("app"));
 }
 
+setDayHours(projects.flatMap((row) => row.day_hours));
 document.title = `${title} · Flow report`;
 document.getElementById("opening").remove();
 draw();

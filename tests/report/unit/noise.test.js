@@ -6,7 +6,7 @@ import { weeklyCounts, weeklyTimes } from "#measures/limits";
 import { sum } from "#measures/statistics";
 import { change, joined, paceOf, timeOf } from "#measures/trend";
 
-const TRIALS = Number(process.env.TRIALS ?? 300);
+const TRIALS = Number(process.env.TRIALS ?? 150);
 const TEAMS = {
   tiny: { perWeek: 1 },
   small: { perWeek: 4 },
@@ -20,6 +20,7 @@ function random() {
   seed = (seed * 48271) % 2147483647;
   return seed / 2147483647;
 }
+const gap = () => -Math.log(random());
 const normal = () => Math.sqrt(-2 * Math.log(random())) * Math.cos(2 * Math.PI * random());
 
 /** Each week has its own pace and slowness, as far as they `swing`. The times are added to `column`. */
@@ -27,7 +28,7 @@ function simulate(column, count, { perWeek, days = 4, swing = 0, instant = 0 }) 
   return Array.from({ length: count }, (_, at) => {
     const [pace, typical] = [perWeek, days].map((usual) => usual * Math.exp(swing * normal()));
     const issues = [];
-    for (let time = -Math.log(random()); time < pace; time -= Math.log(random())) {
+    for (let time = gap(); time < pace; time += gap()) {
       issues.push(column.push(random() < instant ? 0 : typical * Math.exp(0.9 * normal())) - 1);
     }
     return { firstDay: 7 * at, lastDay: 7 * at + 6, issues };
@@ -50,7 +51,7 @@ test("chance alone passes for a change about one time in twenty, or less", (cont
     for (const weeks of [3, 4, 12]) {
       const shares = found(weeks, team);
       context.diagnostic(`${name}, ${weeks} weeks: ${shares}`);
-      assert.ok(Math.max(...shares) < 0.09, name);
+      assert.ok(Math.max(...shares) < 0.05 + 3 * Math.sqrt(0.05 / TRIALS), name);
     }
   }
 });

@@ -84,7 +84,8 @@ function generalTerms({ context, tables }) {
     "Business days": "Elapsed time in working hours. A day is 24 hours, unless the definitions name office hours.",
     Percentiles: "Nearest rank, so each is a time that some issue took. 50% needs 3 issues, 70% 4, 85% 7 and 95% 20.",
     Limits: "Three times the usual move from week to week, either side of the average of up to 26 whole weeks.",
-    Noise: "Two periods differ by more than noise if chance, in issues and in weeks, would do so under 1 time in 20.",
+    Noise:
+      "Two periods differ by more than noise if chance, in issues and in weeks, would do so at most about 1 time in 20.",
     Targets:
       tables.targets?.length > 0 &&
       "Timed in business hours of each issue's own calendar, less pauses. Dropped work is left out.",

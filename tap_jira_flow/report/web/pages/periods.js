@@ -20,7 +20,7 @@ const PROBLEMS = {
   overlapping: "The first period must end before the second begins.",
 };
 const READING = sentences(
-  "Only whole weeks count. Chance alone passes for more than noise under 1 time in 20.",
+  "Only whole weeks count, and times are in business days. Chance alone passes for more than noise about 1 time in 20.",
   "A difference does not prove its cause: look for holidays, and for other kinds of work.",
 );
 
