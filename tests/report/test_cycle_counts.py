@@ -50,7 +50,7 @@ def test_the_notes_and_the_page_pick_out_the_same_projects(read):
     store(*(each for key, pair in counts.items() for each in project(key, *pair)))
     summary = transform(overrides=[{"projects": ["HALF"], "waiting": ["Doing"]}]).summary
     notes = [message for _, message in rows(NOTES)]
-    assert [note.split()[5] for note in notes[:3]] == ["FEW", "MOST", "NONE"]
+    assert [note.split()[5] for note in notes[:3]] == ["FEW:", "MOST", "NONE:"]  # Only MOST has an 85%.
     assert notes[1].startswith("Go by lead time in MOST (85% within 4.0 business days)")
     assert notes[1].endswith("covers 4 of 9 finished issues.")
     assert notes[3].startswith("The same goes for 1 more")
