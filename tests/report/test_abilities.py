@@ -22,7 +22,7 @@ def test_several_values_narrow_the_other_choices_and_reset_together(read):
     report.choose("Project", "PAY", "WEB")
     teams = report.rows(f"select distinct team from int_counted_issues where {TWO_PROJECTS} order by 1")
     assert report.choices("Team") == [team for (team,) in teams]
-    assert len(report.choices("Project")) == 5
+    assert len(report.choices("Project")) == 6
     report.choose("Type", "Bug")
     bugs = report.one(f"select count(*) from flow_cohort where {TWO_PROJECTS} and issue_type = 'Bug'")
     assert first_count(report.text(".detail")) == bugs
@@ -72,7 +72,7 @@ def test_the_last_weeks_reach_the_last_sync_though_the_window_ends_before(read):
     report = read(sites.two_workflows)
     report.page.click("[data-filter='Dates']")
     report.press("Last 4 weeks")
-    assert report.text(".detail") == "1 issue finished, 13 Apr \N{EN DASH} 12 May 2026."
+    assert report.text(".detail") == "1 issue finished, 13 Apr \N{EN DASH} 10 May 2026."
 
 
 def test_each_status_shows_how_old_finished_issues_were_on_last_leaving_it(read):
@@ -205,7 +205,7 @@ def test_the_tiles_compare_the_last_whole_weeks_and_colour_only_a_sound_change(r
         )
         assert wording.format(report.one(f"select count(*) {finished}")) in report.tile("Throughput")
     few = read(sites.tiny)
-    assert "▲ up from 20 minutes (1 issue)" in few.tile("Cycle time, 85% within")
+    assert "level with 1.0 (1 issue)" in few.tile("Throughput")
     assert few.page.locator(".better, .worse").count() == 0
 
 

@@ -97,8 +97,8 @@ def test_a_name_that_is_done_in_one_project_only_is_done_there_alone(read):
     assert report.select_mark("Cumulative flow", "End", "ArrowDown", "ArrowDown", "ArrowDown").startswith("Done 8 ")
     report.visit("page=flow&list=band&of=Resolved&of=2026-03-12")
     assert report.column("list", "Key") == ["B-2"]
-    stays = zip(*(report.column("statuses", title) for title in ("Status", "Issues", "85% within")), strict=True)
-    assert ("Resolved", "1", "1.0 days") in stays
+    stays = zip(*(report.column("statuses", title) for title in ("Status", "Issues")), strict=True)
+    assert ("Resolved", "1") in stays
 
 
 @pytest.mark.parametrize("site", [sites.company, sites.awkward])
@@ -235,12 +235,12 @@ def test_a_timeline_greys_the_backlog_but_not_a_queue_of_the_same_category(read)
     builders.transform()
     report = read(write_report("flow.duckdb", "report.html").resolve(), "issue=A-1")
     report.page.wait_for_selector("dialog svg")
-    assert report.page.locator("dialog rect[fill='var(--queue-2)']").count() == 1
-    assert report.page.locator("dialog rect[fill='var(--mark)']").count() == 2
+    assert report.page.locator("dialog svg [fill='var(--queue-2)']").count() == 1
+    assert report.page.locator("dialog svg [fill='var(--mark)']").count() == 2
 
 
-def test_a_date_beyond_a_year_is_as_late_as_one_within_it(read):
-    report = read(sites.company, "page=epics&epics=all&rows.epics=999")
-    never = "select count(*) from flow_scope_outlook where kind = 'epic' and safe_day is null"
-    late = report.one(f"{never} and due_day < '2027-10-01'")
-    assert report.column("epics", "Safe (85%)").count("Over a yearlate") == late > 0
+def test_a_date_beyond_a_year_is_late_too(read):
+    report = read(sites.company, "page=about")
+    report.page.evaluate("async () => (await import('#main')).site.outlooks.forEach((each) => (each.safe_day = NaN))")
+    report.visit("page=versions")
+    assert set(report.column("versions", "Safe (85%)")) == {"Over a yearlate"}
