@@ -37,13 +37,22 @@ def test_every_page_counts_as_overdue_what_sql_does_whatever_the_dates(read):
     overdue = report.one("select count(*) from flow_attention where reason = 'overdue'")
     limits = report.rows("select issue_key, overdue_after_business_days from flow_aging_wip where not is_parked")
     assert len({limit for _, limit in limits}) > 2
+    dormant = report.one("select count(*) from flow_attention where reason = 'overdue' and is_dormant")
+    assert f" {overdue - dormant} overdue" in report.card("Needs attention").locator(".reading").inner_text()
     for dates in "", "from=2026-09-01":
         report.visit(dates)
-        assert f" {overdue} overdue" in report.tile("In progress")
+        assert f" {overdue} overdue, including {dormant} dormant" in report.tile("In progress")
         report.visit(f"page=progress&{dates}")
         assert f" {overdue} are overdue" in report.text(".claim")
     shown = [[row["Key"], float(row["Overdue after (business days)"])] for row in report.download("in-progress")]
     assert_same(shown, limits, "limits")
+
+
+def test_one_age_for_all_in_view_is_named_with_what_it_rests_on(read):
+    report = read(sites.rarely_started, "page=progress&project=OPS")
+    assert "within which the site finishes 85% (54 cycle times)." in report.text(".detail")
+    report.visit("page=progress&project=WEB")
+    assert "within which the project finishes 85% (40 cycle times)." in report.text(".detail")
 
 
 def test_the_tiles_give_the_headlines_figures(read):

@@ -30,7 +30,7 @@ const ROW_HEIGHT = 52;
 const ROW_START = 0.35; // The label stands above this.
 const ROW_SHARE = 0.55;
 const DOT = 9;
-const DOT_LEGEND = { "Overdue for its own team or project": "var(--signal)", "Not overdue": "var(--mark)" };
+const DOT_LEGEND = { Overdue: "var(--signal)", "Not overdue": "var(--mark)" };
 const BAND_LEGEND = { "Half had left the status by this age": "var(--pace-50)", "85% had": "var(--pace-85)" };
 
 /** `slice` is a day's board, and `cycle` the spread of the finished issues' cycle times. */

@@ -1,7 +1,6 @@
 // What needs attention today. It opens the overview.
 
 import { rowsOfIssue } from "#facts/tables";
-import { attentionOf } from "#measures/attention";
 import { counted, fullDay, listOf, sentences, whole } from "#text/format";
 import { html } from "#ui/html";
 import { IssueTable } from "#ui/issue-table";
@@ -16,16 +15,15 @@ const REASONS = {
   release: { title: "Release", state: "likely to miss a release" },
 };
 
-export function Attention({ slice }) {
-  const { site } = slice;
-  const { live, dormant, counts } = attentionOf(slice);
-  if (live.length + dormant.length === 0) return null;
+export function Attention({ site, attention: { live, dormant, counts } }) {
   const states = Object.entries(REASONS)
     .filter(([reason]) => counts[reason])
     .map(([reason, { state }]) => `${whole(counts[reason])} ${state}`);
+  const none =
+    dormant.length > 0 ? "nothing new." : "nothing is blocked or stalled, or known to be overdue or at risk.";
   const reading = sentences(
     `At the last sync, ${fullDay(site.today)}:`,
-    live.length > 0 ? `${listOf(states)}.` : "nothing new.",
+    live.length > 0 ? `${listOf(states)}.` : none,
     live.length > 1 && "Worst first.",
   );
   const table = (id, issues) =>

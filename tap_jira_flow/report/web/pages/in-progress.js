@@ -50,23 +50,26 @@ function Claim({ board }) {
   const verb = (count) => (isPast ? ["were", "was"] : ["are", "is"])[Number(count === 1)];
   const when = isPast ? ` on ${fullDay(day)}` : "";
   if (inProgress.length === 0) return `Nothing ${verb(1)} in progress${when}.`;
-  const overdue = overdueIn(board);
-  const [limit, ...others] = limitsOf(board.site, overdue);
-  const meaning =
-    limit && others.length === 0
-      ? `older than ${businessTime(limit.days)}, within which the ${limit.basis} finishes 85% of what it starts`
-      : "older than 85% of their own team's or project's finished work";
+  const overdue = overdueIn(board).length;
   return html`<b>${counted(inProgress.length, "issue")}</b> ${verb(inProgress.length)} in progress${when}.
-    ${" "}${overdue.length > 0 && html`<b>${whole(overdue.length)}</b> ${verb(overdue.length)} overdue: ${meaning}.`}`;
+    ${" "}${overdue > 0 && html`<b>${whole(overdue)}</b> ${verb(overdue)} overdue.`}`;
+}
+
+function meaningOfOverdue(limits) {
+  if (limits.length === 0) return "Too few issues have a cycle time to say what is overdue.";
+  if (limits.length > 1) {
+    return "Overdue is older than 85% of finished work in the issue's own team, or where that is too little, its project or the site.";
+  }
+  const [limit] = limits;
+  const issues = isKnown(limit.count) ? ` (${counted(limit.count, "cycle time")})` : "";
+  return `Overdue is older than ${businessTime(limit.days)}, within which the ${limit.basis} finishes 85%${issues}.`;
 }
 
 function detailOf({ site, inProgress, parked, day, isPast, clock }) {
   const detail = isPast
-    ? ["Status, age and blocked time are that day's. Teams, other fields and the age that is overdue are today's."]
+    ? ["Status, age and blocked time are that day's. Other fields, and what counts as overdue, are today's."]
     : [`At the last sync, ${fullDay(day)}.`];
-  if (inProgress.length > 0 && limitsOf(site, inProgress).length === 0) {
-    detail.push(" Too few issues have a cycle time to say what is overdue.");
-  }
+  if (inProgress.length > 0) detail.push(" ", meaningOfOverdue(limitsOf(site, inProgress)));
   if (parked.length > 0) {
     const list = isPast ? toList("board", isoDay(day), "parked") : toList("parked");
     const link = html`<${Link} to=${list}>${counted(parked.length, "issue")}<//>`;
@@ -100,7 +103,7 @@ function Board({ board, today }) {
 function thenAndNow(board, today) {
   const blocked = new Set(board.blocked);
   return [
-    { name: "held", title: "That day", value: (issue) => (blocked.has(issue) ? "Blocked" : "") },
+    { name: "held", title: "Blocked that day", value: (issue) => (blocked.has(issue) ? "Yes" : "") },
     { name: "now", title: "Status now", value: (issue) => textAt(today.issues.status, issue) },
   ];
 }

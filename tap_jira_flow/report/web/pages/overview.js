@@ -4,6 +4,7 @@ import { isoDay } from "#facts/calendar";
 import { CLOCKS, otherClock } from "#facts/clocks";
 import { isKnown } from "#facts/tables";
 import { overdueIn } from "#measures/aging";
+import { attentionOf } from "#measures/attention";
 import { FEWEST_FOR_A_PERCENTILE, spread } from "#measures/statistics";
 import { change, joined, lastTwoPeriods, p85Of, paceOf, throughput, wholeOnly } from "#measures/trend";
 import { Attention } from "#pages/attention";
@@ -29,14 +30,15 @@ export function Overview({ slice }) {
   const hasFinished = slice.finished.length > 0;
   const weeks = hasFinished ? wholeOnly(throughput(slice, "week")) : [];
   const periods = lastTwoPeriods(weeks);
+  const attention = attentionOf(slice);
   const clocks = slice.timed.length > 0 ? [slice.clock, otherClock(slice.clock)] : ["lead"];
   return html`
-    <${Attention} slice=${slice} />
+    ${slice.all.length > 0 && html`<${Attention} site=${slice.site} attention=${attention} />`}
     <${hasFinished ? Answer : NoAnswer} slice=${slice} />
     <${Tiles}>
       ${hasFinished && clocks.map((clock) => html`<${TimeTile} slice=${slice} clock=${clock} periods=${periods} />`)}
       ${weeks.length > 0 && html`<${PaceTile} weeks=${joined(weeks)} periods=${periods} />`}
-      <${ProgressTile} slice=${slice} />
+      <${ProgressTile} slice=${slice} attention=${attention} />
     <//>
     ${periods && html`<p class="hint">${comparison(periods)}</p>`}
     ${hasFinished && html`<${Trends} slice=${slice} />`}`;
@@ -107,12 +109,12 @@ function PaceTile({ weeks, periods }) {
   return html`<${Tile} title="Throughput" figure=${[rate(value), "issues a week"]}
     to=${count > 0 && toList("finished", isoDay(weeks.firstDay), isoDay(weeks.lastDay))}>
     <p>Over ${counted(weeks.weeks, "whole week")}</p>
-    ${periods && html`<${Lately} periods=${periods} measure=${paceOf} format=${rate} clock="lead" />`}
+    ${periods && html`<${Lately} periods=${periods} measure=${paceOf} format=${rate} unit=" a week," clock="lead" />`}
   <//>`;
 }
 
 /** The last weeks, beside those before. */
-function Lately({ periods, measure, format, clock }) {
+function Lately({ periods, measure, format, unit, clock }) {
   const { firstDay, lastDay, weeks, issues } = periods.recent;
   const recent = measure(periods.recent);
   const previous = measure(periods.previous);
@@ -123,17 +125,21 @@ function Lately({ periods, measure, format, clock }) {
     ${" "}<span class="unbroken">(${someOf(previous.count, periods.previous.issues.length)})</span>
   </p>`;
   return html`<p class="lately">
-      <b>${format(recent.value)}</b> for <${Count} count=${recent.count} to=${list}
+      <b>${format(recent.value)}</b>${unit} for <${Count} count=${recent.count} to=${list}
         text=${someOf(recent.count, issues.length)} /> in the last ${weeks === 1 ? "week" : `${weeks} weeks`}
     </p>
     ${isKnown(previous.value) && movement}`;
 }
 
-function ProgressTile({ slice }) {
+function ProgressTile({ slice, attention }) {
   const count = slice.inProgress.length;
-  const overdue = overdueIn(slice).length;
+  const overdue = overdueIn(slice);
+  // The list above counts dormant work apart.
+  const isDormant = new Set(attention.dormant);
+  const dormant = overdue.filter((issue) => isDormant.has(issue)).length;
+  const lateness = html`<b>${whole(overdue.length)}</b> overdue${dormant > 0 && `, including ${whole(dormant)} dormant`}`;
   return html`<${Tile} title="In progress" figure=${countedParts(count, "issue")} to=${count > 0 && toList("open")}>
     <p>At the last sync, ${fullDay(slice.site.today)}</p>
-    ${overdue > 0 && html`<p class="lately"><b>${whole(overdue)}</b> overdue for their own team or project</p>`}
+    ${overdue.length > 0 && html`<p class="lately">${lateness}</p>`}
   <//>`;
 }
