@@ -52,8 +52,8 @@ def test_overdue_goes_by_the_team_or_else_the_project_or_else_the_site():
         ("B-2", "site", 3, False),
     ]
     assert rows("select issue_key, reason, detail, since from flow_attention order by attention_rank") == [
-        ("A-1", "overdue", "1.5 business days old; its team finishes 85% in 1.0", at("03-19 00:00")),
-        ("A-3", "overdue", "2.5 business days old; its project finishes 85% in 2.0", at("03-19 00:00")),
+        ("A-1", "overdue", "1.5 business days old; its team finishes 85% within 1.0", at("03-19 00:00")),
+        ("A-3", "overdue", "2.5 business days old; its project finishes 85% within 2.0", at("03-19 00:00")),
     ]
 
 

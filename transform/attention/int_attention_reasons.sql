@@ -25,7 +25,9 @@ overruns as (
         case overruns.reason
             when 'target' then targets.detail
             when 'stalled' then 'no change of status for ' || figures.still || ' business days'
-            else figures.age || ' business days old; its ' || figures.overdue_basis || ' finishes 85% in ' || figures.usual
+            else
+                figures.age || ' business days old; its ' || figures.overdue_basis
+                || ' finishes 85% within ' || figures.usual
         end as detail,
         coalesce(targets.is_pressing, false) as is_pressing
     from int_overruns as overruns

@@ -5,7 +5,9 @@ with risks as (
         targets.issue_id,
         case
             when targets.is_met is null
-                then 'has used ' || cast(cast(floor(targets.used_share * 100 + 1e-9) as int) as text) || '% of the time for '
+                then
+                    'has used ' || cast(cast(floor(targets.used_share * 100 + 1e-9) as int) as text)
+                    || '% of the time for '
             else 'is over the time for '
         end || targets.target || case when targets.is_paused then ' (paused)' else '' end as detail,
         targets.is_met is null and not targets.is_paused as is_pressing,
