@@ -136,3 +136,14 @@ def test_the_mix_can_be_by_an_extra_field(read):
     report.card(MIX).get_by_label("By", exact=True).select_option("Customer")
     counts = dict(zip(report.column("mix", "Customer"), report.column("mix", "Finished"), strict=True))
     assert counts == {"Acme": "40", "[x": "40", "No customer": "41"}
+
+
+def test_a_tie_in_the_mix_is_not_called_a_lead(read):
+    assert "Joint largest is Bug, with 50% of 2 finished issues" in read(sites.tiny, "page=flow").text()
+
+
+def test_the_aging_charts_columns_follow_the_project(read):
+    report = read(three_workflows)
+    for project, expected in ("A", ["Review", "QA"]), ("B", ["QA", "Review"]):
+        report.visit(f"page=progress&project={project}")
+        assert [text for text in report.texts(".chart svg text") if text in expected] == expected

@@ -33,7 +33,7 @@ export function Mix({ slice, unit, unitMenu }) {
     <${Menu} name="mix" title="By" choices=${fields.map((each) => [each.name, each.title])} value=${dimension.name} />
     <${Menu} name="mix-of" title="Share of" choices=${measures.map((each) => [each, MEASURES[each]])} value=${measure} />
     ${unitMenu()}`;
-  return html`<${Card} title="Mix of finished work" reading=${readingOf(slice, dimension, rows)} controls=${controls}>
+  return html`<${Card} title="Mix of finished work" reading=${readingOf(slice, dimension, rows, measure)} controls=${controls}>
     ${periods.length > 0 && html`<${MixBars} site=${site} periods=${periods} unit=${unit} measure=${measure} toPart=${toPart} />`}
     <${Table} id="mix" columns=${columnsFor(dimension, toPart)} rows=${rows} />
     <p class="hint">${cautionsFor(slice, dimension, periods, unit)}</p>
@@ -45,14 +45,16 @@ function colourOf(part, at) {
   return part.isOther ? "var(--band-7)" : `var(--band-${at})`;
 }
 
-function readingOf({ finished }, dimension, rows) {
-  const [largest] = rows;
+function readingOf({ finished }, dimension, rows, measure) {
+  const [largest, next] = rows;
   const field = dimension.title.toLowerCase();
   if (largest.isNone) return `No finished issue has any ${field}.`;
   const time = isKnown(largest.time) ? ` and ${percent(largest.time)} of the cycle time` : "";
   const none = rows.at(-1).isNone ? `; ${percent(rows.at(-1).issues)} had no ${field}` : "";
   const issues = counted(finished.length, "finished issue");
-  return `The largest ${field} is ${largest.title}, with ${percent(largest.issues)} of ${issues}${time}${none}.`;
+  const isTied = next && !next.isNone && next[measure] === largest[measure];
+  const rank = isTied ? "Joint largest" : `The largest ${field}`;
+  return `${rank} is ${largest.title}, with ${percent(largest.issues)} of ${issues}${time}${none}.`;
 }
 
 function cautionsFor({ finished, timed }, dimension, periods, unit) {
