@@ -37,12 +37,12 @@ def test_who_waits_for_whom_is_the_views_own(read):
         shown = sorted(list(row.values()) for row in report.download("who-waits"))
         assert [(*row[:2], *map(float, row[2:])) for row in shown] == [pytest.approx(row) for row in expected]
     ((issues, days),) = report.rows("select issues, waited_business_days from flow_waits where breakdown = 'all'")
-    assert f"In all, {issues} issues waited {days:,.1f} business days" in report.text(".detail")
+    assert f"For any blocker, {issues} issues waited {days:,.1f} business days" in report.text(".detail")
 
 
 def test_the_page_names_whom_we_wait_for_and_only_the_causes_that_hold(read):
     report = read(three_teams, "page=blocked", width=390)
-    assert report.text(".claim") == "We wait most for Platform: 2 issues waited 12.0 business days."
+    assert report.text(".claim") == "We wait most for Platform: 2 issues waited 12.0 business days in all."
     assert "The end of 1 wait is unknown" in report.text(".detail")
     assert report.column("blocked-now", "Blocked by") == ["WEB-1 (Web)", "Status, OPS-1 (Platform), FAR-1"]
     assert "2.0 business days in all" in report.tile("Time lost")
@@ -65,5 +65,5 @@ def test_the_page_names_whom_we_wait_for_and_only_the_causes_that_hold(read):
 def test_a_teams_report_counts_its_waits_for_others_once_and_names_nobody(read, built, tmp_path):
     write_report(str(built(three_teams) / "flow.duckdb"), "web.html", teams=["Web"])
     report = read(tmp_path / "web.html", "page=blocked")
-    assert report.text(".claim") == "We wait most for work outside this report: 3 issues waited 12.0 business days."
+    assert report.text(".claim") == "We wait most for work outside this report: 3 issues waited 12.0 business days in all."
     assert report.column("who-waits", "For whom") == ["Outside this report", "Web"]

@@ -18,6 +18,7 @@ import { countColumn, instantColumn, numberColumn, timeColumn } from "#ui/column
 import { html } from "#ui/html";
 import { Bar, Card, Headline, Link, Switch } from "#ui/parts";
 import { Table } from "#ui/table";
+import { useEffect } from "#vendor/hooks";
 
 export const UNNAMED = "an issue outside this report";
 const SIDES = { team: "Teams", project: "Projects" };
@@ -37,11 +38,9 @@ export function WaitingMost({ slice, waits, by }) {
   const forOthers = waits.filter((wait) => isForOthers(site, wait, by));
   const [most] = costByBlocker(site, forOthers, by);
   const all = costOf(site, waits);
-  const forAll = costOf(site, forOthers);
   const detail = sentences(
     most?.open > 0 && `${whole(most.open)} of those waits ${most.open === 1 ? "is" : "are"} still open.`,
-    most?.waits.length !== waits.length && `In all, ${waited(all)} for blockers.`,
-    forAll.days > most?.days && forAll.days < all.days && `Other ${by}s account for ${businessTime(forAll.days)}.`,
+    most?.waits.length !== waits.length && `For any blocker, ${waited(all)}.`,
     all.untimed > 0 && `The end of ${counted(all.untimed, "wait")} is unknown, and adds no time.`,
   );
   const whom = most && (most.waitedFor ?? "work outside this report");
@@ -51,7 +50,8 @@ export function WaitingMost({ slice, waits, by }) {
 }
 
 function waited({ issues, days }) {
-  return `${counted(issues, "issue")} waited${Number.isNaN(days) ? "" : ` ${businessTime(days)}`}`;
+  const time = Number.isNaN(days) ? "" : ` ${businessTime(days)}${issues > 1 ? " in all" : ""}`;
+  return `${counted(issues, "issue")} waited${time}`;
 }
 
 export function WhoWaits({ slice, waits, by, hasChoice }) {
@@ -71,8 +71,8 @@ export function WhoWaits({ slice, waits, by, hasChoice }) {
     numberColumn("open", "Open waits", (pair) => pair.open, whole),
     timeColumn("days", "Waited", (pair) => pair.days),
     {
-      name: "share",
-      title: "Share",
+      name: "cost",
+      title: "Cost",
       look: "meter",
       only: "page",
       value: (pair) => pair.days,
@@ -91,6 +91,9 @@ export function WhoWaits({ slice, waits, by, hasChoice }) {
 
 function WaitsOfPair({ site, pair }) {
   const { blockers } = site.tables;
+  useEffect(() => {
+    document.querySelector("[data-table=waits]")?.scrollIntoView({ block: "nearest" });
+  }, [idOf(pair)]);
   const ofIssue = (name) => (wait) => textAt(site.issues[name], blockers.issue[wait]);
   const key = ofIssue("key");
   const columns = [
