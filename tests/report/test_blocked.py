@@ -65,5 +65,7 @@ def test_the_page_names_whom_we_wait_for_and_only_the_causes_that_hold(read):
 def test_a_teams_report_counts_its_waits_for_others_once_and_names_nobody(read, built, tmp_path):
     write_report(str(built(three_teams) / "flow.duckdb"), "web.html", teams=["Web"])
     report = read(tmp_path / "web.html", "page=blocked")
-    assert report.text(".claim") == "We wait most for work outside this report: 3 issues waited 12.0 business days in all."
+    assert (
+        report.text(".claim") == "We wait most for work outside this report: 3 issues waited 12.0 business days in all."
+    )
     assert report.column("who-waits", "For whom") == ["Outside this report", "Web"]
