@@ -13,7 +13,7 @@ select
         p85 := quantile_disc(issues.lead_business_days, 0.85) filter (issues.is_in_cohort)
     ) as "lead",
     count(issues.age_business_days) filter (not issues.is_parked) as wip,
-    list(distinct (calendars.closes_minute - calendars.opens_minute) / 60) as day_hours
+    list_distinct(list((calendars.closes_minute - calendars.opens_minute) / 60)) as day_hours
 from int_counted_issues as issues
 inner join report_pages as pages using (project_key, team, issue_type)
 inner join param_definitions as definitions on definitions.override = issues.override

@@ -25,7 +25,7 @@ const READING = sentences(
 );
 
 /** The dimensions in which the slice's finished issues differ. */
-export function comparable({ site, finished }) {
+function comparable({ site, finished }) {
   return site.dimensions.filter(({ codes }) => finished.some((issue) => codes[issue] !== codes[finished[0]]));
 }
 

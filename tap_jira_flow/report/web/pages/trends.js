@@ -32,6 +32,6 @@ function signalsIn(points) {
   const signals = points.filter((point) => point.signal);
   if (signals.length === 0) return "No week is outside the limits.";
   const { firstDay, lastDay } = signals.at(-1);
-  const which = signals.length === 1 ? " is outside the limits:" : " are outside the limits, most lately";
+  const which = signals.length === 1 ? " is outside the limits:" : " are outside the limits, the latest";
   return `${counted(signals.length, "week")}${which} ${span(firstDay, lastDay)}.`;
 }
