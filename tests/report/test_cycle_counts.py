@@ -86,9 +86,7 @@ def test_a_slice_that_rarely_starts_its_issues_leads_with_lead_time(read):
 
 def test_all_that_is_made_from_cycle_time_says_of_how_many_issues(read):
     report = read(sites.rarely_started, "project=OPS")
-    recent = "select started, resolved from flow_slices where period = 'recent' and project_key = 'OPS'"
-    timed, finished = report.rows(f"{recent} and team is null and issue_type is null")[0]
-    assert f"{timed} of {finished} issues in the last 4 weeks" in report.tile("Cycle time, 85% within")
+    assert "For 14 of 123 issues" in report.tile("Cycle time, 85% within")
     for address, card, words in [
         ("page=progress", "Aging work in progress", BASIS),
         ("page=cycle&clock=cycle", "Cycle time of each finished issue", BASIS),

@@ -6,6 +6,8 @@ from builders import at, issue, transform
 from extracts import store
 from reader import NONSENSE
 
+from tap_jira_flow.report.render import write_report
+
 MONDAY = at("02-02 00:00")
 
 
@@ -90,3 +92,18 @@ def test_no_page_gives_a_percentile_of_one_issue(read):
     assert "it takes 7 issues, not 1" in report.tile("85% within")
     report.visit("page=compare")
     assert report.column("compare", "85% within") == ["4.0 days", "\N{EN DASH}"]
+
+
+def test_times_under_a_day_go_by_the_office_hours_unless_calendars_differ(read):
+    """Each took from 10:00 to 12:00."""
+    moves = "03-02 10:00", "03-02 10:00", "Doing", "03-02 12:00", "Done"
+    store(*(issue(f"{key}-{n}", *moves, closed="03-02 12:00") for key in ("DESK", "WEB") for n in range(3)))
+    transform(overrides=[{"projects": ["DESK"], "working_hours": "09:00-17:00"}])
+    for projects, figure, bar in [
+        (["DESK"], "2.0 business hours", "1 to 2 hours"),
+        ([], "0.25 business days", "0.24 to 0.25 business days"),
+    ]:
+        path = write_report("flow.duckdb", f"report{len(projects)}.html", projects).resolve()
+        report = read(path, "page=cycle&project=DESK")
+        assert figure in report.tile("50% within")
+        assert report.select_mark("How predictable is it?", "Home").startswith(bar)

@@ -32,7 +32,7 @@ test("a time under a day goes by the length of the business day", (context) => {
   setDayHours([8, 8]);
   assert.equal(plain(told()), "2.0 business hours,30 minutes,6.0 hours,480");
   setDayHours([8, 24]);
-  assert.equal(plain(told()), "0.25 business days,0.06 days,6.0 hours,1");
+  assert.equal(plain(told()), "0.25 business days,0.06 days,6.0 hours,100");
 });
 
 test("a search ignores case and accents, on either side", () => {

@@ -54,9 +54,9 @@ export const isLongTailed = ({ p85, p100 }) => p85 > 0 && p100 > 4 * p85;
  * ticks stand at least `tickGap` of its length apart.
  */
 export function timeScale(longest, typical, tickGap = 0.08) {
-  const { perDay, name } = unitFor(typical ? typical * 4 : longest);
+  const { perDay, name, label } = unitFor(typical ? typical * 4 : longest);
   const top = Math.max(longest * perDay * 1.04, 1);
-  const shared = { ...PLAIN_AXIS, label: name, grid: true, tickFormat: (days) => amount(days * perDay) };
+  const shared = { ...PLAIN_AXIS, label: name, grid: true, tickFormat: (days) => label(days * perDay) };
   if (!typical) {
     const [, end] = d3.nice(0, top, 5);
     const ticks = d3.ticks(0, end, 5).filter(Number.isInteger);

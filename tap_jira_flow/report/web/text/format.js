@@ -47,14 +47,12 @@ export function setDayHours(ofEachCalendar) {
   businessDayHours = new Set(ofEachCalendar).size === 1 ? ofEachCalendar[0] : Number.NaN;
 }
 
-/** The units in which business time can be told, from the largest. */
+/** The units in which an axis can count business time, from the largest. `label` shows a count of them. */
 export function timeUnits() {
-  const units = [
-    { perDay: 1, name: "Business days" },
-    { perDay: businessDayHours, name: "Hours" },
-    { perDay: businessDayHours * 60, name: "Minutes" },
-  ];
-  return units.filter((unit) => unit.perDay > 0);
+  const unit = (perDay, name, label = amount) => ({ perDay, name, label });
+  const days = unit(1, "Business days");
+  if (Number.isNaN(businessDayHours)) return [days, unit(100, days.name, (hundredths) => amount(hundredths / 100))];
+  return [days, unit(businessDayHours, "Hours"), unit(businessDayHours * 60, "Minutes")];
 }
 
 /** A time given in days, as a number and the unit that suits it. Work done out of hours takes 0 days. */

@@ -12,7 +12,7 @@ const MOST_NAMED = 3;
 
 /** A heading that names no clock is always of cycle time, so that a download's column keeps its meaning. */
 export function clockColumns(groups, clock, lately = []) {
-  const longest = greatest(groups, (group) => group[clock].p85);
+  const longest = greatest(groups, (group) => group[clock].p85 || group[clock].p50);
   const bar = {
     name: "spread",
     title: CLOCKS[clock],
