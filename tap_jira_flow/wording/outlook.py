@@ -21,6 +21,7 @@ Key = tuple[str, str]  # A kind and its scope_id.
 
 _DAYS_FORECAST = 365
 _LEAST_GROWTH = 0.25  # Issues a week. One addition in eight weeks is no trend.
+_LONG_TAIL_DAYS = 56
 _MOST_NAMED = 3
 _IN_THE_WAY_UNDER = 0.7
 _TODAY = "select cast(synced_at at time zone timezone as date) as today from flow_sync"
@@ -28,7 +29,7 @@ _OUTLOOKS = """
     select
         kind, scope_id, outlooks.name, summary, project_key, done, remaining, added_per_week, is_active,
         due_day, chance_by_due_day, expected_by_due_day, expected_in_4_weeks, expected_in_12_weeks,
-        likely_day, safe_day, likely_day_with_growth, most_issues, most_day, reason,
+        likely_day, safe_day, most_issues, most_day, reason,
         coalesce(versions.is_released, false) as is_released
     from flow_scope_outlook as outlooks
     left join jira_versions as versions on outlooks.kind = 'version' and versions.id = outlooks.scope_id
@@ -53,7 +54,11 @@ _LEAST_LIKELY = f"""
     select named.kind, named.scope_id, named.issue_key, standings.*
     from (
         from flow_issue_outlook
-        where risk_rank <= {_MOST_NAMED} and chance < {_IN_THE_WAY_UNDER} and ({{condition}})
+        where {{condition}}
+        window own as (partition by kind, scope_id)
+        qualify risk_rank <= {_MOST_NAMED} and chance < {_IN_THE_WAY_UNDER}
+            -- Among many that are all alike, none stands out.
+            and (count(*) over own <= {_MOST_NAMED} or chance < max(chance) over own - 0.05)
     ) as named
     inner join ({STANDINGS}) as standings on standings.issue_id = named.issue_id
     order by named.risk_rank, named.issue_key
@@ -96,7 +101,6 @@ class Outlook:
     expected_in_12_weeks: float = 0
     likely_day: date | None = None
     safe_day: date | None = None
-    likely_day_with_growth: date | None = None
     most_issues: int = 0
     most_day: date | None = None
     reason: str | None = None
@@ -110,26 +114,28 @@ class Outlook:
     def dates(self) -> str:
         if self.kind == "sprint":
             return ""
-        if not self.likely_day or self.added_per_week < _LEAST_GROWTH:
-            return self._dates_for_what_is_left()
-        growth = f"It has grown by {self.added_per_week:.1f} issues a week; if that goes on,"
-        day = self.likely_day_with_growth
-        outcome = f"expect {self._day(day)}" if day else "it will not end within a year"
-        return f"{self._dates_for_what_is_left()} {growth} {outcome}."
-
-    def _dates_for_what_is_left(self) -> str:
-        if self.likely_day and self.likely_day == self.safe_day:
-            return f"If nothing is added, {self._day(self.likely_day)} is both the likely date and the safe one (85%)."
-        if self.likely_day:
-            likely = f"If nothing is added, the likely date is {self._day(self.likely_day)} (50%)"
-            if self.safe_day:
-                return f"{likely} and the safe one {self._day(self.safe_day)} (85%)."
-            return f"{likely}. There is no safe one (85%){self._why_no_date()}"
-        none = f"There is no likely date for all of it{self._why_no_date()}"
-        if self.most_day and self.most_issues < self.remaining:
+        parts = [self._dates_of_all()]
+        if self._is_held_up_by_a_few() and self.most_day:
             most = f"{self.most_issues:,} of the {self.remaining:,} that are left"
-            return f"{none} {most} are likely by {self._day(self.most_day)} (50%)."
-        return none
+            parts.append(f"{most} are likely by {self._day(self.most_day)} (50%).")
+        if self.likely_day and self.added_per_week >= _LEAST_GROWTH:
+            parts.append(f"Lately about {counted(round(4 * self.added_per_week), 'issue')} a month joined it.")
+        return " ".join(parts)
+
+    def _dates_of_all(self) -> str:
+        if not self.likely_day:
+            return f"There is no likely date for all of it{self._why_no_date()}"
+        if self.likely_day == self.safe_day:
+            return f"If nothing is added, {self._day(self.likely_day)} is both the likely date and the safe one (85%)."
+        likely = f"If nothing is added, the likely date is {self._day(self.likely_day)} (50%)"
+        if self.safe_day:
+            return f"{likely} and the safe one {self._day(self.safe_day)} (85%)."
+        return f"{likely}. There is no safe one (85%){self._why_no_date()}"
+
+    def _is_held_up_by_a_few(self) -> bool:
+        if not self.most_day or self.most_issues == self.remaining:
+            return False
+        return not self.likely_day or (self.likely_day - self.most_day).days >= _LONG_TAIL_DAYS
 
     def _why_no_date(self) -> str:
         return f". {self.reason}" if self.reason else " within a year."

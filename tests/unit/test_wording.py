@@ -118,6 +118,11 @@ def test_the_worst_verdict_decides_a_conclusion(verdicts, conclusion):
 
 def test_growth_is_told_beside_the_dates_unless_it_is_slight():
     dated = replace(RELEASE, likely_day=date(2027, 2, 1), safe_day=date(2027, 3, 1), added_per_week=1.5)
-    assert dated.dates().endswith("grown by 1.5 issues a week; if that goes on, it will not end within a year.")
-    assert replace(dated, likely_day_with_growth=date(2027, 4, 1)).dates().endswith("expect 1 April.")
-    assert "grown" not in replace(dated, added_per_week=0.125).dates()
+    assert dated.dates().endswith("(85%). Lately about 6 issues a month joined it.")
+    assert replace(dated, added_per_week=0.125).dates().endswith("(85%).")
+
+
+def test_the_date_for_most_of_it_is_added_where_the_last_few_take_much_longer():
+    dated = replace(RELEASE, likely_day=date(2027, 7, 14), most_issues=7, most_day=date(2027, 2, 1))
+    assert dated.dates().endswith("7 of the 8 that are left are likely by 1 February (50%).")
+    assert "7 of the 8" not in replace(dated, most_day=date(2027, 7, 1)).dates()

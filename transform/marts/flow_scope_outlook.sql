@@ -14,7 +14,6 @@ days as (
         most_issues,
         min(case when confidence = 50 then fixed_scope_finish_day end) as likely_day,
         min(case when confidence = 85 then fixed_scope_finish_day end) as safe_day,
-        min(case when confidence = 50 then finish_day end) as likely_day_with_growth,
         min(case when confidence = 50 then most_finish_day end) as most_day
     from int_outlook_finish_days
     group by kind, scope_id, most_issues
@@ -57,7 +56,6 @@ select
     scopes.expected_by_due_day,
     days.likely_day,
     days.safe_day,
-    days.likely_day_with_growth,
     days.most_issues,
     days.most_day,
     cast(round(expected.in_4_weeks, 6) as double) as expected_in_4_weeks,

@@ -54,7 +54,6 @@ flow_scope_outlook:
   expected_by_due_day: How many of its open issues will be finished or dropped by then, on average.
   likely_day: The day by which none of its open issues is left, at 50%. Null if it is over a year away.
   safe_day: The same at 85%.
-  likely_day_with_growth: The same at 50%, if issues go on being added as they were.
   most_issues: *most
   most_day: The day by which that many of them are finished or dropped, at 50%.
   expected_in_4_weeks: How many of its open issues will be finished or dropped in 4 weeks, on average.
