@@ -58,8 +58,8 @@ select
     days.safe_day,
     days.most_issues,
     days.most_day,
-    cast(round(expected.in_4_weeks, 6) as double) as expected_in_4_weeks,
-    cast(round(expected.in_12_weeks, 6) as double) as expected_in_12_weeks,
+    floor(expected.in_4_weeks * 1000000 + 0.50001) / 1000000 as expected_in_4_weeks,
+    floor(expected.in_12_weeks * 1000000 + 0.50001) / 1000000 as expected_in_12_weeks,
     case when days.safe_day is null then 'Work like this too often stays open for over a year.' end as reason,
     -- First what has a date that someone still works towards, then other live work, then what is closed or abandoned.
     row_number() over (

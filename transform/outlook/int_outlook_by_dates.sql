@@ -1,5 +1,5 @@
 -- One row per epic, version or open sprint with open issues: how many of them, and whether all, end by its date.
--- A date that has passed has no chance.
+-- A date that has passed has no chance. Sums are rounded up from just under a half, so that no engine meets a tie.
 -- materialized: view
 with expected as (
     select kind, scope_id, sum(chance) as issues, min(chance) as least_chance
@@ -26,7 +26,7 @@ select
         when not chances.is_due_ahead then 0
     end as chance_by_due_day,
     case
-        when chances.is_due_ahead then cast(round(expected.issues, 6) as double)
+        when chances.is_due_ahead then floor(expected.issues * 1000000 + 0.50001) / 1000000
         when not chances.is_due_ahead then 0
     end as expected_by_due_day
 from chances

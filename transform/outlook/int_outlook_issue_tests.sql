@@ -10,7 +10,7 @@ with tests as (
 select
     cast(floor(said * 5) as int) as band,
     count(*) as cases,
-    cast(round(avg(said), 6) as double) as said,
+    floor(avg(said) * 1000000 + 0.50001) / 1000000 as said,
     cast(round(avg(happened), 6) as double) as happened
 from tests
 group by 1
