@@ -100,7 +100,7 @@ function TimeTile({ slice: { site, finished }, clock, periods }) {
   return html`<${Tile} title="${CLOCKS[clock]}, 85% within" figure=${durationParts(p85, "business days")}
     to=${isKnown(p85) && toList("finished", "", "", clock)}>
     <p>${isKnown(p85) ? `For ${someOf(count, finished.length)}` : tooFew(count, 85)}</p>
-    ${periods && html`<${Lately} periods=${periods} measure=${measure} format=${duration} clock=${clock} />`}
+    ${periods && isKnown(p85) && html`<${Lately} periods=${periods} measure=${measure} format=${duration} clock=${clock} />`}
   <//>`;
 }
 
@@ -118,17 +118,17 @@ function Lately({ periods, measure, format, unit, clock }) {
   const { firstDay, lastDay, weeks, issues } = periods.recent;
   const recent = measure(periods.recent);
   const previous = measure(periods.previous);
-  if (!isKnown(recent.value)) return null;
   const list = toList("finished", isoDay(firstDay), isoDay(lastDay), clock);
+  const figure = isKnown(recent.value) ? html`<b>${format(recent.value)}</b>${unit}` : "No figure";
   const movement = html`<p>
     <${Change} change=${change(recent, previous)} from=${format(previous.value)} to=${format(recent.value)} />
     ${" "}<span class="unbroken">(${someOf(previous.count, periods.previous.issues.length)})</span>
   </p>`;
   return html`<p class="lately">
-      <b>${format(recent.value)}</b>${unit} for <${Count} count=${recent.count} to=${list}
+      ${figure} for <${Count} count=${recent.count} to=${list}
         text=${someOf(recent.count, issues.length)} /> in the last ${weeks === 1 ? "week" : `${weeks} weeks`}
     </p>
-    ${isKnown(previous.value) && movement}`;
+    ${isKnown(recent.value + previous.value) && movement}`;
 }
 
 function ProgressTile({ slice, attention }) {
