@@ -169,7 +169,7 @@ def test_a_few_issues_of_under_a_day_read_in_plain_words(read):
         report.visit(address)
         assert not NONSENSE.search(report.text()), address
         for tick in report.texts(AXES):
-            assert re.fullmatch(r"\d{1,3}|\d+ [A-Z][a-z]{2}", tick), address
+            assert re.fullmatch(r"\d{1,3}%?|\d+ [A-Z][a-z]{2}", tick), address
     report.visit("type=Story")
     assert report.text(".claim").startswith("The one issue finished within 20 minutes of starting")
 
