@@ -23,7 +23,8 @@ with rates as (
         and leanings.issue_type = cases.issue_type
         and leanings.is_working = cases.is_working
         and leanings.is_blocked = cases.is_blocked
-    inner join int_outlook_swings as swings on swings.origin = cases.weeks_ago and swings.project_key = cases.project_key
+    inner join int_outlook_swings as swings
+        on swings.origin = cases.weeks_ago and swings.project_key = cases.project_key
     where cases.is_origin
 ),
 

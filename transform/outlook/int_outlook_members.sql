@@ -14,12 +14,12 @@ with stays as (
     inner join int_counted_issues as issues on issues.issue_id = members.issue_id
 ),
 
--- Both counts are of the moments after `from_ms`, up to `to_ms`.
+-- An issue counts as open, and then for eight weeks as finished, after `from_ms` and up to `to_ms`.
 stretches as (
     select kind, scope_id, added_ms as from_ms, least(removed_ms, ended_ms) as to_ms, 1 as open_issues, 0 as finished
     from stays
     union all
-    select kind, scope_id, greatest(added_ms, ended_ms), least(removed_ms, ended_ms + 8 * cast(604800000 as bigint)), 0, 1
+    select kind, scope_id, greatest(added_ms, ended_ms), least(removed_ms, ended_ms + 4838400000), 0, 1
     from stays
     where ended_ms is not null and not is_dropped
 ),

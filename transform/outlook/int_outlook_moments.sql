@@ -1,4 +1,4 @@
--- One row per calendar and moment ahead, which is a `day` or a number of `weeks`: its step, and how far into that it is.
+-- One row per calendar and moment ahead, which is a `day` or a number of `weeks`: its step, and how far into it.
 select
     moments.calendar_id,
     moments.weeks,

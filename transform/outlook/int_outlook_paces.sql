@@ -1,5 +1,5 @@
 -- One row per epic or version with open issues: what it has finished, and its pace and growth over eight weeks.
--- What was added up to a week after work on it began is the plan, not growth. Removed and dropped work counts against it.
+-- What was added up to a week after work on it began is the plan, not growth. Removals and drops count against it.
 with members as (
     select
         members.kind,

@@ -34,8 +34,9 @@ totals as (
 alike as (
     select totals.*, traits.project_key, traits.status, traits.is_working, traits.plan, traits.idle_band
     from totals
-    inner join (select distinct likeness, project_key, status, is_working, plan, idle_band from int_outlook_traits) as traits
-        on traits.likeness = totals.likeness
+    inner join (
+        select distinct likeness, project_key, status, is_working, plan, idle_band from int_outlook_traits
+    ) as traits on traits.likeness = totals.likeness
 ),
 
 by_site as (
