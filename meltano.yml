@@ -5,7 +5,9 @@ plugins:
   - name: jira-flow
     namespace: jira_flow
     executable: jira-flow
-    commands: {check: check, transform: transform, report: report, compact: compact}
+    commands: {check: check, transform: transform, report: report, compact: compact, digest: digest --send}
+    settings:
+    - {name: notify, sensitive: true}
     config:
       # Cycle time starts when an issue first enters one of these statuses.
       started: [In Progress]
@@ -144,6 +146,9 @@ jobs:
 - name: compact
   tasks:
   - jira-flow:compact
+- name: digest
+  tasks:
+  - jira-flow:digest
 - name: events
   tasks:
   - tap-jira-flow-events target-kafka
@@ -152,6 +157,8 @@ jobs:
 schedules:
 - {name: flow-hourly, job: flow, interval: "0 * * * *"}
 - {name: compact-daily, job: compact, interval: "40 3 * * *"}
+# With JIRA_FLOW_NOTIFY in .env, this sends a digest each Monday.
+# - {name: digest-weekly, job: digest, interval: "30 7 * * 1"}
 
 default_environment: prod
 environments:

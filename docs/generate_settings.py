@@ -9,6 +9,7 @@ from typing import Any
 
 import yaml
 
+from tap_jira_flow.settings.addresses import NotifySettings
 from tap_jira_flow.settings.collector import CollectorSettings
 from tap_jira_flow.settings.definitions import Definitions
 from tap_jira_flow.settings.kafka import SECRET_CLIENT_SETTINGS, KafkaSettings
@@ -21,12 +22,13 @@ PLUGINS = {
     "tap-jira-flow": Settings.options() | SDK_OPTIONS,
     "target-parquet": ParquetSettings.options(),
     "target-kafka": KafkaSettings.options(),
-    "jira-flow": Definitions.options(),
+    "jira-flow": Definitions.options() | NotifySettings.options(),
 }
 SECTIONS = {
     "The tap": Settings.options(),
     "The Parquet loader": ParquetSettings.options(),
     "The transform and the report": Definitions.options(),
+    "Digests and alerts": NotifySettings.options(),
     "The Kafka loader": KafkaSettings.options(),
     "The collector": CollectorSettings.options(),
 }
@@ -46,9 +48,8 @@ def _meltano_kind(name: str, option: Option) -> str:
 
 def _meltano_project() -> str:
     text = (ROOT / "meltano.yml").read_text("utf-8")
-    for plugin, options in PLUGINS.items():
-        if plugin == "jira-flow":  # Meltano passes on whatever is set, and a list would push the contract down.
-            continue
+    # Meltano passes on whatever is set, and a list would push the contract down. Only a secret must be declared.
+    for plugin, options in (PLUGINS | {"jira-flow": NotifySettings.options()}).items():
         lines = "".join(_meltano_line(name, option) for name, option in options.items())
         for name, aliases in _nested_secrets(plugin).items():
             lines += f"    - {{name: {name}, sensitive: true, aliases: [{', '.join(aliases)}]}}\n"

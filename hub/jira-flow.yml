@@ -23,6 +23,9 @@ commands:
   compact:
     args: compact
     description: Merge the Parquet files, so that the transform stays fast.
+  digest:
+    args: digest --send
+    description: Send the week's digest to the addresses in notify.
 settings:
 - name: data
   label: Data
@@ -120,3 +123,8 @@ settings:
   label: Overrides
   kind: array
   description: Definitions of their own for some projects or teams.
+- name: notify
+  label: Notify
+  kind: string
+  sensitive: true
+  description: Apprise addresses that get digests and alerts, with commas or spaces between them. A secret.

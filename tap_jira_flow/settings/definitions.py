@@ -10,6 +10,7 @@ from typing import Any
 
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.settings import calendars, inputs
+from tap_jira_flow.settings.addresses import NotifySettings
 from tap_jira_flow.settings.hours import Hours, read_hours
 from tap_jira_flow.settings.options import Options, option
 from tap_jira_flow.settings.overrides import Override, read_overrides
@@ -57,6 +58,8 @@ def _levels(value: Any) -> tuple[str, ...]:
 
 @dataclass(frozen=True)
 class Definitions(Options):
+    handled_elsewhere = NotifySettings.options()
+
     data: str = option("Folder or object-store URL of the Parquet files.", default="output/data")
     database: str = option("The DuckDB file.", default="output/flow.duckdb")
     output: str = option("The report's HTML file.", default="output/report.html")

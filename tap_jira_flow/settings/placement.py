@@ -7,13 +7,14 @@ from collections.abc import Collection, Iterable
 
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.settings import meltano
+from tap_jira_flow.settings.addresses import NotifySettings
 from tap_jira_flow.settings.definitions import Definitions
 from tap_jira_flow.settings.options import canonical_name
 from tap_jira_flow.settings.parquet import ParquetSettings
 from tap_jira_flow.settings.tap import SDK_OPTIONS, Settings
 
 _SETTINGS_BY_PLUGIN: dict[str, Collection[str]] = {
-    "jira-flow": Definitions.options(),
+    "jira-flow": Definitions.options() | NotifySettings.options(),
     "tap-jira-flow": Settings.options() | SDK_OPTIONS,
     "target-parquet": ParquetSettings.options(),
 }
@@ -48,9 +49,10 @@ def _refuse_foreign(names: Iterable[object], plugin: str | None) -> None:
 
 def _refuse_unknown_definitions(names: Iterable[object]) -> None:
     """The tap and the loaders only warn, since the Singer SDK and those who run them have settings of their own."""
+    known = _SETTINGS_BY_PLUGIN["jira-flow"]
     for name in map(canonical_name, names):
-        if name.partition(".")[0] not in Definitions.options():
-            close = difflib.get_close_matches(name, Definitions.options(), n=1)
+        if name.partition(".")[0] not in known:
+            close = difflib.get_close_matches(name, known, n=1)
             advice = f"Did you mean {close[0]}?" if close else "jira-flow sync --help lists them."
             raise SettingError(f"meltano.yml: jira-flow has no setting {name}. {advice}")
 
