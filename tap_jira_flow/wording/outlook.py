@@ -105,8 +105,16 @@ class Outlook:
     most_day: date | None = None
     reason: str | None = None
 
+    @property
+    def key(self) -> Key:
+        return self.kind, self.scope_id
+
+    def prefix(self) -> str:
+        """For a list, since several projects may each have a version of one name."""
+        return f"{self.project_key}: " if self.kind == "version" and self.project_key else ""
+
     def headline(self) -> str:
-        parts = [self._when_due(), self._what_to_expect()]
+        parts = [self.when_due(), self._what_to_expect()]
         if not self.is_active:
             parts.append("Nothing in it has moved lately.")
         return " ".join(parts)
@@ -114,7 +122,7 @@ class Outlook:
     def dates(self) -> str:
         if self.kind == "sprint":
             return ""
-        parts = [self._dates_of_all()]
+        parts = [self.dates_of_all()]
         if self._is_held_up_by_a_few() and self.most_day:
             most = f"{self.most_issues:,} of the {self.remaining:,} that are left"
             parts.append(f"{most} are likely by {self._day(self.most_day)} (50%).")
@@ -122,7 +130,7 @@ class Outlook:
             parts.append(f"Lately about {counted(round(4 * self.added_per_week), 'issue')} a month joined it.")
         return " ".join(parts)
 
-    def _dates_of_all(self) -> str:
+    def dates_of_all(self) -> str:
         if not self.likely_day:
             return f"There is no likely date for all of it{self._why_no_date()}"
         if self.likely_day == self.safe_day:
@@ -140,7 +148,7 @@ class Outlook:
     def _why_no_date(self) -> str:
         return f". {self.reason}" if self.reason else " within a year."
 
-    def _when_due(self) -> str:
+    def when_due(self) -> str:
         title = self._title()
         is_sprint = self.kind == "sprint"
         if self.is_released:
@@ -206,13 +214,19 @@ class Outlook:
 
 def scope_answers(connection: DuckDBPyConnection, condition: str = "true") -> dict[Key, Answer]:
     """Open sprints first, then epics and versions, each by risk. `condition` is SQL on `kind` and `scope_id`."""
-    least_likely = defaultdict(list)
-    for issue in rows(connection, _LEAST_LIKELY.format(condition=condition)):
-        least_likely[issue["kind"], issue["scope_id"]].append((issue["issue_key"], standing(issue)))
+    named = least_likely(connection, condition)
     return {
-        key: Answer(outlook.headline(), least_likely[key], outlook.dates())
+        key: Answer(outlook.headline(), named.get(key, []), outlook.dates())
         for key, outlook in outlooks(connection, condition).items()
     }
+
+
+def least_likely(connection: DuckDBPyConnection, condition: str) -> dict[Key, list[tuple[str, str]]]:
+    """The key of each issue that stands out, with the reason."""
+    named = defaultdict(list)
+    for issue in rows(connection, _LEAST_LIKELY.format(condition=condition)):
+        named[issue["kind"], issue["scope_id"]].append((issue["issue_key"], standing(issue)))
+    return named
 
 
 def outlooks(connection: DuckDBPyConnection, condition: str = "true") -> dict[Key, Outlook]:

@@ -1,0 +1,74 @@
+"""What needs attention: the worst issues, and then the new ones, which those would otherwise hide week after week."""
+
+from __future__ import annotations
+
+from collections import Counter
+from datetime import timedelta
+from typing import Any
+
+from tap_jira_flow.commands.digest.reader import MOST_LISTED, Reader
+from tap_jira_flow.notify.message import Line, Section
+from tap_jira_flow.wording.phrases import counted, listed, shortened
+
+Issue = dict[str, Any]
+
+_LONGEST_SUMMARY = 80
+_STATES = {
+    "target": "near or past a target",
+    "blocked": "blocked",
+    "stalled": "stalled",
+    "overdue": "overdue",
+    "release": "likely to miss a release",
+}
+# Some reasons are dated only to the day, so all of the day a week ago counts as new.
+_ISSUES = """
+    select
+        issue_key, summary, status, assignee, is_dormant,
+        map(list(reason), list({detail})) as details,
+        coalesce(list(reason) filter (since at time zone sync.timezone >= date '{week_ago}'), []) as new_reasons
+    from flow_attention
+    cross join flow_sync as sync
+    where {condition}
+    group by attention_rank, issue_key, summary, status, assignee, is_dormant
+    order by attention_rank
+"""
+
+
+def attention(reader: Reader) -> list[Section]:
+    week_ago = reader.synced_at.date() - timedelta(weeks=1)
+    detail = "detail" if reader.is_whole_site else "own_detail"
+    issues = reader.rows(_ISSUES.format(detail=detail, week_ago=week_ago, condition=reader.slices.condition))
+    live = [issue for issue in issues if not issue["is_dormant"]]
+    lines = [[_counts(live, reader.day(week_ago))]] if live else []
+    if dormant := len(issues) - len(live):
+        lines.append([f"Not listed: {counted(dormant, 'dormant issue')}, with no move or new reason for four weeks."])
+    if not issues:
+        lines.append(["Nothing is blocked or stalled, or known to be overdue or at risk."])
+    sections = [_section(reader, "Needs attention, worst first" if len(live) > 1 else "Needs attention", lines, live)]
+    if also_new := [issue for issue in live[MOST_LISTED:] if issue["new_reasons"]]:
+        sections.append(_section(reader, "New among the rest", [], also_new))
+    return sections
+
+
+def _counts(issues: list[Issue], week_ago: str) -> str:
+    counts = Counter(reason for issue in issues for reason in issue["details"])
+    states = [f"{counts[reason]:,} {state}" for reason, state in _STATES.items() if counts[reason]]
+    new = sum(bool(issue["new_reasons"]) for issue in issues)
+    have = f"{new:,} {'has' if new == 1 else 'have'}" if new else "None has"
+    return f"{counted(len(issues), 'issue')}: {listed(states)}. {have} a reason that is new since {week_ago}."
+
+
+def _section(reader: Reader, heading: str, lines: list[list[str]], issues: list[Issue]) -> Section:
+    items = [_item(reader, issue) for issue in issues[:MOST_LISTED]]
+    return Section(heading, lines, items, len(issues) - len(items))
+
+
+def _item(reader: Reader, issue: Issue) -> Line:
+    summary = shortened(issue["summary"] or "", _LONGEST_SUMMARY)
+    place = ", ".join(filter(None, [issue["status"], issue["assignee"]]))
+    reasons = [
+        f"{reason.title()}{' (new)' if reason in issue['new_reasons'] else ''}: {issue['details'][reason]}."
+        for reason in _STATES
+        if reason in issue["details"]
+    ]
+    return [reader.link(issue["issue_key"]), " ".join(["", *filter(None, [summary, f"({place}).", *reasons])])]
