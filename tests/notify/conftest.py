@@ -18,6 +18,7 @@ class Webhook(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Post)
         self.received = []
         self.status = 200
+        self.answer = b"ok"
         self.closing = threading.Event()
         self.url = f"http://127.0.0.1:{self.server_port}/hook-secret"
         self.address = self.url.replace("http", "json")
@@ -31,7 +32,7 @@ class _Post(BaseHTTPRequestHandler):
             return
         self.send_response(self.server.status)
         self.end_headers()
-        self.wfile.write(b"ok" if self.server.status == 200 else f"No hook at {self.path}".encode())
+        self.wfile.write(self.server.answer if self.server.status == 200 else f"No hook at {self.path}".encode())
 
     def log_message(self, *_):
         pass
