@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from tap_jira_flow.notify import markups
 from tap_jira_flow.notify.fitting import fit
-from tap_jira_flow.notify.message import Markup, Message
+from tap_jira_flow.notify.message import Markup, Message, as_text
 
 if TYPE_CHECKING:
     from apprise import NotifyBase
@@ -25,9 +25,11 @@ def deliver(service: NotifyBase, message: Message) -> bool:
     title = ""
     # Only some services escape a title of Markdown, so there it is the body's first line.
     if markup in (markups.TEXT, markups.HTML) and service.title_maxlen > 0 and not service.overflow_amalgamate_title:
-        title = _shortened(markups.TEXT.text(message.title), service.title_maxlen)
-    if title == message.title and message.sections:
-        message = replace(message, title="")
+        whole_title = markups.TEXT.text(message.title)
+        title = _shortened(whole_title, service.title_maxlen)
+        untitled = replace(message, title="")
+        if title == whole_title and as_text(untitled):  # Apprise refuses an empty body.
+            message = untitled
     body = fit(message, markup, lambda body: _fits(service, markup, body))
     # With the service's own format, Apprise only adapts the dialect. With "upstream", it neither cuts nor splits.
     return service.notify(body=body, title=title, body_format=service.resolve_format(), overflow="upstream")

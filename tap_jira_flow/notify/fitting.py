@@ -10,7 +10,7 @@ from tap_jira_flow.notify.message import Markup, Message, Section
 
 
 def fit(message: Message, markup: Markup, fits: Callable[[str], bool]) -> str:
-    """The longest lists lose their last items first. If no item is left and it is still too long, the text ends early."""
+    """The longest lists lose their last items first. If it is too long even without items, the text ends early."""
     longest_list = max((len(section.items) for section in message.sections), default=0)
     written = _most(longest_list, lambda count: markup.write(_with_items(message, count)), fits)
     if fits(written):

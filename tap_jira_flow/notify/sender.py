@@ -33,10 +33,19 @@ def check(addresses: Sequence[str]) -> None:
 
 def send(addresses: Sequence[str], message: Message) -> None:
     """Tries every address, then raises if any did not get the message."""
+    _send(dict(enumerate(addresses, 1)), message)
+
+
+def send_to(place: int, address: str, message: Message) -> None:
+    """Sends to one address of the list."""
+    _send({place: address}, message)
+
+
+def _send(addresses: dict[int, str], message: Message) -> None:
     failures = []
     deliveries = []
-    for place, service in enumerate(list(map(_service, addresses)), 1):
-        if service is None:
+    for place, address in addresses.items():
+        if (service := _service(address)) is None:
             failures.append(_unreadable(place))
         else:
             target = f"address {place} of notify ({service.service_name})"
@@ -88,5 +97,5 @@ class _Delivery:
         with causes_from_logs() as causes:
             try:
                 self._cause = None if attempt() else ", ".join(dict.fromkeys(causes)) or "it was refused"
-            except Exception as error:  # Its traceback could quote the address.
+            except Exception as error:  # noqa: BLE001  Its traceback could quote the address.
                 self._cause = cause_of(error)

@@ -1,6 +1,7 @@
 """Delivery through Apprise's real plugins: to a mail server, to a webhook on loopback, and to mocks of the rest."""
 
 import logging
+import re
 import socket
 import sys
 import traceback
@@ -114,7 +115,7 @@ CHANNELS = {
 }
 
 
-@pytest.mark.parametrize("address", CHANNELS)
+@pytest.mark.parametrize("address", CHANNELS, ids=lambda address: address.partition(":")[0])
 def test_each_chat_gets_one_message_that_fits_and_counts_the_rest(address, requests_mock):
     text_of, link, limit = CHANNELS[address]
     requests_mock.post(ANY, json={"ok": True})
@@ -124,7 +125,8 @@ def test_each_chat_gets_one_message_that_fits_and_counts_the_rest(address, reque
     assert limit - 250 < len(text.encode()) <= limit
     assert f"and {400 - text.count(link)} more" in text
     assert text.endswith("12 finished")
-    assert not [markup for markup in ("<!channel>", "*urgent*", "@everyone", "<at>", "[a](") if markup in text]
+    assert not re.search("<!channel>|@everyone|<at>", text)
+    assert request.json().get("parse_mode") == "HTML" or not re.search(r"\*urgent\*|\[a\]\(", text)
 
 
 def test_any_other_service_gets_plain_text(webhook):
@@ -146,8 +148,13 @@ def test_every_address_is_tried_and_each_failure_has_its_cause(slack, mailbox, f
     assert len(mailbox.received) == 1
 
 
+def test_one_address_keeps_its_place(slack, failure):
+    slack.status = 403
+    assert failure(sender.send_to, 4, SLACK, MESSAGE).endswith("address 4 of notify (Slack): HTTP 403.")
+
+
 def test_a_refused_mail_gives_its_code(mailbox, failure):
-    mailbox.reply = "554 No secret here"
+    mailbox.reply = "554 Not wanted"
     assert failure(sender.send, [mailbox.address], MESSAGE).endswith("(E-Mail): SMTP 554.")
 
 
