@@ -5,17 +5,10 @@ import email.policy
 import json
 import socket
 import threading
-import warnings
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-import apprise
 import pytest
 from aiosmtpd.controller import Controller
-
-# Apprise loads its plugins on first use, and one of them imports a module that Python 3.11 warns of.
-with warnings.catch_warnings():
-    warnings.filterwarnings("ignore", "'imghdr' is deprecated")
-    apprise.Apprise.instantiate("json://127.0.0.1")
 
 
 class Webhook(ThreadingHTTPServer):
