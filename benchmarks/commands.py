@@ -48,6 +48,8 @@ def _its_results(site: Bench) -> Timings:
     yield "`report`", site.time("jira-flow report")
     yield "`explain`", site.time("jira-flow explain PAY-20")
     yield "`forecast`", site.time("jira-flow forecast --project PAY")
+    yield "`digest`", site.time("jira-flow digest")
+    yield "`digest`, one project", site.time("jira-flow digest --project PAY")
     yield "`export`, CSV", site.time("jira-flow export --output stages.csv")
     yield "`compact`", site.time("jira-flow compact")
     yield "`sql`", site.time("jira-flow sql --dialect postgres")

@@ -110,8 +110,8 @@ class Outlook:
         return self.kind, self.scope_id
 
     def prefix(self) -> str:
-        """For a list, since several projects may each have a version of one name."""
-        return f"{self.project_key}: " if self.kind == "version" and self.project_key else ""
+        """For a list, since several projects may each have a version or a sprint of one name."""
+        return f"{self.project_key}: " if self.kind != "epic" and self.project_key else ""
 
     def headline(self) -> str:
         parts = [self.when_due(), self._what_to_expect()]

@@ -14,8 +14,8 @@ def counted(number: int, noun: str) -> str:
 
 
 def figure(value: float) -> str:
-    """A half is rounded up, as on the report's page. Under 1 it needs a second digit."""
-    step = Decimal("0.01" if 0 < value < 1 else "0.1")
+    """A half is rounded up, as on the report's page. Under 1 it needs a second digit, and from 100 none."""
+    step = Decimal("0.01" if 0 < value < 1 else "0.1" if value < 100 else "1")
     return f"{Decimal(str(value)).quantize(step, ROUND_HALF_UP):,}"
 
 

@@ -6,13 +6,14 @@ from collections import Counter
 from datetime import timedelta
 from typing import Any
 
-from tap_jira_flow.commands.digest.reader import MOST_LISTED, Reader
+from tap_jira_flow.commands.digest.reader import FEW_LISTED, MOST_LISTED, Reader
 from tap_jira_flow.notify.message import Line, Section
 from tap_jira_flow.wording.phrases import counted, listed, shortened
 
 Issue = dict[str, Any]
 
 _LONGEST_SUMMARY = 80
+_NOTHING = "Nothing is blocked or stalled, or known to be overdue or at risk."
 _STATES = {
     "target": "near or past a target",
     "blocked": "blocked",
@@ -23,13 +24,13 @@ _STATES = {
 # Some reasons are dated only to the day, so all of the day a week ago counts as new.
 _ISSUES = """
     select
-        issue_key, summary, status, assignee, is_dormant,
+        issue_key, project_key, summary, status, assignee, is_dormant,
         map(list(reason), list({detail})) as details,
         coalesce(list(reason) filter (since at time zone sync.timezone >= date '{week_ago}'), []) as new_reasons
     from flow_attention
     cross join flow_sync as sync
     where {condition}
-    group by attention_rank, issue_key, summary, status, assignee, is_dormant
+    group by attention_rank, issue_key, project_key, summary, status, assignee, is_dormant
     order by attention_rank
 """
 
@@ -39,14 +40,17 @@ def attention(reader: Reader) -> list[Section]:
     detail = "detail" if reader.is_whole_site else "own_detail"
     issues = reader.rows(_ISSUES.format(detail=detail, week_ago=week_ago, condition=reader.slices.condition))
     live = [issue for issue in issues if not issue["is_dormant"]]
-    lines = [[_counts(live, reader.day(week_ago))]] if live else []
+    lines = [[_counts(live, reader.day(week_ago))]] if live else [["Nothing new." if issues else _NOTHING]]
+    projects = Counter(issue["project_key"] for issue in live)
+    if len(live) > MOST_LISTED and len(projects) > FEW_LISTED:
+        most = [f"{project} ({count:,})" for project, count in projects.most_common(FEW_LISTED)]
+        lines.append([f"The projects with the most are {listed(most)}."])
     if dormant := len(issues) - len(live):
         lines.append([f"Not listed: {counted(dormant, 'dormant issue')}, with no move or new reason for four weeks."])
-    if not issues:
-        lines.append(["Nothing is blocked or stalled, or known to be overdue or at risk."])
-    sections = [_section(reader, "Needs attention, worst first" if len(live) > 1 else "Needs attention", lines, live)]
+    heading = "Needs attention, worst first" if len(live) > 1 else "Needs attention"
+    sections = [_section(reader, heading, lines, live, MOST_LISTED)]
     if also_new := [issue for issue in live[MOST_LISTED:] if issue["new_reasons"]]:
-        sections.append(_section(reader, "New among the rest", [], also_new))
+        sections.append(_section(reader, "New among the rest", [], also_new, FEW_LISTED))
     return sections
 
 
@@ -54,12 +58,12 @@ def _counts(issues: list[Issue], week_ago: str) -> str:
     counts = Counter(reason for issue in issues for reason in issue["details"])
     states = [f"{counts[reason]:,} {state}" for reason, state in _STATES.items() if counts[reason]]
     new = sum(bool(issue["new_reasons"]) for issue in issues)
-    have = f"{new:,} {'has' if new == 1 else 'have'}" if new else "None has"
-    return f"{counted(len(issues), 'issue')}: {listed(states)}. {have} a reason that is new since {week_ago}."
+    news = f"{new:,} with a new reason since {week_ago}" if new else f"Nothing is new since {week_ago}"
+    return f"{counted(len(issues), 'issue')}: {listed(states)}. {news}."
 
 
-def _section(reader: Reader, heading: str, lines: list[list[str]], issues: list[Issue]) -> Section:
-    items = [_item(reader, issue) for issue in issues[:MOST_LISTED]]
+def _section(reader: Reader, heading: str, lines: list[list[str]], issues: list[Issue], most: int) -> Section:
+    items = [_item(reader, issue) for issue in issues[:most]]
     return Section(heading, lines, items, len(issues) - len(items))
 
 
@@ -71,4 +75,5 @@ def _item(reader: Reader, issue: Issue) -> Line:
         for reason in _STATES
         if reason in issue["details"]
     ]
-    return [reader.link(issue["issue_key"]), " ".join(["", *filter(None, [summary, f"({place}).", *reasons])])]
+    about = f" {summary}".rstrip() + (f" ({place})" if place else "")
+    return [reader.link(issue["issue_key"]), f"{about}. {' '.join(reasons)}"]

@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection
 from tap_jira_flow.commands.digest.attention import attention
 from tap_jira_flow.commands.digest.finished import finished
 from tap_jira_flow.commands.digest.plans import plans
-from tap_jira_flow.commands.digest.reader import MOST_LISTED, Reader
+from tap_jira_flow.commands.digest.reader import FEW_LISTED, Reader
 from tap_jira_flow.notify.message import Message, Section
 from tap_jira_flow.warehouse.verdict import messages
 from tap_jira_flow.wording.phrases import counted, shortened
@@ -46,5 +46,5 @@ def _warnings(reader: Reader, warnings: list[str]) -> Section:
         return Section(
             heading, [["They may name other projects, so only the whole site's digest and report have them."]]
         )
-    items = [[shortened(warning, _LONGEST_WARNING)] for warning in warnings[:MOST_LISTED]]
+    items = [[shortened(warning, _LONGEST_WARNING)] for warning in warnings[:FEW_LISTED]]
     return Section(heading, [], items, len(warnings) - len(items))

@@ -54,7 +54,7 @@ def _week(points: dict[str, Row]) -> list[str]:
     if "throughput" not in points:
         return ["No issue was finished."]
     count = points["throughput"]
-    usual = f"{count['centre'] or 0:,.0f}"
+    usual = f"{round(count['centre'] or 0):,}"
     lines = [f"{_issues(count['issues'])} finished{_beside_usual(count, usual)}."]
     if time := points.get("cycle_p50"):
         median = f"{figure(time['value'])} business days{_beside_usual(time, figure(time['centre'] or 0))}"
@@ -67,7 +67,7 @@ def _beside_usual(point: Row, usual: str) -> str:
         return ""
     side = "higher" if point["value"] > point["centre"] else "lower"
     verdict = f"{side}, by more than noise" if point["is_signal"] else _VERDICTS["steady"]
-    return f", against {usual} in a usual week: {verdict}"
+    return f" (usually {usual}): {verdict}"
 
 
 def _lately(changes: dict[str, Row], weeks: int | None) -> list[str]:
@@ -75,8 +75,8 @@ def _lately(changes: dict[str, Row], weeks: int | None) -> list[str]:
     if not weeks or weeks == 1:
         return []
     claims = {
-        "throughput": f"Over the last {weeks} weeks, {{}} issues a week were finished",
-        "cycle_p85": "In those weeks 85% took at most {} business days from their start",
+        "throughput": f"The last {weeks} weeks finished {{}} issues a week",
+        "cycle_p85": "85% of their cycle times were within {} business days",
     }
     return [
         f"{claim.format(figure(change['recent_value']))}{_beside_previous(change)}."
@@ -88,7 +88,7 @@ def _lately(changes: dict[str, Row], weeks: int | None) -> list[str]:
 def _beside_previous(change: Row) -> str:
     if change["previous_value"] is None:
         return ""
-    return f", against {figure(change['previous_value'])} before: {_VERDICTS[change['verdict']]}"
+    return f" (before, {figure(change['previous_value'])}): {_VERDICTS[change['verdict']]}"
 
 
 def _issues(count: int) -> str:
@@ -96,7 +96,8 @@ def _issues(count: int) -> str:
 
 
 def _own_rows(chosen: Slice) -> str:
-    return f"project_key is not distinct from {literal(chosen[0])} and team is not distinct from {literal(chosen[1])}"
+    project, team, _ = chosen
+    return f"project_key is not distinct from {literal(project)} and team is not distinct from {literal(team)}"
 
 
 def _of(chosen: Slice, found: list[Row]) -> dict[str, Row]:

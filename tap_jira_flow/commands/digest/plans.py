@@ -3,29 +3,42 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from tap_jira_flow import report
-from tap_jira_flow.commands.digest.reader import MOST_LISTED, Reader
-from tap_jira_flow.commands.forecast.subjects import open_sprints
+from tap_jira_flow.commands.digest.reader import FEW_LISTED, MOST_LISTED, Reader
 from tap_jira_flow.notify.message import Line, Link, Section
 from tap_jira_flow.warehouse.text import literal
 from tap_jira_flow.wording.outlook import Key, Outlook, least_likely, outlooks
 
 _MOST_TOLD_IN_FULL = 2
-# A date that passed long ago is no longer anyone's plan.
-_NEAR_RELEASES = """
+_WEEKS_AHEAD = 8
+_WEEKS_LATE = 4  # A date that passed longer ago is no longer anyone's plan.
+# Each with the project that has most of the reader's issues in it, since many boards have a "Sprint 12".
+_OPEN_SPRINTS = """
+    select cast(sprint_id as varchar), first(project_key order by issues desc, project_key)
+    from (
+        select sprint_id, project_key, count(*) as issues
+        from fct_sprint_issues inner join int_counted_issues using (issue_id)
+        where outcome <> 'removed' and sprint_id in (select sprint_id from flow_sprint_outlook) and {condition}
+        group by all
+    )
+    group by all
+"""
+_NEAR_RELEASES = f"""
     select kind, scope_id
-    from (select 'version' as kind, version_id as scope_id, release_date as day from flow_versions
-        where is_released is not true
+    from (
+        select 'version' as kind, version_id as scope_id, release_date as day, is_released from flow_versions
         union all
-        select 'epic', epic_key, due_date from flow_epics where is_done is not true)
+        select 'epic', epic_key, due_date, is_done from flow_epics
+    )
     semi join (
         select kind, scope_id
         from fct_scope inner join int_counted_issues using (issue_id)
-        where removed_at is null and ended_at is null and {condition}
+        where removed_at is null and ended_at is null and {{condition}}
     ) using (kind, scope_id)
-    where day between date '{today}' - 4 * 7 and date '{today}' + 8 * 7
+    where is_released is not true and day - date '{{today}}' between -{_WEEKS_LATE} * 7 and {_WEEKS_AHEAD} * 7
 """
 _HOLDERS = Path(report.__file__).with_name("sql") / "site" / "holders.sql"
 # The reader's issues stand for a page of the report, so that its rule says whose a forecast is.
@@ -38,20 +51,30 @@ _SHARED = """
 
 
 def plans(reader: Reader) -> list[Section]:
-    keys = [("sprint", sprint.value) for sprint in open_sprints(reader.query, reader.slices)]
-    keys += reader.query(_NEAR_RELEASES.format(condition=reader.slices.condition, today=reader.synced_at.date()))
+    condition = reader.slices.condition
+    project_of_sprint = dict(reader.query(_OPEN_SPRINTS.format(condition=condition)))
+    keys = [("sprint", sprint_id) for sprint_id in project_of_sprint]
+    keys += reader.query(_NEAR_RELEASES.format(condition=condition, today=reader.synced_at.date()))
     if not keys:
         return []
     shared = _shared(reader, keys)
     found = outlooks(reader.connection, _among(keys))
     # The order of shared ones would tell of their chances, and an epic's presence of its due date.
-    own = [outlook for key, outlook in found.items() if key not in shared]
-    others = [found[key] for key in sorted(shared & found.keys()) if key[0] != "epic"]
-    sections = []
-    for heading, kinds in ("Open sprints", {"sprint"}), ("Near releases", {"version", "epic"}):
-        if chosen := [outlook for outlook in own + others if outlook.kind in kinds]:
-            sections.append(_section(reader, heading, chosen, shared))
-    return sections
+    told = [outlook for key, outlook in found.items() if key not in shared]
+    told += [found[key] for key in sorted(shared & found.keys()) if key[0] != "epic"]
+    sprints = [replace(each, project_key=project_of_sprint[each.scope_id]) for each in told if each.kind == "sprint"]
+    ahead = [each for each in told if each.kind != "sprint" and not _is_late(each)]
+    late = [each for each in told if _is_late(each)]
+    lists = [
+        ("Open sprints, least likely first" if len(sprints) > 1 else "Open sprint", sprints, MOST_LISTED),
+        (f"Due within {_WEEKS_AHEAD} weeks{', least likely first' if len(ahead) > 1 else ''}", ahead, MOST_LISTED),
+        ("Past its date" if len(late) == 1 else "Past their dates", late, FEW_LISTED),
+    ]
+    return [_section(reader, heading, chosen, most, shared) for heading, chosen, most in lists if chosen]
+
+
+def _is_late(outlook: Outlook) -> bool:
+    return outlook.kind != "sprint" and outlook.due_day is not None and outlook.due_day < outlook.today
 
 
 def _shared(reader: Reader, keys: list[Key]) -> set[Key]:
@@ -61,17 +84,16 @@ def _shared(reader: Reader, keys: list[Key]) -> set[Key]:
     return set(reader.query(_SHARED.format(condition=reader.slices.condition, holders=holders, among=_among(keys))))
 
 
-def _section(reader: Reader, heading: str, chosen: list[Outlook], shared: set[Key]) -> Section:
+def _section(reader: Reader, heading: str, chosen: list[Outlook], most: int, shared: set[Key]) -> Section:
     is_in_full = len(chosen) <= _MOST_TOLD_IN_FULL
     named = least_likely(reader.connection, _among(outlook.key for outlook in chosen)) if is_in_full else {}
     items = [
         [f"{outlook.prefix()}{outlook.when_due()} It holds others' issues too, so its chance is in the site's digest."]
         if outlook.key in shared
         else _item(reader, outlook, named.get(outlook.key, []))
-        for outlook in chosen[:MOST_LISTED]
+        for outlook in chosen[:most]
     ]
-    title = f"{heading}, least likely first" if len(chosen) > 1 else heading.removesuffix("s")
-    return Section(title, [], items, len(chosen) - len(items))
+    return Section(heading, [], items, len(chosen) - len(items))
 
 
 def _item(reader: Reader, outlook: Outlook, in_the_way: list[tuple[str, str]]) -> Line:
@@ -79,7 +101,7 @@ def _item(reader: Reader, outlook: Outlook, in_the_way: list[tuple[str, str]]) -
     parts: list[str | Link] = [headline]
     if outlook.kind == "epic" and outlook.name:
         parts = [reader.link(outlook.name), headline.removeprefix(outlook.name)]
-    if outlook.kind != "sprint" and outlook.due_day and outlook.due_day < outlook.today:
+    if _is_late(outlook):
         parts.append(f" {outlook.dates_of_all()}")
     for key, why in in_the_way[:1]:
         parts += [" Least likely: ", reader.link(key), f", {why}."]

@@ -17,6 +17,7 @@ from tap_jira_flow.warehouse.verdict import rows
 from tap_jira_flow.wording.phrases import spoken_day
 
 MOST_LISTED = 5
+FEW_LISTED = 3
 _KEY = re.compile(r"\w+-\d+")
 _SYNC = "select epoch(synced_at) as synced, timezone, site from flow_sync"
 
