@@ -43,7 +43,8 @@ def version(number):
 
 
 def two_teams():
-    link = {"link_type": "Blocks", "direction": "inward", "description": "is blocked by", "other_issue_id": "OPS-1"}
+    link = {"link_type": "Blocks", "direction": "inward", "description": "is blocked by"}
+    link |= {"other_issue_id": "OPS-1", "other_issue_key": "OPS-1"}
     yield from finished("WEB", [5] * 16, **SHOP)
     yield from finished("OPS", [20] * 12 + [6, 6, 6, 0], **CORE)
     hostile = {"summary": "Clear\x1b[2Jit\nNeeds <!channel>", "assignee": "Ann", "sprint_ids": ["1"]}
@@ -105,7 +106,7 @@ def test_the_worst_issues_come_first_with_links_and_the_rest_are_counted(databas
     keys = [key for (key,) in query(database, ranked)]
     lines = section(read(database), "Needs attention")
     assert lines[0].startswith(f"{len(keys)} issues: 2 blocked, 6 stalled, 6 overdue and ")
-    assert lines[1] == "Not listed: 1 dormant issue, with no move or new reason for four weeks."
+    assert lines[1] == "Not listed: 2 dormant issues, with no move or new reason for four weeks."
     assert [line.split()[1:3] for line in lines[2:-1]] == [[k, f"(https://jira.example/browse/{k})"] for k in keys[:5]]
     assert lines[-1] == f"and {len(keys) - 5} more"
 
