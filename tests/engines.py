@@ -12,12 +12,13 @@ import pytest
 from harness import Pipeline
 
 from tap_jira_flow.engines.dialects import script
-from tap_jira_flow.engines.plan import Plan, is_public
+from tap_jira_flow.engines.plan import Plan
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.settings.definitions import Definitions
 from tap_jira_flow.simulator import company, dataset, payloads, teams
 from tap_jira_flow.simulator.admin import Administrator
 from tap_jira_flow.simulator.server import DemoJira
+from tap_jira_flow.warehouse.descriptions import is_public
 
 # Something in it ends a string, a statement or a comment, or starts a variable, in each engine and in Jinja.
 ODD = "Été 'ok' \"x\" \\n; $$ ${env:HOME} :name %s -- /* {{ 7 * 7 }} {% endraw %} {# 😀"

@@ -15,11 +15,12 @@ import yaml
 from sqlglot import exp
 
 from tap_jira_flow.engines import postgres
-from tap_jira_flow.engines.descriptions import column_descriptions, relation_description
-from tap_jira_flow.engines.plan import Plan, is_public, stays_a_view
+from tap_jira_flow.engines.descriptions import public_descriptions
+from tap_jira_flow.engines.plan import Plan, stays_a_view
 from tap_jira_flow.engines.translation import translated
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.store.streams import STREAMS
+from tap_jira_flow.warehouse.descriptions import is_public, relation_description
 from tap_jira_flow.warehouse.models import Model
 from tap_jira_flow.warehouse.text import literal
 
@@ -61,7 +62,7 @@ def _shipped(name: str) -> str:
 
 
 def _files(plan: Plan, schema: str) -> Iterator[tuple[str, str]]:
-    descriptions = column_descriptions(plan)
+    descriptions = public_descriptions(plan)
     yield f"{_MACROS}/macros.sql", _shipped("macros.sql") + _settings_macro()
     yield f"{_MODELS}/_sources.yml", _as_yaml({"sources": _sources(postgres.schema_name(schema), descriptions)})
     yield f"{_MODELS}/_models.yml", _as_yaml({"models": [_properties(model, descriptions) for model in plan.models]})

@@ -46,10 +46,6 @@ def stays_a_view(relation: str) -> bool:
     return relation == "int_forecast_curves"  # Millions of rows, of which each reader wants a few.
 
 
-def is_public(relation: str) -> bool:
-    return relation.startswith(("jira_", "fct_", "flow_"))
-
-
 def _types_named(typed: str) -> dict[str, str]:
     types = extras.read_types(typed.lower())
     for column, kind in types.items():

@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterable, Iterator
 from importlib import resources
 
-from tap_jira_flow.engines.plan import Plan, is_public, stays_a_view
+from tap_jira_flow.engines.plan import Plan, stays_a_view
 from tap_jira_flow.engines.translation import translated
 from tap_jira_flow.store.streams import STREAMS
+from tap_jira_flow.warehouse.descriptions import is_public
 from tap_jira_flow.warehouse.models import Model
 from tap_jira_flow.warehouse.text import identifier, literal
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -21,6 +21,7 @@ from tap_jira_flow.store.folder import Folder, make_folder, replacing
 from tap_jira_flow.store.scratch import scratch_path
 from tap_jira_flow.store.streams import column_types
 from tap_jira_flow.warehouse import previous
+from tap_jira_flow.warehouse.comments import describe_columns
 from tap_jira_flow.warehouse.models import Model, models
 from tap_jira_flow.warehouse.schedule import create_all
 from tap_jira_flow.warehouse.sources import add_sources
@@ -88,14 +89,17 @@ def _build_from(definitions: Definitions, data: Folder, path: Path, files: Files
     with scratch_path(path.parent, ".spill") as spill_folder, connect(str(spill_folder)) as database:
         with replacing(path) as draft:
             add_sources(database, data, files)
-            relations = models(definitions, _extra_columns(database), damaged)
-            verdict = _build_draft(database, relations, path, draft)
+            extra_columns = _extra_columns(database)
+            relations = models(definitions, extra_columns, damaged)
+            verdict = _build_draft(database, relations, extra_columns, path, draft)
         # What a crashed client left in this log has been carried over, and must not be replayed again.
         Path(f"{path}.wal").unlink(missing_ok=True)
     return verdict
 
 
-def _build_draft(database: duckdb.DuckDBPyConnection, relations: list[Model], path: Path, draft: Path) -> Verdict:
+def _build_draft(
+    database: duckdb.DuckDBPyConnection, relations: list[Model], extra_columns: Collection[str], path: Path, draft: Path
+) -> Verdict:
     has_previous = previous.attach_previous(database, path)
     database.execute(f"attach {literal(draft)} as draft ({_DRAFT_OPTIONS}); use draft")
     try:
@@ -105,6 +109,7 @@ def _build_draft(database: duckdb.DuckDBPyConnection, relations: list[Model], pa
             kept = {model.name for model in relations if model.materialized != "scratch"}
             indexes = previous.carry_over(database, path, kept)
         _create_models(database, relations)
+        describe_columns(database, relations, extra_columns)
         for statement in indexes:
             database.execute(statement)
         verdict = judge(database)

@@ -29,7 +29,7 @@ _IN_USE = ("Could not set lock on file", "File is already open in", "Unique file
 
 
 def mark(name: str) -> str:
-    """The comment on each relation that the transform makes. It holds the name, so a renamed one is the user's."""
+    """The last line of the comment on each of our relations. It holds the name, so a renamed one is the user's."""
     return f"{name}, rebuilt by each jira-flow transform"
 
 
@@ -54,7 +54,7 @@ def carry_over(database: duckdb.DuckDBPyConnection, path: Path, needed_names: Co
     relations = database.execute(_RELATIONS).fetchall()
     in_main = {name: (kind, comment) for kind, schema, name, comment in relations if schema == "main"}
     unmarked = {name for name, (_, comment) in in_main.items() if not comment}
-    ours = {name for name, (_, comment) in in_main.items() if comment == mark(name)}
+    ours = {name for name, (_, comment) in in_main.items() if comment and comment.splitlines()[-1] == mark(name)}
     ours |= made_by_first_release(unmarked)
     clashes = sorted(name for name in in_main.keys() - ours if name.lower() in needed_names)
     if clashes:

@@ -11,6 +11,7 @@ from duckdb import DuckDBPyConnection
 
 from tap_jira_flow.errors import FailedCheckError
 from tap_jira_flow.warehouse import previous
+from tap_jira_flow.warehouse.descriptions import relation_description
 from tap_jira_flow.warehouse.models import Model
 from tap_jira_flow.warehouse.text import literal
 from tap_jira_flow.warehouse.verdict import rows
@@ -66,5 +67,6 @@ def _create(cursor: DuckDBPyConnection, model: Model) -> None:
         else:
             relation = f"{model.materialized} draft.main.{model.name}"
             cursor.execute(f"create {relation} as {model.query}")
-            cursor.execute(f"comment on {relation} is {literal(previous.mark(model.name))}")
+            comment = f"{relation_description(model)}\n{previous.mark(model.name)}".lstrip()
+            cursor.execute(f"comment on {relation} is {literal(comment)}")
         refuse_if_failed(cursor, model)

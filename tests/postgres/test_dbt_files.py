@@ -6,9 +6,10 @@ import yaml
 from harness import assert_refused, run
 
 from tap_jira_flow.engines.dbt import write_project
-from tap_jira_flow.engines.plan import Plan, is_public
+from tap_jira_flow.engines.plan import Plan
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.settings.definitions import Definitions
+from tap_jira_flow.warehouse.descriptions import is_public
 
 
 def test_every_public_relation_and_column_is_described(tmp_path):

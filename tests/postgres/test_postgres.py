@@ -10,7 +10,7 @@ import pytest
 from harness import catalog_of, run, wait_for
 from postgres_server import postgres_server
 
-from tap_jira_flow.engines.plan import is_public
+from tap_jira_flow.warehouse.descriptions import is_public
 
 RELATIONS = "select relname from pg_class where relnamespace = '{}'::regnamespace and relkind in ('r', 'v')"
 COHORT_SIZE = "select count(*) from flow_cohort"

@@ -84,6 +84,15 @@ def test_whatever_the_user_made_survives_each_transform():
     assert Path("flow.duckdb").stat().st_mode & 0o777 == 0o600
 
 
+def test_a_described_relation_is_ours_until_it_is_renamed():
+    transform()
+    execute("alter table jira_issues rename to issues")  # The old name ends with the new.
+    execute("comment on table fct_issues is 'fct_issues, rebuilt by each jira-flow transform'")  # As 0.2.0 left it.
+    transform()
+    assert rows("select count(*) from issues") == [(1,)]
+    assert rows("select comment like 'One row per%' from duckdb_tables() where table_name = 'fct_issues'") == [(True,)]
+
+
 def test_a_users_table_may_bear_the_name_of_a_step_that_is_not_kept(monkeypatch):
     monkeypatch.setattr(database, "_FEW_ISSUES", 0)  # A large site is built with other settings.
     execute("create table int_finishes as select 1 as id; create table src_issues as select 2 as id")
