@@ -16,7 +16,7 @@ from tap_jira_flow.settings import inputs
 _MOST_ISSUES = 999_999
 
 
-def _issue_count(typed: str) -> int:
+def issue_count(typed: str) -> int:
     """Thousands may be set apart, as the answers do."""
     digits = re.sub(r"(?<=\d)[,.'\s](?=\d{3}\b)", "", typed)
     return inputs.integer(1, _MOST_ISSUES)(digits)
@@ -47,7 +47,7 @@ def _option(
 @_option("--sprint", "[NAME]", "An open sprint's name or id. With neither, each one.", is_flag=False, flag_value="")
 @_option("--issue", "KEY", "One issue's key, id or address.")
 @_option("--by", "DATE", "Ask how many issues will be finished by the end of this day.", inputs.day)
-@_option("--issues", "N", "Ask when this many issues will be finished.", _issue_count)
+@_option("--issues", "N", "Ask when this many issues will be finished.", issue_count)
 @click.option("--details", is_flag=True, help="Add every confidence's dates, the pace, and all back-tests.")
 @definition_flags("database")
 def command(database: str | None, details: bool, **typed: Any) -> None:

@@ -19,7 +19,7 @@ from tap_jira_flow.commands.forecast.tables import Question
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.warehouse.text import literal
 from tap_jira_flow.wording.backtests import issue_conclusion, scope_conclusion
-from tap_jira_flow.wording.outlook import Outlook, outlooks, scope_answers
+from tap_jira_flow.wording.outlook import outlooks, scope_answers
 
 _MOST_LISTED = 5
 # What is released, or has neither a date ahead nor any movement, is no longer at risk.
@@ -113,7 +113,8 @@ class Answers:
         yield from _section("Open sprints, least likely first:" if len(sprints) > 1 else "Open sprint:", sprints)
         riskiest = _AT_RISK.format(condition=slices.condition, today=self._today, most=_MOST_LISTED)
         at_risk = outlooks(self._connection, riskiest)
-        yield from _section("Epics and versions, most at risk first:", map(_with_project, at_risk.values()))
+        headlines = [outlook.prefix() + outlook.headline() for outlook in at_risk.values()]
+        yield from _section("Epics and versions, most at risk first:", headlines)
 
     def _back_tests(self) -> Iterator[str]:
         yield from ["", scope_conclusion(self._connection)]
@@ -138,12 +139,6 @@ class Answers:
 
 def _among(sprint_ids: Iterable[str]) -> str:
     return f"kind = 'sprint' and scope_id in ({', '.join(map(literal, [None, *sprint_ids]))})"
-
-
-def _with_project(outlook: Outlook) -> str:
-    """Several projects may each have a version of one name."""
-    is_ambiguous = outlook.kind == "version" and outlook.project_key
-    return f"{outlook.project_key}: {outlook.headline()}" if is_ambiguous else outlook.headline()
 
 
 def _section(heading: str, lines: Iterable[str]) -> list[str]:
