@@ -107,7 +107,7 @@ def test_a_cut_answer_says_so(database, sql, ending):
         ("from glob('{home}/*')", "disabled"),
         ("from read_duckdb('{home}/other.duckdb')", "disabled"),
         ("from read_blob('{home}/flow.duckdb')", "disabled"),
-        ("from enable_logging(storage_path = '{home}/log.csv')", "locked"),
+        ("from enable_logging(storage_path = '{home}/log.csv')", "logging"),
         ("select getenv('TOKEN')", "getenv"),
         ("attach '{home}/other.duckdb'", "one SELECT"),
         ("copy fct_issues to '{home}/out.csv'", "one SELECT"),

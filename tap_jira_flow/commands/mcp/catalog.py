@@ -35,7 +35,7 @@ _DEFINITIONS = {
         group by all
         order by all
     """,
-    "Finishing, stalling and calendar; a null finished_by is the default": "from param_definitions order by all",
+    "Finishing and stalling; a null finished_by means the resolution date": "from param_definitions order by all",
     "Calendars; day 1 is Monday, and the holidays are in param_holidays": """
         select *, (select list(iso_day order by iso_day) from param_working_days where calendar_id = own.calendar_id)
             as working_days
