@@ -5,13 +5,14 @@ from __future__ import annotations
 import difflib
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.settings import inputs, project, urls
 from tap_jira_flow.settings.kafka import KafkaSettings
+from tap_jira_flow.settings.notify import notify_despite_mistakes
 from tap_jira_flow.settings.options import Options, canonical_name, option, reject_misspellings
 from tap_jira_flow.settings.paths import local_path
 from tap_jira_flow.settings.tap import Settings
@@ -53,6 +54,7 @@ class Config:
     collector: CollectorSettings
     jira: Settings
     kafka: KafkaSettings
+    notify: tuple[str, ...] = field(repr=False)
 
 
 def load_config(sources: Path | None) -> Config:
@@ -69,7 +71,7 @@ def load_config(sources: Path | None) -> Config:
     jira = Settings.load(for_jira)
     if _UPDATED_LATELY.search(jira.jql or ""):
         raise SettingError("jql: take out the condition on updated. The cursor does that job, also after an outage.")
-    return Config(collector, jira, load_kafka_settings(sources))
+    return Config(collector, jira, load_kafka_settings(sources), notify_despite_mistakes())
 
 
 def load_kafka_settings(sources: Path | None) -> KafkaSettings:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,7 +33,7 @@ class Project:
     shell: Variables
     dotenv: Variables
 
-    def plugin(self, name: str, settings: Iterable[str]) -> Plugin:
+    def plugin(self, name: str, settings: Collection[str]) -> Plugin:
         """Variables outrank the active environment's config, then comes the plugin's own, then its parent's."""
         entry: dict[str, Any] = {}
         config: dict[str, Any] = {}
@@ -44,8 +44,8 @@ class Project:
             visible |= _expanded(_variables(self._environment), visible)
             visible |= _variables(in_environment)
             known = {**self.dotenv, **visible}
-            config = _merged(config, _config(own, known))
-            config = _merged(config, _config(in_environment, known))
+            config = _merged(config, _config(own, known, settings))
+            config = _merged(config, _config(in_environment, known, settings))
             config |= settings_in(known, ancestor, settings)
             entry |= {**own, **in_environment}
         return Plugin(config, self._process_variables(visible, own, in_environment), entry)
@@ -119,14 +119,14 @@ def _variables(section: Section) -> dict[str, str]:
     return {name: str(value) for name, value in (section.get("env") or {}).items() if value is not None}
 
 
-def _config(entry: Section, variables: Variables) -> dict[str, Any]:
+def _config(entry: Section, variables: Variables, settings: Collection[str]) -> dict[str, Any]:
     config: dict[str, Any] = {}
     for key, typed in (entry.get("config") or {}).items():
         if typed is None:
             continue
         name, *inner_names = str(key).split(".")
         value = _expanded(typed, variables)
-        if typed and not value:
+        if typed and not value and canonical_name(name) in settings:
             logger.warning("%s in meltano.yml names only variables that are not set, so its default applies.", name)
         for inner_name in reversed(inner_names):
             value = {inner_name: value}

@@ -82,6 +82,16 @@ def read_plugin(name: str, settings: Collection[str]) -> meltano.Plugin:
     return meltano.Plugin(config, dict(os.environ), plugin.entry)
 
 
+def read_despite_mistakes(name: str, settings: Collection[str]) -> meltano.Plugin:
+    """For an alert, which may be about those mistakes. A file that cannot be read counts as empty."""
+    variables = {}
+    with suppress(SettingError, OSError):
+        variables = read_dotenv(local_path(".env"))
+    with suppress(SettingError, AttributeError, KeyError, TypeError):
+        return meltano.Project(_project_files(), dict(os.environ), variables).plugin(name, settings)
+    return meltano.Project([{}], dict(os.environ), variables).plugin(name, settings)
+
+
 def _project_files() -> list[dict[str, Any]]:
     path = local_path("meltano.yml")
     main = read_yaml(path, _MeltanoLoader)

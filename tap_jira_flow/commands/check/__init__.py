@@ -17,10 +17,14 @@ from tap_jira_flow.settings.options import read_json
 def command(config: str | None, projects: tuple[str, ...], **flags: Any) -> None:
     """Test the connection, show each project's workflow, and say what the definitions would miss."""
     from tap_jira_flow.commands.check.run import describe
+    from tap_jira_flow.notify import sender
+    from tap_jira_flow.settings.notify import read_notify
     from tap_jira_flow.settings.project import plugin_config
     from tap_jira_flow.settings.tap import Settings
 
     definitions = read_definitions(flags)
+    if addresses := read_notify():
+        sender.check(addresses)
     typed = read_json(config, "--config") if config else plugin_config("tap-jira-flow", Settings.options())
     if projects:
         typed["project_keys"] = list(projects)

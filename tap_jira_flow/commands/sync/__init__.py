@@ -23,15 +23,18 @@ if TYPE_CHECKING:
 @definition_flags("database", "output", *DEFINITIONS)
 def command(full_refresh: bool, config: str | None, projects: tuple[str, ...], **flags: Any) -> None:
     """Extract what has changed, measure, and draw the report. Needs no Meltano."""
+    from tap_jira_flow.commands._alerts import Alarm
     from tap_jira_flow.commands.sync.job import make_job
     from tap_jira_flow.commands.sync.run import run_job
 
-    definitions = read_definitions(flags)
-    tap_config = read_json(config, "--config") if config else None
-    definitions = knowing_projects(definitions, tap_config)
-    job = make_job(definitions, tap_config, list(projects), is_data_given=bool(flags["data"]))
-    with advising(definitions, flags):
-        run_job(job, _announce, full_refresh=full_refresh)
+    alarm = Alarm("jira-flow sync", flags["data"])
+    with alarm.watching():
+        tap_config = read_json(config, "--config") if config else None
+        alarm.tap_config = (tap_config or {}) | ({"project_keys": list(projects)} if projects else {})
+        definitions = knowing_projects(read_definitions(flags), tap_config)
+        job = make_job(definitions, tap_config, list(projects), is_data_given=bool(flags["data"]))
+        with advising(definitions, flags):
+            run_job(job, _announce, full_refresh=full_refresh)
 
 
 def _announce(verdict: Verdict, report: Path) -> None:

@@ -12,11 +12,12 @@ from typing import TYPE_CHECKING
 
 import filelock
 
+from tap_jira_flow.commands._alerts import StillRunningError
 from tap_jira_flow.commands.sync import state
 from tap_jira_flow.commands.sync.job import Job
 from tap_jira_flow.commands.sync.pipe import extract_and_load
 from tap_jira_flow.commands.sync.progress import ProgressLine
-from tap_jira_flow.errors import FailedCheckError, FlowError
+from tap_jira_flow.errors import FailedCheckError
 from tap_jira_flow.settings.paths import local_path
 from tap_jira_flow.settings.tap import Settings
 from tap_jira_flow.store.folder import Folder
@@ -99,7 +100,8 @@ def _alone(job: Job, progress: ProgressLine) -> Iterator[None]:
         try:
             lock.acquire(timeout=_MOST_MINUTES_WAITING * 60)
         except filelock.Timeout:
-            raise FlowError(f"The other sync is still running after {_MOST_MINUTES_WAITING} minutes.") from None
+            refusal = f"The other sync is still running after {_MOST_MINUTES_WAITING} minutes."
+            raise StillRunningError(refusal) from None
     try:
         yield
     finally:

@@ -2,30 +2,28 @@
 
 from __future__ import annotations
 
-import logging
 import time
-
-import requests
 
 from tap_jira_flow.events.collector.cursor import Cursor
 from tap_jira_flow.events.kafka.publisher import Counts
+from tap_jira_flow.notify import alerts
 from tap_jira_flow.settings import inputs
-from tap_jira_flow.settings.collector import CollectorSettings
-
-logger = logging.getLogger(__name__)
+from tap_jira_flow.settings.collector import Config
 
 
 class Health:
-    def __init__(self, settings: CollectorSettings, cursor: Cursor) -> None:
+    def __init__(self, config: Config, cursor: Cursor) -> None:
         self.events = Counts()
         self.jira_ahead_seconds = 0.0  # The cursor is in Jira's time, which need not be this machine's.
-        self._settings = settings
+        self._settings = config.collector
         self._cursor = cursor
         self._polls = 0
         self._failed_polls = 0
         self._failures_in_a_row = 0
         self._is_standing_by = False
-        self._has_alerted = False
+        self._site = f"It reads {config.jira.base_url}." if config.jira.base_url else ""
+        self._receivers = alerts.receivers(config.notify, config.collector.alert_webhook_url)
+        self._alerted: list[alerts.Receiver] = []
 
     def note_success(self) -> None:
         self._polls += 1
@@ -39,26 +37,21 @@ class Health:
         self._failed_polls += 1
         self._failures_in_a_row += 1
         self._is_standing_by = False
-        if self.is_failing and not self._has_alerted:
-            text = f"The Jira collector has failed {self._failures_in_a_row} polls in a row, and keeps trying. {cause}"
-            self._has_alerted = self.alert(text)
+        if self.is_failing:
+            title = f"The Jira collector has failed {self._failures_in_a_row} polls in a row, and keeps trying."
+            for receiver in self._receivers:
+                if receiver not in self._alerted and alerts.tell(receiver, alerts.alert(title, cause, self._site)):
+                    self._alerted.append(receiver)
+
+    def note_stop(self, cause: str) -> None:
+        for receiver in self._receivers:
+            alerts.tell(receiver, alerts.alert("The Jira collector has stopped.", cause, self._site))
 
     def _note_working(self, *, is_standing_by: bool) -> None:
         self._failures_in_a_row = 0
         self._is_standing_by = is_standing_by
-        if self._has_alerted:
-            self._has_alerted = False
-            self.alert("The Jira collector is working again.")
-
-    def alert(self, text: str) -> bool:
-        """False if the webhook did not take it."""
-        try:
-            if self._settings.alert_webhook_url:
-                requests.post(self._settings.alert_webhook_url, json={"text": text}, timeout=10).raise_for_status()
-        except requests.RequestException as error:  # Its text quotes the URL, which is a secret.
-            logger.error("The alert did not reach alert_webhook_url (%s).", type(error).__name__)
-            return False
-        return True
+        while self._alerted:
+            alerts.tell(self._alerted.pop(), alerts.alert("The Jira collector is working again.", self._site))
 
     @property
     def is_failing(self) -> bool:

@@ -52,7 +52,7 @@ def run_collector(config: Config, *, once: bool) -> None:
                 collector.poll_forever()
     except FlowError as error:
         if isinstance(error, CredentialsError) or not once:
-            collector.health.alert(f"The Jira collector has stopped. {error}")
+            collector.health.note_stop(str(error))
         raise
     finally:
         collector.cursor.release()
@@ -61,7 +61,7 @@ def run_collector(config: Config, *, once: bool) -> None:
 class Collector:
     def __init__(self, config: Config) -> None:
         self.cursor = _cursor_for(config.collector)
-        self.health = Health(config.collector, self.cursor)
+        self.health = Health(config, self.cursor)
         self._config = config
         self._interval = config.collector.poll_interval_seconds
         self._began = time.monotonic()
