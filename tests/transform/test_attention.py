@@ -112,6 +112,15 @@ def test_only_a_date_in_the_next_26_weeks_puts_a_release_at_risk():
     assert not is_dormant
 
 
+@pytest.mark.parametrize(("released", "at_risk"), [(False, 20), (True, 0)])
+def test_a_version_that_was_released_early_is_not_at_risk(released, at_risk):
+    version = {"id": "7", "project_id": "A", "name": "1.0", "release_date": "2026-03-23", "is_released": released}
+    left = [issue(f"F-{n}", "01-05 00:00", fix_version_ids=["7"], fix_versions=["1.0"]) for n in range(20)]
+    store(*(through(f"A-{n}") for n in range(30)), *left, {"versions": [version]}, covered=COVERED)
+    transform()
+    assert rows("select count(*) from flow_attention where reason = 'release'") == [(at_risk,)]
+
+
 def office_days(work, start, end):
     """Business days, with the issue's working hours for a day."""
     zone = ZoneInfo(work.rules["timezone"])

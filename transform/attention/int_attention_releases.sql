@@ -22,6 +22,7 @@ with risks as (
         and scopes.is_due_ahead
         and scopes.due_day <= days.today + 26 * 7
         and outlook.chance < 0.5
+        and versions.is_released is not true
 )
 
 select
