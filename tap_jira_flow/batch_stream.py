@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import fnmatch
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -13,9 +13,7 @@ from singer_sdk import Stream, Tap, metrics
 from singer_sdk.mapper import RemoveRecordTransform, SameRecordTransform, StreamMap
 from singer_sdk.singerlib import SchemaMessage
 
-from tap_jira_flow.model import schemas
 from tap_jira_flow.model.parts import Row
-from tap_jira_flow.model.schemas import SCHEMAS, TEXT
 
 # Dicts, or structs where a stream has several rows for each issue: those are made and encoded twice as fast.
 Batch = Sequence[Any]
@@ -24,18 +22,18 @@ _encode_lines = msgspec.json.Encoder(decimal_format="number").encode_lines
 
 
 class BatchStream(Stream):
-    def __init__(self, tap: Tap, name: str, more_columns: Iterable[str] = ()) -> None:
-        properties = SCHEMAS[name] | dict.fromkeys(more_columns, TEXT)
-        super().__init__(tap, {"type": "object", "properties": properties}, name)
+    def __init__(self, tap: Tap, name: str, schema: dict[str, Any], key: Sequence[str]) -> None:
+        super().__init__(tap, {"type": "object", **schema}, name)
         self.tap = tap
-        self.primary_keys = list(schemas.key_of(name))
+        self.primary_keys = list(key)
         self.counter = metrics.record_counter(name)
+        self.envelope: dict[str, Any] = {}  # Further fields of each RECORD message.
         self._protected: list[str] = []
 
-    def protect_bookkeeping(self) -> None:
-        """No stream map may remove or alter the columns by which the transform knows what is live."""
-        self._protected = schemas.bookkeeping_columns(self.name)
-        own = {name: SCHEMAS[self.name][name] for name in self._protected}
+    def protect(self, columns: list[str]) -> None:
+        """No stream map may remove or alter these."""
+        self._protected = columns
+        own = {name: self.schema["properties"][name] for name in columns}
         self.stream_maps[0].transformed_schema.setdefault("properties", {}).update(own)
 
     def announce(self) -> None:
@@ -52,7 +50,7 @@ class BatchStream(Stream):
             batch = [_without(row, self.deselected) for row in _as_json(batch)]
         written = [self._mapped(batch, stream_map) for stream_map in self.stream_maps]
         for stream_map, records in zip(self.stream_maps, written, strict=True):
-            _write_records(stream_map.stream_alias, records)
+            _write_records({"type": "RECORD", "stream": stream_map.stream_alias, **self.envelope}, records)
         self.counter.increment(len(batch))
         return written[0]
 
@@ -98,10 +96,10 @@ class BatchStream(Stream):
         return {breadcrumb[1::2] for breadcrumb, is_selected in self.mask.items() if breadcrumb and not is_selected}
 
 
-def _write_records(stream: str, records: Batch) -> None:
+def _write_records(envelope: dict[str, Any], records: Batch) -> None:
     """JSON escapes the line breaks in text, so each one that is left ends a record."""
     if records:
-        start = b'{"type":"RECORD","stream":%s,"record":' % msgspec.json.encode(stream)
+        start = msgspec.json.encode(envelope).removesuffix(b"}") + b',"record":'
         lines = _encode_lines(records).replace(b"\n", b"}\n" + start, len(records) - 1)
         sys.stdout.buffer.writelines([start, memoryview(lines)[:-1], b"}\n"])
 

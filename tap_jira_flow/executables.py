@@ -11,9 +11,15 @@ gc.set_threshold(200_000, 50, 100)
 
 
 def tap() -> None:
-    from tap_jira_flow.tap import main
+    from tap_jira_flow.tap import TapJiraFlow
 
-    main()
+    TapJiraFlow.main()
+
+
+def tables_tap() -> None:
+    from tap_jira_flow.tables_tap import TapJiraFlowTables
+
+    TapJiraFlowTables.main()
 
 
 def parquet_loader() -> None:

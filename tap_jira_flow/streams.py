@@ -42,7 +42,8 @@ class _SyncedStream(BatchStream):
     """Runs a sync, and writes its own rows, its children's and its bookmark in the order that the sync gives them."""
 
     def __init__(self, tap: Tap, settings: GetSettings, bookmark_key: str, more_columns: Iterable[str] = ()) -> None:
-        super().__init__(tap, self.name, more_columns)
+        properties = SCHEMAS[self.name] | dict.fromkeys(more_columns, schemas.TEXT)
+        super().__init__(tap, self.name, {"properties": properties}, schemas.key_of(self.name))
         self._settings = settings
         self._bookmark_key = bookmark_key
         self.replication_key = bookmark_key
@@ -234,7 +235,7 @@ class ChildStream(BatchStream):
     parent_stream_type = IssuesStream
 
     def __init__(self, tap: Tap, name: str) -> None:
-        super().__init__(tap, name)
+        super().__init__(tap, name, {"properties": dict(SCHEMAS[name])}, schemas.key_of(name))
         self.state_partitioning_keys = []
 
     def get_records(self, context: Context | None) -> Iterable[Row]:

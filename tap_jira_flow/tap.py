@@ -4,24 +4,18 @@ from __future__ import annotations
 
 import json
 import logging
-import os
 import re
-import signal
-import threading
 from functools import cached_property
-from typing import IO, Any
+from typing import Any
 
-import click
-from singer_sdk import Stream, Tap
-from singer_sdk.contrib.msgspec import MsgSpecWriter
-from singer_sdk.exceptions import MapExpressionError, StreamMapConfigError
+from singer_sdk import Stream
 from singer_sdk.helpers.capabilities import PluginCapabilities, TapCapabilities
 from singer_sdk.singerlib import Catalog, CatalogEntry, Metadata, MetadataMapping, Schema
 
 from tap_jira_flow import streams
-from tap_jira_flow.errors import SettingError, exit_now, run_command
+from tap_jira_flow.base_tap import BaseTap, add_columns
+from tap_jira_flow.errors import SettingError
 from tap_jira_flow.model import schemas
-from tap_jira_flow.settings.options import read_json
 from tap_jira_flow.settings.tap import Settings
 
 logger = logging.getLogger(__name__)
@@ -33,13 +27,11 @@ for _name in "tap-jira-flow", "tap-jira-flow.issues", "tap-jira-flow.raw_events"
     logging.getLogger(_name).addFilter(lambda record: not _NOISE.match(str(record.msg)))
 
 
-class TapJiraFlow(Tap):
+class TapJiraFlow(BaseTap):
     """Extracts Jira issues and their exact status timelines, from Cloud and Data Center."""
 
     name = "tap-jira-flow"
-    package_name = "tap-jira-flow"
     config_jsonschema = Settings.json_schema()
-    message_writer_class = MsgSpecWriter
     capabilities = [  # noqa: RUF012
         TapCapabilities.CATALOG,
         TapCapabilities.STATE,
@@ -49,15 +41,6 @@ class TapJiraFlow(Tap):
         PluginCapabilities.FLATTENING,
         PluginCapabilities.STRUCTURED_LOGGING,
     ]
-
-    def __init__(self, **arguments: Any) -> None:
-        # `Settings` validates instead: it takes values as people type them and, unlike JSON Schema, quotes no secret.
-        arguments["validate_config"] = False
-        try:
-            super().__init__(**arguments)
-            _take_over_signals()
-        except SystemExit:  # A signal came while the SDK's handler was in place.
-            _stop_at_once(signal.SIGTERM, None)
 
     @cached_property
     def settings(self) -> Settings:
@@ -82,7 +65,7 @@ class TapJiraFlow(Tap):
         if self.streams["runs"].selected:
             for stream in self.streams.values():
                 if isinstance(stream, streams.IssuesStream | streams.ChildStream) and stream.selected:
-                    stream.protect_bookkeeping()
+                    stream.protect(schemas.bookkeeping_columns(stream.name))  # They tell the transform what is live.
 
     def load_state(self, state: dict[str, Any]) -> None:
         """Also takes the state as `meltano state get` prints it."""
@@ -92,70 +75,13 @@ class TapJiraFlow(Tap):
         except (AttributeError, UnicodeError):
             raise SettingError('The state must look like {"bookmarks": {"issues": {...}}}.') from None
 
-    @classmethod
-    def cb_config(cls, ctx: click.Context, param: click.Option, value: tuple[str, ...]) -> Any:
-        """Reads the files as people save them, which the SDK does not."""
-        given = super().cb_config(ctx, param, ("ENV",) if "ENV" in value else ())
-        for path in value:
-            if path != "ENV":
-                given.config.update(read_json(path, "--config"))
-        return given
-
-    @classmethod
-    def invoke(
-        cls,
-        *,
-        about: bool = False,
-        about_format: str | None = None,
-        config: Any = None,
-        state: IO[str] | None = None,
-        catalog: IO[str] | None = None,
-        **_: Any,
-    ) -> None:
-        if about:
-            return cls.print_about(about_format)
-        tap = cls(
-            config=config.config,
-            parse_env_config=config.parse_env,
-            state=read_json(state.name, "--state") if state else None,
-            catalog=read_json(catalog.name, "--catalog") if catalog else None,
-        )
-        return tap.sync_all()
-
-
-def main() -> None:
-    try:
-        run_command(_run_cli)
-    except SystemExit as end:
-        exit_now(int(end.code or 0))  # Also saves tearing the interpreter down.
-
-
-def _run_cli() -> None:
-    try:
-        TapJiraFlow.cli()
-    except (StreamMapConfigError, MapExpressionError) as error:
-        raise SettingError(f"stream_maps: {error}") from None
-
-
-def _take_over_signals() -> None:
-    if threading.current_thread() is threading.main_thread():
-        signal.signal(signal.SIGINT, _stop_at_once)
-        signal.signal(signal.SIGTERM, _stop_at_once)
-
-
-def _stop_at_once(number: int, _: object) -> None:
-    """The SDK would exit with 0, and write state from inside whatever the signal interrupted."""
-    os._exit(128 + number)
-
 
 def _complete(catalog: Catalog) -> None:
     """Selecting any of the bookkeeping asks for tables that the transform can check, and so selects all of it."""
     selected = {name for name, entry in catalog.items() if entry.metadata.resolve_selection()[()]}
     for name in catalog.keys() & schemas.SCHEMAS.keys():
         # A catalog that an earlier release discovered lacks the newer columns.
-        saved = catalog[name].schema.to_dict()
-        properties = schemas.SCHEMAS[name] | saved.get("properties", {})
-        catalog[name].schema = Schema.from_dict(saved | {"properties": properties})
+        add_columns(catalog[name], schemas.SCHEMAS[name])
     if selected.isdisjoint(schemas.BOOKKEEPING_STREAMS):
         return
     newer = {"names", "related_issues"} - catalog.keys()  # An earlier release's catalog could not select them.

@@ -20,10 +20,12 @@ MAX_PROJECTS = 1000
 MAX_EXTRA_FIELDS = 75  # With the standard ones, below the 100 fields that a bulk request may name.
 
 # The Singer SDK reads these itself.
-SDK_OPTIONS = {
+MAP_OPTIONS = {
     "stream_maps": Option("Singer SDK stream maps.", kind="object"),
     "stream_map_config": Option("Values for use in stream maps.", kind="object"),
     "faker_config": Option("Faker's seed and locale, for stream maps.", kind="object"),
+}
+SDK_OPTIONS = MAP_OPTIONS | {
     "flattening_enabled": Option("Flatten nested properties.", kind="boolean"),
     "flattening_max_depth": Option("How deep to flatten.", kind="integer"),
     "flattening_max_key_length": Option("The longest flattened name.", kind="integer"),
@@ -49,12 +51,15 @@ def _field_names(value: Any) -> tuple[str, ...]:
     return inputs.names(value.split(",") if is_plain_text else value)
 
 
-def _extra_streams(value: Any) -> tuple[str, ...]:
-    streams = tuple(word.lower() for word in inputs.words(value))
-    for stream in streams:
-        if stream not in _EXTRA_STREAMS:
-            raise ValueError(f"{stream!r} is not one of {', '.join(_EXTRA_STREAMS)}")
-    return streams
+def extra_streams_option(choices: tuple[str, ...]) -> Any:
+    def parse(value: Any) -> tuple[str, ...]:
+        streams = tuple(word.lower() for word in inputs.words(value))
+        for stream in streams:
+            if stream not in choices:
+                raise ValueError(f"{stream!r} is not one of {', '.join(choices)}")
+        return streams
+
+    return option(f"Further streams to offer: {', '.join(choices)}.", parse, kind="array", default=[])
 
 
 def _extra_fields(value: Any) -> dict[str, str]:
@@ -108,9 +113,7 @@ class Settings(EventSettings, ConnectionSettings):
         kind="array",
         default=[],
     )
-    extra_streams: tuple[str, ...] = option(
-        "Further streams to offer: worklogs, comments, users, components.", _extra_streams, kind="array", default=[]
-    )
+    extra_streams: tuple[str, ...] = extra_streams_option(_EXTRA_STREAMS)
     extra_fields: dict[str, str] = option(
         "Ids or names of further fields to add to issues.", _extra_fields, kind="array", default=[]
     )

@@ -8,14 +8,13 @@ from dataclasses import dataclass, replace
 from duckdb import DuckDBPyConnection
 
 from tap_jira_flow.errors import FlowError
+from tap_jira_flow.settings.tables import HUGE_TABLES
 from tap_jira_flow.warehouse.keys import NATURAL_KEYS
 from tap_jira_flow.warehouse.previous import mark
 from tap_jira_flow.warehouse.text import identifier
 
 ROW_KEY = "row_key"
 TIMESTAMP = "TIMESTAMP WITH TIME ZONE"
-# Each spells out every day, and so has more rows than Jira has visits to a status.
-HUGE_TABLES = ("flow_cumulative_flow", "flow_forecast_days", "flow_scope_forecast_days", "flow_wip_history")
 
 # The database has these as text.
 _LISTS = ("labels", "components", "component_ids", "fix_versions", "fix_version_ids", "sprint_ids")

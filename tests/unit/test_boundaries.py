@@ -32,11 +32,12 @@ OWN_IMPORTS = {
     "commands.verify": {*BASICS, "commands._flags", "jira", "warehouse"},
 }
 USERS_OF = {
-    "singer_sdk": {"tap", "streams", "batch_stream", "loaders"},
+    "singer_sdk": {"base_tap", "tap", "tables_tap", "streams", "batch_stream", "loaders"},
     "requests": {"jira", "events.collector", "notify"},
     "apprise": {"notify"},
     "mcp": {"commands.mcp"},
     "duckdb": {
+        "tables_tap",
         "store",
         "store.compaction",
         "warehouse",
@@ -109,6 +110,6 @@ def test_no_private_name_of_the_sdk_is_used():
     """The SDK's releases may change those without a word."""
     sdk_names = {*dir(singer_sdk.Tap), *dir(singer_sdk.Stream)}
     private = {name for name in sdk_names if name.startswith("_") and not name.endswith("__")}
-    for path in PACKAGE / "tap.py", PACKAGE / "streams.py", PACKAGE / "batch_stream.py":
+    for path in *PACKAGE.glob("*tap.py"), *PACKAGE.glob("*stream*.py"):
         assert not private & set(re.findall(r"\w+", path.read_text("utf-8")))
     assert not [name for _, name in IMPORTS if name.startswith("singer_sdk.") and "._" in name]
