@@ -1,4 +1,4 @@
-"""Writes each setting's one declaration into meltano.yml, hub/ and docs/settings.md."""
+"""Writes each setting's one declaration into plugins/, hub/ and docs/settings.md."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from tap_jira_flow.settings.definitions import Definitions
 from tap_jira_flow.settings.kafka import SECRET_CLIENT_SETTINGS, KafkaSettings
 from tap_jira_flow.settings.options import Option
 from tap_jira_flow.settings.parquet import ParquetSettings
+from tap_jira_flow.settings.project import BASE_PLUGINS
 from tap_jira_flow.settings.tap import SDK_OPTIONS, Settings
 
 ROOT = Path(__file__).parent.parent
@@ -37,23 +38,25 @@ _ACRONYMS = {"Api": "API", "Ca": "CA", "Http": "HTTP", "Id": "ID", "Jql": "JQL",
 
 def generated_files() -> dict[Path, str]:
     files = {ROOT / f"hub/{plugin}.yml": _hub_definition(plugin) for plugin in PLUGINS}
-    return files | {ROOT / "meltano.yml": _meltano_project(), ROOT / "docs/settings.md": _manual()}
+    return files | {ROOT / BASE_PLUGINS: _base_plugins(), ROOT / "docs/settings.md": _manual()}
 
 
 def _meltano_kind(name: str, option: Option) -> str:
     if name == "project_keys":  # Meltano insists on JSON for an array, and keys may be typed with commas.
         return "string"
-    return "decimal" if option.kind == "number" else option.kind
+    if option.kind == "number":  # Meltano crashes on a decimal that comes from a variable.
+        return "string"
+    return option.kind
 
 
-def _meltano_project() -> str:
-    text = (ROOT / "meltano.yml").read_text("utf-8")
-    # Meltano passes on whatever is set, and a list would push the contract down. Only a secret must be declared.
+def _base_plugins() -> str:
+    text = (ROOT / BASE_PLUGINS).read_text("utf-8")
+    # Meltano passes on whatever a utility has set, but insists on JSON for a declared list. A secret must be declared.
     for plugin, options in (PLUGINS | {"jira-flow": NotifySettings.options()}).items():
         lines = "".join(_meltano_line(name, option) for name, option in options.items())
         for name, aliases in _nested_secrets(plugin).items():
             lines += f"    - {{name: {name}, sensitive: true, aliases: [{', '.join(aliases)}]}}\n"
-        text = _replace(text, rf"- name: {plugin}\n.*?  settings:\n", r"(?: +- \{[^\n]*\n)+", lines)
+        text = _replace(text, rf"- name: base-{plugin}\n.*?  settings:\n", r"(?: +- \{[^\n]*\n)+", lines)
     return text
 
 

@@ -69,7 +69,7 @@ settings:
   description: 'Levels to count beside standard issues: subtask, epic.'
 - name: min_started_coverage
   label: Min Started Coverage
-  kind: decimal
+  kind: string
   description: Fail if Started catches less than this share of the work.
 - name: window_start
   label: Window Start
@@ -113,7 +113,7 @@ settings:
   description: Issue types to leave out of every measure.
 - name: stalled_after_days
   label: Stalled After Days
-  kind: decimal
+  kind: string
   description: Business days without a change of status after which an issue in progress is listed as stalled.
 - name: targets
   label: Targets

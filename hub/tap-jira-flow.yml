@@ -56,7 +56,7 @@ settings:
   description: Requests in flight. Unset means 8 on Cloud and 4 on Data Center.
 - name: request_timeout_seconds
   label: Request Timeout Seconds
-  kind: decimal
+  kind: string
   description: How long Jira may stay silent in a request.
 - name: ca_bundle
   label: CA Bundle
@@ -106,15 +106,15 @@ settings:
   description: Take issues updated before this time. Makes the run a backfill.
 - name: lookback_hours
   label: Lookback Hours
-  kind: decimal
+  kind: string
   description: How far each run looks back, for changes that Jira's search showed late.
 - name: reconcile_interval_hours
   label: Reconcile Interval Hours
-  kind: decimal
+  kind: string
   description: How often to look for issues that have gone or appeared, and to read boards and versions. 0 means every run.
 - name: refresh_days
   label: Refresh Days
-  kind: decimal
+  kind: string
   description: Every issue is read again this often, a share at a time, for changes that leave updated alone. 0 means never.
 - name: team_field
   label: Team Field

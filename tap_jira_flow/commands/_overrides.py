@@ -20,7 +20,7 @@ def knowing_projects(definitions: Definitions, tap_config: Mapping[str, Any] | N
     from tap_jira_flow.settings import project
 
     variable = {"project_keys": os.environ.get("TAP_JIRA_FLOW_PROJECT_KEYS")}
-    keys = set(_project_keys([project.read_yaml(local_path("meltano.yml")), tap_config, variable]))
+    keys = set(_project_keys([project.meltano_files(), tap_config, variable]))
 
     def knowing(entries: tuple[Any, ...]) -> tuple[Any, ...]:
         return tuple(

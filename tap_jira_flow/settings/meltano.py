@@ -56,6 +56,10 @@ class Project:
         in_environment = _named(_plugins([self._environment.get("config") or {}]), name)
         return own, in_environment
 
+    def name_of(self, plugin: str) -> str:
+        """A loader has its second name where the first is taken by a plugin of the user's own."""
+        return second_name(plugin) if _named(_plugins(self.files), second_name(plugin)) else plugin
+
     def running_as(self, name: str) -> str | None:
         """If Meltano started this process as that plugin, or as one that inherits from it: the name that it used."""
         running = self.shell.get("MELTANO_UTILITY_NAME")
@@ -90,6 +94,17 @@ class Project:
         of_plugin = _expanded(_variables(own), of_environment)
         of_plugin_in_environment = _expanded(_variables(in_environment), of_plugin)
         return {**self.dotenv, **visible, **of_plugin, **of_environment, **of_plugin_in_environment}
+
+
+def second_name(loader: str) -> str:
+    return loader.replace("target-", "target-jira-flow-")
+
+
+def names_in(files: Sequence[Section]) -> set[str]:
+    """Those of plugins, mappings and jobs, among all of which `meltano run` looks a word up."""
+    mappings = [mapping for plugin in _plugins(files) for mapping in plugin.get("mappings") or ()]
+    jobs = [job for file in files for job in file.get("jobs") or ()]
+    return {entry["name"] for entry in (*_plugins(files), *mappings, *jobs)}
 
 
 def variable_name(plugin: str, setting: str) -> str:

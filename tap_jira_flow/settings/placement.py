@@ -28,13 +28,14 @@ def refuse_misplaced(project: meltano.Project) -> None:
     for file in project.files:
         _refuse_foreign(file, None)
     for plugin, settings in _SETTINGS_BY_PLUGIN.items():
-        for entry in project.entries(plugin):
+        name = project.name_of(plugin)
+        for entry in project.entries(name):
             beside_config = sorted(entry.keys() & set(settings))
             if beside_config:
-                raise SettingError(f"meltano.yml: indent {', '.join(beside_config)} under the config of {plugin}.")
+                raise SettingError(f"meltano.yml: indent {', '.join(beside_config)} under the config of {name}.")
             _refuse_foreign(entry, None)
             _refuse_foreign(entry.get("config") or (), plugin)
-        _refuse_misspelt_variables([*project.dotenv, *project.shell], plugin)
+        _refuse_misspelt_variables([*project.dotenv, *project.shell], name, settings)
     for entry in project.entries("jira-flow"):
         _refuse_unknown_definitions(entry.get("config") or ())
 
@@ -57,9 +58,8 @@ def _refuse_unknown_definitions(names: Iterable[object]) -> None:
             raise SettingError(f"meltano.yml: jira-flow has no setting {name}. {advice}")
 
 
-def _refuse_misspelt_variables(variables: Iterable[str], plugin: str) -> None:
+def _refuse_misspelt_variables(variables: Iterable[str], plugin: str, settings: Collection[str]) -> None:
     prefix = meltano.variable_name(plugin, "")
-    settings = _SETTINGS_BY_PLUGIN[plugin]
     for variable in variables:
         if not variable.startswith(prefix):
             continue

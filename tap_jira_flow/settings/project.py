@@ -20,11 +20,12 @@ from tap_jira_flow.settings import meltano, placement
 from tap_jira_flow.settings.options import canonical_name
 from tap_jira_flow.settings.paths import local_path
 
+BASE_PLUGINS = "plugins/jira-flow/base.yml"
 _IGNORED = ".env\n.meltano/\noutput/\n"
 
 
 def project_files() -> dict[str, str]:
-    copied = {name: bundled(name).read_text("utf-8") for name in ("meltano.yml", ".env.example")}
+    copied = {name: bundled(name).read_text("utf-8") for name in ("meltano.yml", BASE_PLUGINS, ".env.example")}
     return copied | {".gitignore": _IGNORED}
 
 
@@ -67,7 +68,8 @@ def plugin_config(name: str, settings: Collection[str]) -> dict[str, Any]:
 
 def read_plugin(name: str, settings: Collection[str]) -> meltano.Plugin:
     try:
-        project = meltano.Project(_project_files(), dict(os.environ), read_dotenv(local_path(".env")))
+        project = meltano.Project(meltano_files(), dict(os.environ), read_dotenv(local_path(".env")))
+        name = project.name_of(name)
         running = project.running_as(name)
         plugin = project.plugin(running or name, settings)
         placement.refuse_misplaced(project)
@@ -88,11 +90,12 @@ def read_despite_mistakes(name: str, settings: Collection[str]) -> meltano.Plugi
     with suppress(SettingError, OSError):
         variables = read_dotenv(local_path(".env"))
     with suppress(SettingError, AttributeError, KeyError, TypeError):
-        return meltano.Project(_project_files(), dict(os.environ), variables).plugin(name, settings)
+        return meltano.Project(meltano_files(), dict(os.environ), variables).plugin(name, settings)
     return meltano.Project([{}], dict(os.environ), variables).plugin(name, settings)
 
 
-def _project_files() -> list[dict[str, Any]]:
+def meltano_files() -> list[dict[str, Any]]:
+    """What meltano.yml holds, and then each file that it includes."""
     path = local_path("meltano.yml")
     main = read_yaml(path, _MeltanoLoader)
     included = {match for pattern in main.get("include_paths") or () for match in path.parent.glob(pattern)}

@@ -41,6 +41,7 @@ def test_check_then_the_job_then_a_backfill_by_state(project, tmp_path):
     assert (tmp_path / "output/report.html").exists()
     project.site.edit(20_001, status=dataset.DONE)
     os.chdir("output")  # Paths stay those of the project.
+    os.environ["TAP_JIRA_FLOW_LOOKBACK_HOURS"] = "4.5"  # Meltano would crash on it as a decimal.
     assert issues_read("run", "flow") == 1
     assert not (tmp_path / "output/output").exists()
 
@@ -61,6 +62,7 @@ def test_the_backfill_and_events_jobs_keep_states_of_their_own(project, kafka):
     os.environ["TAP_JIRA_FLOW_PROJECT_KEYS"] = "pay, web"
     in_scope = [issue.id for issue in project.site.issues.values() if issue.project in {"PAY", "WEB"}]
     project.site.edit(in_scope[0], summary="a")
+    run("jira-flow", "plugins", "--kafka")
     assert issues_read("run", "backfill") == len(in_scope)
     first, second = (issues_read("run", "events") for _ in range(2))
     assert (len(kafka.messages()), kafka.summaries().count("a"), second) == (first, 1, 0)

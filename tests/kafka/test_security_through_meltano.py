@@ -2,15 +2,18 @@
 
 import json
 import os
+import shutil
 from pathlib import Path
 
 import pytest
-from harness import run
+from harness import ROOT, run
 from kafka.brokers import PASSWORD
 
 from tap_jira_flow.events.kafka.dead_letters import DeadLetters
 from tap_jira_flow.events.kafka.message import Message
 from tap_jira_flow.simulator import server
+
+KAFKA = Path("plugins/jira-flow/kafka.yml")
 
 
 def config_set(*words):
@@ -35,15 +38,13 @@ def as_variables(client):
 def in_the_file_with_a_variable(client):
     os.environ["KAFKA_PASSWORD"] = client["sasl.password"]
     config = json.dumps({"producer_config": client | {"sasl.password": "${KAFKA_PASSWORD}"}})
-    text = Path("meltano.yml").read_text()
-    Path("meltano.yml").write_text(
-        text.replace("- name: target-kafka\n", f"- name: target-kafka\n    config: {config}\n")
+    KAFKA.write_text(
+        KAFKA.read_text().replace("- name: target-kafka\n", f"- name: target-kafka\n    config: {config}\n")
     )
 
 
 def as_one_object_in_the_project_file_of_0_1_0(client):
-    lines = Path("meltano.yml").read_text().splitlines(keepends=True)
-    Path("meltano.yml").write_text("".join(line for line in lines if "name: producer_config." not in line))
+    shutil.copy(ROOT / "tests/setup/meltano-0.1.0.yml", "meltano.yml")
     as_one_object(client)
 
 
@@ -64,6 +65,7 @@ def test_security_settings_get_through_meltano_and_leave_no_password_in_its_file
     one_broker.allow(topic, "write")
     one_broker.await_acls()
     run("jira-flow", "init", ".")
+    run("jira-flow", "plugins", "--kafka")
     os.environ["JIRA_BASE_URL"] = jira.url
     os.environ["JIRA_API_TOKEN"] = server.TOKEN
     os.environ["TAP_JIRA_FLOW_PROJECT_KEYS"] = ",".join(jira.site.projects)
@@ -76,12 +78,13 @@ def test_security_settings_get_through_meltano_and_leave_no_password_in_its_file
     letters.close()
     run("jira-flow", "resend")
     assert {"a", "resent"} <= {event["message"] for _, event in one_broker.messages(topic)}
-    assert PASSWORD not in Path("meltano.yml").read_text() + output.stderr
+    assert PASSWORD not in Path("meltano.yml").read_text() + KAFKA.read_text() + output.stderr
 
 
 def test_no_spelling_of_a_secret_lands_in_meltanos_file():
     run("jira-flow", "init", ".")
+    run("jira-flow", "plugins", "--kafka")
     for name in "producer_config.sasl_password", "ssl.key.password", r"producer_config.ssl\.keystore\.password":
         config_set(name, PASSWORD)
-    assert PASSWORD not in Path("meltano.yml").read_text()
+    assert PASSWORD not in Path("meltano.yml").read_text() + KAFKA.read_text()
     assert Path(".env").read_text().count(PASSWORD) == 3

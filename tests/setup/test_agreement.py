@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from harness import ROOT, assert_refused, run
 
+from tap_jira_flow.commands.init.folder import write_project
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.settings import project
 from tap_jira_flow.settings.definitions import Definitions
@@ -99,13 +100,14 @@ def test_each_suggestion_can_be_uncommented_before_and_after_meltano_rewrites_th
             kind.load_one(match[2], config)
 
     assert_each_takes_effect(TEMPLATE)
-    Path("meltano.yml").write_text(TEMPLATE)
+    Path("meltano.yml").unlink()
+    write_project(Path(), TEMPLATE)
     run("meltano", "config", "set", "tap-jira-flow", "project_keys", "WEB")
     assert_each_takes_effect(Path("meltano.yml").read_text())
 
 
 def test_a_setting_in_meltanos_own_database_is_refused():
-    Path("meltano.yml").write_text(TEMPLATE)
+    write_project(Path(), TEMPLATE)
     run("meltano", "config", "set", "tap-jira-flow", "jql", "a = 1", "--store", "db")
     assert Path("meltano.yml").read_text() == TEMPLATE
     assert_refused(run("jira-flow", "check", check=False), "jql", "own database")

@@ -135,7 +135,7 @@ def test_select_patterns_give_the_catalog_that_meltano_gives():
     ("old", "new", "cause"),
     [
         ("destination_path: output/data", "destination_path: elsewhere", "Make the two the same"),
-        ("    namespace: tap_jira_flow", "    select_filter: [issues]\n    namespace: tap_jira_flow", "select_filter"),
+        ("    select: [", "    select_filter: [issues]\n    select: [", "select_filter"),
         ("      # jql:", "    jql:", "indent jql"),
         ("      # working_days: [Sun-Thu]", "      timezone: Asia/Tokyo", "timezone is there twice"),
     ],

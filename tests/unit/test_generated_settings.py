@@ -1,4 +1,4 @@
-"""meltano.yml, the Hub definitions and the manual list the settings that the plugins declare."""
+"""The base plugins, the Hub definitions and the manual list the settings that the plugins declare."""
 
 import json
 import runpy
@@ -24,9 +24,7 @@ def test_the_hub_lists_what_the_tap_says_of_itself():
 
 
 def test_the_project_and_the_hub_name_the_same_executables():
-    groups = yaml.safe_load((ROOT / "meltano.yml").read_text())["plugins"].values()
-    executables = {
-        plugin["name"]: plugin["executable"] for group in groups for plugin in group if "executable" in plugin
-    }
-    assert len(executables) == 4
+    groups = yaml.safe_load((ROOT / "plugins/jira-flow/base.yml").read_text())["plugins"].values()
+    executables = {plugin["name"].removeprefix("base-"): plugin["executable"] for group in groups for plugin in group}
+    assert set(executables) == {path.stem for path in (ROOT / "hub").iterdir()}
     assert executables == {name: hub_definition(name)["executable"] for name in executables}

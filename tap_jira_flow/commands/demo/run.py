@@ -12,6 +12,7 @@ from typing import Any
 import click
 import yaml
 
+from tap_jira_flow.commands.init.folder import write_base_plugins
 from tap_jira_flow.errors import FlowError, SettingError, missing_extra
 from tap_jira_flow.settings import project
 from tap_jira_flow.simulator import company, server
@@ -21,7 +22,7 @@ from tap_jira_flow.warehouse.verdict import summary
 _ISSUES = 4200  # Enough for each team to finish a few every week.
 _MARKER = ".jira-flow-demo"
 _FOLDERS = (".meltano", "data", "raw")
-_FILES = ("meltano.yml", "meltano.log", "flow.duckdb", "report.html", ".env")
+_FILES = ("meltano.yml", "meltano.log", "flow.duckdb", "report.html", ".env", project.BASE_PLUGINS)
 # None of the user's own settings, credentials or state backend may reach the demo.
 _FOREIGN_VARIABLES = ("JIRA_", "TAP_JIRA_FLOW_", "TARGET_PARQUET_", "MELTANO_")
 
@@ -36,6 +37,7 @@ def run_demo(folder: Path) -> None:
     click.echo(f"Running the Meltano job against a simulated Jira of {len(site.issues):,} issues. Log: {log}\n")
     meltano_yml = yaml.safe_dump(_project(company.scope(site)), sort_keys=False)
     (folder / "meltano.yml").write_text(meltano_yml, "utf-8")
+    write_base_plugins(folder)
     command = [meltano, "run", "flow"]
     with server.DemoJira(site) as jira, log.open("wb") as output:
         environment = meltano_environment(jira)

@@ -31,9 +31,18 @@ def write_project(folder: Path, meltano_yml: str) -> dict[str, bool]:
         is_to_be_filled = content != template and _is_copy_of_template(path)
         written[name] = is_to_be_filled or not os.path.lexists(path)
         if written[name]:
-            with replacing(path.resolve()) as draft:
-                draft.write_bytes(content.encode())
+            write_file(path, content)
     return written
+
+
+def write_base_plugins(folder: Path) -> None:
+    write_file(folder / project.BASE_PLUGINS, project.project_files()[project.BASE_PLUGINS])
+
+
+def write_file(path: Path, content: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path.resolve()) as draft:
+        draft.write_bytes(content.encode())
 
 
 def _is_copy_of_template(path: Path) -> bool:
@@ -71,6 +80,6 @@ def _quoted(value: str) -> str:
 
 
 def _ignore_dotenv(gitignore: Path) -> None:
-    content = gitignore.read_bytes()
+    content = gitignore.read_bytes() if gitignore.exists() else b""
     if not {b".env", b"/.env"} & set(content.split()):
         gitignore.write_bytes(content.rstrip() + b"\n.env\n")

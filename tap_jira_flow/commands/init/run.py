@@ -16,7 +16,7 @@ from tap_jira_flow.commands._advice.advice import Advice, advise, beyond_setting
 from tap_jira_flow.commands._advice.survey import REFUSALS, Survey
 from tap_jira_flow.commands.check.fields import describe_fields
 from tap_jira_flow.commands.check.run import greeting
-from tap_jira_flow.commands.init import prompts
+from tap_jira_flow.commands.init import joining, prompts
 from tap_jira_flow.commands.init.folder import write_dotenv, write_project, writing_in
 from tap_jira_flow.errors import FlowError, SettingError
 from tap_jira_flow.jira import account
@@ -36,6 +36,7 @@ _VARIABLES = {"base_url": "JIRA_BASE_URL", "email": "JIRA_EMAIL", "api_token": "
 def start_project(folder: Path, project_keys: Sequence[str], timezone: str | None) -> None:
     is_interactive = _has_terminal()
     os.environ["MELTANO_PROJECT_ROOT"] = str(folder.absolute())
+    shell = dict(os.environ)
     with writing_in(folder):
         typed = project.plugin_config("tap-jira-flow", Settings.options())
     if project_keys:
@@ -44,6 +45,10 @@ def start_project(folder: Path, project_keys: Sequence[str], timezone: str | Non
     zone = _chosen_zone(timezone)
     connection = {name: str(typed.get(name) or os.environ.get(variable, "")) for name, variable in _VARIABLES.items()}
     if not (connection["base_url"].strip() or is_interactive):
+        if joining.is_needed():
+            raise SettingError(
+                "To join this project, set JIRA_BASE_URL and its credentials, or run this in a terminal."
+            )
         _write_template(folder, keys, zone)
         return
     site, used = _connect(typed, connection, is_interactive=is_interactive)
@@ -53,7 +58,12 @@ def start_project(folder: Path, project_keys: Sequence[str], timezone: str | Non
         zone_line = _zone_line(site, zone, is_interactive=is_interactive)
         lines = {"timezone": [zone_line], **_read_site(site, keys)}
     variables = {_VARIABLES[name]: value for name, value in used.items()}
-    _write(folder, lines, variables, are_answers=used != connection)
+    if joining.is_needed():
+        joining.refuse_other_credentials(folder, variables)
+    are_answers = used != connection
+    if not are_answers:  # What the project's own files give may be meant for one environment alone.
+        variables = {name: value for name, value in variables.items() if value == shell.get(name)}
+    _write(folder, lines, variables, are_answers=are_answers)
 
 
 def _chosen_zone(flag: str | None) -> str | None:
@@ -137,13 +147,13 @@ def _write(folder: Path, lines: Lines, variables: dict[str, str], *, are_answers
     for setting_lines in lines.values():
         click.echo("\n".join(f"  {line}" for line in setting_lines))
     click.echo()
-    is_written = _write_files(folder, lines)
+    written = _write_files(folder, lines)
     _write_credentials(folder, variables, are_answers=are_answers)
-    if not is_written:
-        click.echo("The lines above are not in meltano.yml. Copy those that you want, or run init in a new folder.")
+    if not written:
+        click.echo("The lines above are not in your project. Copy those that you want, or run init in a new folder.")
         return
     move = "" if folder.resolve() == Path.cwd().resolve() else f"cd {shlex.quote(str(folder))} && "
-    click.echo(f"Review the lines above in meltano.yml, then run: {move}jira-flow sync")
+    click.echo(f"Review the lines above in {written}, then run: {move}jira-flow sync")
 
 
 def _write_credentials(folder: Path, variables: dict[str, str], *, are_answers: bool) -> None:
@@ -157,11 +167,13 @@ def _write_credentials(folder: Path, variables: dict[str, str], *, are_answers: 
                 click.echo("Warning: other users can read .env. Run: chmod 600 .env", err=True)
 
 
-def _write_files(folder: Path, lines: Lines) -> bool:
-    """Gives whether meltano.yml was written."""
+def _write_files(folder: Path, lines: Lines) -> str | None:
+    """Gives the file into which the lines were written, if any."""
     filled = meltano_yml.filled(project.project_files()["meltano.yml"], lines)
     with writing_in(folder):
+        if joining.is_needed():
+            return joining.join(folder, filled)
         written = write_project(folder, filled)
     for name, is_new in reversed(written.items()):
         click.echo(f"{'Wrote' if is_new else 'Kept your'} {folder / name}")
-    return written["meltano.yml"]
+    return "meltano.yml" if written["meltano.yml"] else None
