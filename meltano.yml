@@ -45,6 +45,8 @@ plugins:
     inherit_from: tap-jira-flow
     config: {end_date: now}
     load_schema: tap_jira_flow_backfill  # Apart from the sync's rows, which it must not roll back.
+  - name: tap-jira-flow-tables  # The finished tables: meltano run flow tap-jira-flow-tables LOADER
+    inherit_from: base-tap-jira-flow-tables
 
   loaders:
   - name: target-parquet

@@ -16,11 +16,13 @@ from tap_jira_flow.settings.kafka import SECRET_CLIENT_SETTINGS, KafkaSettings
 from tap_jira_flow.settings.options import Option
 from tap_jira_flow.settings.parquet import ParquetSettings
 from tap_jira_flow.settings.project import BASE_PLUGINS
-from tap_jira_flow.settings.tap import SDK_OPTIONS, Settings
+from tap_jira_flow.settings.tables import TablesSettings
+from tap_jira_flow.settings.tap import MAP_OPTIONS, SDK_OPTIONS, Settings
 
 ROOT = Path(__file__).parent.parent
 PLUGINS = {
     "tap-jira-flow": Settings.options() | SDK_OPTIONS,
+    "tap-jira-flow-tables": TablesSettings.options() | MAP_OPTIONS,
     "target-parquet": ParquetSettings.options(),
     "target-kafka": KafkaSettings.options(),
     "jira-flow": Definitions.options() | NotifySettings.options(),
@@ -29,6 +31,7 @@ SECTIONS = {
     "The tap": Settings.options(),
     "The Parquet loader": ParquetSettings.options(),
     "The transform and the report": Definitions.options(),
+    "The tap of the finished tables": TablesSettings.options(),
     "Digests and alerts": NotifySettings.options(),
     "The Kafka loader": KafkaSettings.options(),
     "The collector": CollectorSettings.options(),

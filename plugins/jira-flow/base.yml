@@ -55,6 +55,19 @@ plugins:
     - {name: flattening_max_key_length, kind: integer}
     - {name: flattening_separator}
 
+  - name: base-tap-jira-flow-tables
+    namespace: base_tap_jira_flow_tables
+    executable: tap-jira-flow-tables
+    capabilities: [catalog, discover, about, stream-maps, activate-version, structured-logging]
+    use_cached_catalog: false  # The columns follow the database.
+    settings:
+    - {name: database}
+    - {name: extra_streams, kind: array}
+    - {name: emit_activate_version_messages, kind: boolean}
+    - {name: stream_maps, kind: object}
+    - {name: stream_map_config, kind: object}
+    - {name: faker_config, kind: object}
+
   loaders:
   - name: base-target-parquet
     namespace: base_target_parquet

@@ -107,6 +107,10 @@ def names_in(files: Sequence[Section]) -> set[str]:
     return {entry["name"] for entry in (*_plugins(files), *mappings, *jobs)}
 
 
+def has_jira_flow(files: Sequence[Section]) -> bool:
+    return any(plugin["name"] in {"jira-flow", "tap-jira-flow"} for plugin in _plugins(files))
+
+
 def variable_name(plugin: str, setting: str) -> str:
     return f"{canonical_name(plugin)}_{setting}".upper()
 

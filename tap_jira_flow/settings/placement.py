@@ -25,6 +25,8 @@ _LEAST_LIKENESS = 0.9
 
 def refuse_misplaced(project: meltano.Project) -> None:
     """Looks at all three plugins: Meltano runs the tap with no word about a setting that stands elsewhere."""
+    if project.files[0] and not meltano.has_jira_flow(project.files):  # Its target-parquet is then another one.
+        return
     for file in project.files:
         _refuse_foreign(file, None)
     for plugin, settings in _SETTINGS_BY_PLUGIN.items():

@@ -25,7 +25,7 @@ _DATA = "output/data"
 
 
 def is_needed() -> bool:
-    return local_path("meltano.yml").is_file() and not _taken_names() & {"jira-flow", "tap-jira-flow"}
+    return local_path("meltano.yml").is_file() and not meltano.has_jira_flow(project.meltano_files())
 
 
 def refuse_other_credentials(folder: Path, variables: Mapping[str, str]) -> None:
