@@ -25,13 +25,12 @@ _LEAST_LIKENESS = 0.9
 
 def refuse_misplaced(project: meltano.Project) -> None:
     """Looks at all three plugins: Meltano runs the tap with no word about a setting that stands elsewhere."""
-    if project.files[0] and not meltano.has_jira_flow(project.files):  # Its target-parquet is then another one.
-        return
     for file in project.files:
         _refuse_foreign(file, None)
     for plugin, settings in _SETTINGS_BY_PLUGIN.items():
         name = project.name_of(plugin)
-        for entry in project.entries(name):
+        # In a project that is yet to be joined, a target-parquet is the user's own.
+        for entry in project.entries(name) if meltano.has_jira_flow(project.files) else ():
             beside_config = sorted(entry.keys() & set(settings))
             if beside_config:
                 raise SettingError(f"meltano.yml: indent {', '.join(beside_config)} under the config of {name}.")

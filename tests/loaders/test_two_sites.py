@@ -1,17 +1,18 @@
 """The manual's recipe for two sites, through real Meltano into PostgreSQL."""
 
-import json
 import os
 import re
+from collections import defaultdict
 from pathlib import Path
 
 import yaml
-from harness import ROOT, assert_refused, require, run
+from harness import ROOT, assert_refused, query, require, run
 from postgres_server import postgres_server
 
 from tap_jira_flow.simulator import server
 
 RECIPE = re.search(r"## Two sites.*?```yaml\n(.*?)```", (ROOT / "docs/install.md").read_text(), re.DOTALL)[1]
+STATE_ID = "tap-jira-flow-to-target-parquet"
 SCOPES = {"cloud": {"WEB", "APP"}, "dc": {"PAY", "WEB"}}
 STARTED = {"cloud": {"In Progress", "In Development"}, "dc": {"In Progress"}}
 
@@ -33,6 +34,14 @@ def test_nothing_of_one_site_reaches_the_other(serve, monkeypatch):
         for issue in list(pipeline.site.issues.values()):
             pipeline.site.edit(issue.id, summary=f"Only in {name}")
     monkeypatch.setattr(server, "_SIGNATURES", server._SIGNATURES | {"Bearer token-of-dc"})
+    signatures = defaultdict(set)
+    respond = server.DemoJira.respond
+
+    def note_signature(jira, request, signature):
+        signatures[jira].add(signature)
+        return respond(jira, request, signature)
+
+    monkeypatch.setattr(server.DemoJira, "respond", note_signature)
     dotenv = (
         f"CLOUD_URL={sites['cloud'].jira.url}\nCLOUD_EMAIL={server.EMAIL}\nCLOUD_TOKEN={server.TOKEN}\n"
         f"DC_URL={sites['dc'].jira.url}\nDC_TOKEN=token-of-dc\n"
@@ -50,7 +59,12 @@ def test_nothing_of_one_site_reaches_the_other(serve, monkeypatch):
             loaded = database.rows(f"select key, summary from jira_{name}.jira_issues")
             assert sorted(loaded) == [(key, f"Only in {name}") for key in keys]
 
+    assert signatures[sites["dc"].jira] - {None} == {"Bearer token-of-dc"}
+    assert "Bearer token-of-dc" not in signatures[sites["cloud"].jira]
+    assert set(run("meltano", "state", "list").stdout.split()) >= {f"{name}:{STATE_ID}" for name in sites}
     assert Path(".env").read_text() == dotenv
     assert {path.name for path in Path("output").iterdir()} == set(sites)
     for name in sites:
         assert {"raw", "data", "flow.duckdb", "report.html"} <= {path.name for path in Path("output", name).iterdir()}
+        started = query(f"output/{name}/flow.duckdb", "select value from param_statuses where setting = 'started'")
+        assert {status for (status,) in started} == STARTED[name]
