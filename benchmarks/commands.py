@@ -64,6 +64,8 @@ def _the_plugins(site: Bench) -> Timings:
     yield "Replay, tap alone", site.time("tap-jira-flow --config replay.json > messages")
     yield "Loader alone", site.time(f"{LOADER} < messages")
     (site.home / "messages").unlink()
+    timing = site.time("tap-jira-flow-tables | wc -l")
+    yield f"Tap of the finished tables alone, {int(site.output()):,} messages", timing
 
 
 def _through_meltano(site: Bench) -> Timings:

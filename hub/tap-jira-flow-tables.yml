@@ -24,7 +24,7 @@ settings:
 - name: database
   label: Database
   kind: string
-  description: The DuckDB file that the transform builds.
+  description: The DuckDB file. Unset means the one that the project's transform builds.
 - name: extra_streams
   label: Extra Streams
   kind: array

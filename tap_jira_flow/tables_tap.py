@@ -22,6 +22,8 @@ from tap_jira_flow.base_tap import BaseTap, add_columns
 from tap_jira_flow.batch_stream import BatchStream
 from tap_jira_flow.model.parts import Row
 from tap_jira_flow.model.schemas import BOOLEAN, INTEGER, NUMBER, TEXT, TEXT_LIST, TIME
+from tap_jira_flow.settings import project
+from tap_jira_flow.settings.definitions import Definitions
 from tap_jira_flow.settings.tables import TablesSettings
 from tap_jira_flow.warehouse.database import opened
 from tap_jira_flow.warehouse.tables import TIMESTAMP, Column, Table, tables
@@ -72,7 +74,7 @@ class TapJiraFlowTables(BaseTap):
     @cached_property
     def connection(self) -> DuckDBPyConnection:
         """One for all streams. It keeps the file that it opened, even when a transform puts another in its place."""
-        connection = self._until_the_end.enter_context(opened(self.settings.database))
+        connection = self._until_the_end.enter_context(opened(self.settings.database or _projects_database()))
         spill_folder = Path(gettempdir(), f"{self.name}-{uuid4()}")  # DuckDB makes it if need be, and removes it.
         connection.execute(f"set memory_limit = '{_MEMORY_LIMIT}'; set temp_directory = {literal(spill_folder)}")
         return connection
@@ -128,6 +130,11 @@ class TableStream(BatchStream):
         for stream_map in self.stream_maps:
             if not isinstance(stream_map, RemoveRecordTransform):
                 self.tap.write_message(ActivateVersionMessage(stream_map.stream_alias, self._version))
+
+
+def _projects_database() -> str:
+    utility = project.read_plugin("jira-flow", Definitions.options())
+    return str(Definitions.load_one("database", utility.config))
 
 
 def _json_schema(column: Column, table: Table) -> dict[str, Any]:

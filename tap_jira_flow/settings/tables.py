@@ -16,7 +16,7 @@ HUGE_TABLES = ("flow_cumulative_flow", "flow_forecast_days", "flow_scope_forecas
 class TablesSettings(Options):
     handled_elsewhere = MAP_OPTIONS
 
-    database: str = option("The DuckDB file that the transform builds.", default="output/flow.duckdb")
+    database: str | None = option("The DuckDB file. Unset means the one that the project's transform builds.")
     extra_streams: tuple[str, ...] = extra_streams_option(HUGE_TABLES)
     emit_activate_version_messages: bool = option(
         "Whether to tell the loader to retire the rows that have gone.", inputs.boolean, kind="boolean", default=True
