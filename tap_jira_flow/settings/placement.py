@@ -11,6 +11,7 @@ from tap_jira_flow.settings.addresses import NotifySettings
 from tap_jira_flow.settings.definitions import Definitions
 from tap_jira_flow.settings.options import canonical_name
 from tap_jira_flow.settings.parquet import ParquetSettings
+from tap_jira_flow.settings.paths import local_path
 from tap_jira_flow.settings.tap import SDK_OPTIONS, Settings
 
 _SETTINGS_BY_PLUGIN: dict[str, Collection[str]] = {
@@ -39,6 +40,19 @@ def refuse_misplaced(project: meltano.Project) -> None:
         _refuse_misspelt_variables([*project.dotenv, *project.shell], name, settings)
     for entry in project.entries("jira-flow"):
         _refuse_unknown_definitions(entry.get("config") or ())
+    _refuse_stale_tables(project)
+
+
+def _refuse_stale_tables(project: meltano.Project) -> None:
+    loaded = project.plugin("tap-jira-flow-tables", ["database"]).config.get("database")
+    if not loaded:
+        return
+    built = Definitions.load_one("database", project.plugin("jira-flow", ["database"]).config)
+    if local_path(str(loaded)).resolve() != local_path(built).resolve():
+        raise SettingError(
+            f"tap-jira-flow-tables would load {loaded}, but jira-flow builds {built}."
+            " Remove the tap's database: it then follows jira-flow's."
+        )
 
 
 def _refuse_foreign(names: Iterable[object], plugin: str | None) -> None:

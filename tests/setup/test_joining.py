@@ -110,3 +110,12 @@ def test_plugins_adds_no_second_plugin_of_one_name_to_an_older_project():
     invoke(plugins, "--kafka")
     old, base = project.meltano_files()
     assert not meltano.names_in([old]) & meltano.names_in([base])
+
+
+def test_the_tables_may_come_only_from_the_database_that_the_project_builds():
+    Path("meltano.yml").write_text(TEMPLATE)
+    os.environ["TAP_JIRA_FLOW_TABLES_DATABASE"] = "./output/flow.duckdb"
+    project.read_plugin("jira-flow", Definitions.options())
+    os.environ["JIRA_FLOW_DATABASE"] = "new.duckdb"
+    with pytest.raises(SettingError, match=r"would load \./output/flow\.duckdb, but jira-flow builds new\.duckdb"):
+        project.read_plugin("jira-flow", Definitions.options())
