@@ -38,7 +38,7 @@ settings:
 - name: output
   label: Output
   kind: string
-  description: The report's HTML file.
+  description: The report's HTML file, as a path or an object-store URL.
 - name: started
   label: Started
   kind: array

@@ -6,6 +6,7 @@ import json
 import os
 import re
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
 from importlib import resources
 from pathlib import Path
@@ -35,20 +36,34 @@ Descriptions = Mapping[str, Mapping[str, str | None]]
 
 def write_project(plan: Plan, schema: str, folder: Path) -> None:
     """Replaces the files that it wrote before, and no others. So `folder` may be a project of the user's."""
-    files = {folder / name: _MARKED[Path(name).suffix] + text for name, text in _files(plan, schema)}
-    try:
-        earlier = {path for own in (_MODELS, _MACROS) for path in (folder / own).rglob("*") if _is_marked(path)}
-        for path in sorted(files.keys() - earlier):
-            if os.path.lexists(path):
-                raise SettingError(f"{path} was not written by jira-flow dbt, so it is left alone. Move it away.")
-        for path in earlier - files.keys():
+    files = dict(_files(plan, schema))
+    write_files(folder, files)
+    with _explained(folder):
+        ours = {path for own in (_MODELS, _MACROS) for path in (folder / own).rglob("*") if _is_marked(path)}
+        for path in ours - {folder / name for name in files}:
             path.unlink()
         if not os.path.lexists(folder / "dbt_project.yml"):
-            starters = [name for name in ("dbt_project.yml", "profiles.yml") if not os.path.lexists(folder / name)]
-            files |= {folder / name: _shipped(name) for name in starters}
+            for name in "profiles.yml", "dbt_project.yml":
+                if not os.path.lexists(folder / name):
+                    (folder / name).write_text(_shipped(name), "utf-8")
+
+
+def write_files(folder: Path, texts: Mapping[str, str]) -> None:
+    """Marks each file as ours. It writes none if a file of the user's is in the way."""
+    files = {folder / name: text for name, text in texts.items()}
+    with _explained(folder):
+        for path in sorted(files):
+            if os.path.lexists(path) and not _is_marked(path):
+                raise SettingError(f"{path} was not written by jira-flow dbt, so it is left alone. Move it away.")
         for path, text in files.items():
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(text, "utf-8")
+            path.write_text(_MARKED[path.suffix] + text, "utf-8")
+
+
+@contextmanager
+def _explained(folder: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise SettingError(f"Cannot write a dbt project in {folder}: {error.strerror}.") from None
 
@@ -64,8 +79,8 @@ def _shipped(name: str) -> str:
 def _files(plan: Plan, schema: str) -> Iterator[tuple[str, str]]:
     descriptions = public_descriptions(plan)
     yield f"{_MACROS}/macros.sql", _shipped("macros.sql") + _settings_macro()
-    yield f"{_MODELS}/_sources.yml", _as_yaml({"sources": _sources(postgres.schema_name(schema), descriptions)})
-    yield f"{_MODELS}/_models.yml", _as_yaml({"models": [_properties(model, descriptions) for model in plan.models]})
+    yield f"{_MODELS}/_sources.yml", as_yaml({"sources": _sources(postgres.schema_name(schema), descriptions)})
+    yield f"{_MODELS}/_models.yml", as_yaml({"models": [_properties(model, descriptions) for model in plan.models]})
     for stream in STREAMS:
         yield f"{_MODELS}/src/src_{stream}.sql", _source_model(plan, stream)
     names = {model.name for model in plan.models} | {f"src_{stream}" for stream in STREAMS}
@@ -107,13 +122,13 @@ def _model(model: Model, names: Collection[str], earlier_checks: list[str]) -> s
 
 def _put_into_jinja(names: Collection[str], tree: exp.Expr) -> None:
     for text in tree.find_all(exp.Literal):
-        text.set("this", _as_text(text.this))
+        text.set("this", as_text(text.this))
     for table in list(tree.find_all(exp.Table)):
         if table.name in names:
             table.set("this", exp.var(f"{{{{ ref('{table.name}') }}}}"))
 
 
-def _as_text(text: str) -> str:
+def as_text(text: str) -> str:
     """So that Jinja prints it, and runs none of it."""
     return re.sub(r"\{(?=[{%#])", '{{ "{" }}', text)
 
@@ -121,10 +136,10 @@ def _as_text(text: str) -> str:
 def _sources(schema: str, descriptions: Descriptions) -> list[dict[str, Any]]:
     tables = [{"name": stream, **_columns(descriptions.get(f"jira_{stream}", {}))} for stream in STREAMS]
     return [
-        {"name": "jira", "schema": _as_text(schema), "description": "What tap-jira-flow extracts.", "tables": tables},
+        {"name": "jira", "schema": as_text(schema), "description": "What tap-jira-flow extracts.", "tables": tables},
         {
             "name": "jira_backfill",
-            "schema": _as_text(f"{schema}_backfill"),
+            "schema": as_text(f"{schema}_backfill"),
             "description": "The same streams, from backfills. It may be absent.",
             "tables": [{"name": stream} for stream in STREAMS],
         },
@@ -132,7 +147,7 @@ def _sources(schema: str, descriptions: Descriptions) -> list[dict[str, Any]]:
 
 
 def _properties(model: Model, descriptions: Descriptions) -> dict[str, Any]:
-    description = _as_text(relation_description(model)) or "Written from the settings and checks of jira-flow."
+    description = as_text(relation_description(model)) or "Written from the settings and checks of jira-flow."
     properties = {"name": model.name, "description": description, **_columns(descriptions.get(model.name, {}))}
     if model.severity in _TEST_SEVERITIES:
         test = {"name": f"{model.name}_finds_nothing", "config": {"severity": _TEST_SEVERITIES[model.severity]}}
@@ -145,5 +160,5 @@ def _columns(described: Mapping[str, str | None]) -> dict[str, Any]:
     return {"columns": columns} if columns else {}
 
 
-def _as_yaml(content: dict[str, Any]) -> str:
+def as_yaml(content: dict[str, Any]) -> str:
     return yaml.safe_dump({"version": 2, **content}, sort_keys=False, allow_unicode=True, width=120)

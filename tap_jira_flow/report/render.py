@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
-from tap_jira_flow.errors import FlowError, SettingError
+from tap_jira_flow.errors import SettingError
 from tap_jira_flow.report.answers import back_tests
 from tap_jira_flow.report.audience import Audience, assign_pages, find_audience
 from tap_jira_flow.report.columns import pack
 from tap_jira_flow.report.facts import Facts, messages_for, sync_of
 from tap_jira_flow.report.page import MARK, page_text
 from tap_jira_flow.settings.paths import local_path
-from tap_jira_flow.store.folder import replacing
+from tap_jira_flow.store.folder import Folder, folder_and_name
 from tap_jira_flow.warehouse.database import opened
 from tap_jira_flow.warehouse.text import literal
 
@@ -27,36 +27,35 @@ if TYPE_CHECKING:
 _MEMORY_LIMIT = "900MB"  # Past it DuckDB spills to a temporary folder.
 
 
-def write_report(database: str, output: str, projects: Sequence[str] = (), teams: Sequence[str] = ()) -> Path:
-    """With `projects` or `teams`, the report holds only the issues that match both."""
-    path = local_path(output)
+def write_report(database: str, output: str, projects: Sequence[str] = (), teams: Sequence[str] = ()) -> Path | str:
+    """Gives its path or URL. With `projects` or `teams`, the report holds only the issues that match both."""
+    folder, name = folder_and_name(output, "--output")
+    path = Path(folder.root, name)
     if path.resolve() == local_path(database).resolve():
         raise SettingError("--output is the database itself. Name an HTML file.")
     with tempfile.TemporaryDirectory() as spill, opened(database) as connection:
         connection.execute(f"set memory_limit = '{_MEMORY_LIMIT}'; set temp_directory = {literal(spill)}")
         connection.execute("set timezone = 'UTC'")
-        try:
-            _write_pages(connection, path, find_audience(connection, projects, teams))
-        except OSError as error:
-            raise FlowError(f"Cannot write {path} (--output): {error.strerror}.") from None
-    return path
+        _write_pages(connection, folder, name, find_audience(connection, projects, teams))
+    return path if folder.is_local else output
 
 
-def _write_pages(database: DuckDBPyConnection, path: Path, audience: Audience) -> None:
+def _write_pages(database: DuckDBPyConnection, folder: Folder, name: str, audience: Audience) -> None:
     split_projects = assign_pages(database, audience)
     facts = Facts(database, is_whole_site=audience.is_everyone and not split_projects)
     context = _context(database, audience)
-    folder = path.with_name(f"{path.stem}-projects")
-    project_paths = {project: folder / f"{quote(project, safe='')}.html" for project in split_projects}
+    subfolder = f"{Path(name).stem}-projects"
+    pages = {project: f"{subfolder}/{quote(project, safe='')}.html" for project in split_projects}
     if split_projects:
         shared = context | messages_for(database, is_whole_site=False)
-        shared |= {"index": f"../{quote(path.name)}", "backTests": None}
-        contexts = {project_paths[key]: shared | Audience([key], audience.teams).names() for key in split_projects}
-        _write_each(facts, contexts)
-        _write_index(path, context, facts.projects(), project_paths)
+        shared |= {"index": f"../{quote(name)}", "backTests": None}
+        contexts = {pages[key]: shared | Audience([key], audience.teams).names() for key in split_projects}
+        _write_each(facts, folder, contexts)
+        projects = [project | {"link": quote(pages[project["project"]])} for project in facts.projects()]
+        folder.publish(name, page_text("index", context | {"projects": projects}), "text/html")
     else:
-        _write_each(facts, {path: context})
-    _remove_old_pages(folder, project_paths.values())
+        _write_each(facts, folder, {name: context})
+    _remove_old_pages(folder, subfolder, pages.values())
 
 
 def _context(database: DuckDBPyConnection, audience: Audience) -> dict[str, Any]:
@@ -68,39 +67,25 @@ def _context(database: DuckDBPyConnection, audience: Audience) -> dict[str, Any]
     }
 
 
-def _write_index(path: Path, context: dict[str, Any], projects: list[dict[str, Any]], pages: dict[str, Path]) -> None:
-    for project in projects:
-        page = pages[project["project"]]
-        project["link"] = quote(page.relative_to(path.parent).as_posix())
-    _write(path, page_text("index", context | {"projects": projects}))
-
-
-def _write_each(facts: Facts, contexts: dict[Path, dict[str, Any]]) -> None:
+def _write_each(facts: Facts, folder: Folder, contexts: dict[str, dict[str, Any]]) -> None:
     """`contexts` is in the order of the pages' numbers. While one page is packed and written, the next is read."""
     with ThreadPoolExecutor(max_workers=1) as writer:
         writing = writer.submit(lambda: None)
-        for number, (path, context) in enumerate(contexts.items()):
+        for number, (name, context) in enumerate(contexts.items()):
             facts.turn_to(number)
             tables = facts.tables()
             whole_context = context | facts.context()
             writing.result()
-            writing = writer.submit(_write_page, path, whole_context, tables)
+            writing = writer.submit(_write_page, folder, name, whole_context, tables)
         writing.result()
 
 
-def _write_page(path: Path, context: dict[str, Any], tables: dict[str, pa.Table]) -> None:
-    _write(path, page_text("main", context, pack(tables)))
+def _write_page(folder: Folder, name: str, context: dict[str, Any], tables: dict[str, pa.Table]) -> None:
+    folder.publish(name, page_text("main", context, pack(tables)), "text/html")
 
 
-def _write(path: Path, text: str) -> None:
-    with replacing(path) as draft:
-        draft.write_text(text, "utf-8")
-
-
-def _remove_old_pages(folder: Path, current: Iterable[Path]) -> None:
+def _remove_old_pages(folder: Folder, subfolder: str, current: Iterable[str]) -> None:
     """A project's page from an earlier run would pass for a current one. Files that others put there stay."""
-    for path in set(folder.glob("*.html")) - set(current):
-        with path.open("rb") as file:
-            is_ours = MARK.encode() in file.read(500)
-        if is_ours:
-            path.unlink()
+    for name in set(folder.find(subfolder, ".html")) - set(current):
+        if name.count("/") == 1 and MARK.encode() in folder.head(name, 500):
+            folder.remove(name)

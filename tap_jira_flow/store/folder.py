@@ -17,6 +17,7 @@ from tap_jira_flow.settings.paths import local_path
 from tap_jira_flow.store.scratch import hidden_name, scratch_path
 
 _OBJECT_STORES = {"s3", "s3a", "gs", "gcs", "az", "abfs", "abfss", "oss", "oci", "memory"}
+_CONTENT_TYPE_OPTIONS = {"s3": "ContentType", "s3a": "ContentType", "gs": "content_type", "gcs": "content_type"}
 
 
 class Folder:
@@ -53,6 +54,18 @@ class Folder:
                 with self._uploading(name) as path:
                     self.filesystem.pipe_file(path, content)
 
+    def publish(self, name: str, text: str, media_type: str) -> None:
+        """As `write`, for a file that is replaced time and again. A browser shows it only if the store has its type."""
+        with self._explained("write"):
+            if self.is_local:
+                with replacing(Path(self.root, name)) as draft:
+                    draft.write_text(text, "utf-8")
+            else:
+                option = _CONTENT_TYPE_OPTIONS.get(self._protocol)
+                options = {option: f"{media_type}; charset=utf-8"} if option else {}
+                with self._uploading(name) as path:
+                    self.filesystem.pipe_file(path, text.encode(), **options)
+
     def move_in(self, name: str, source: Path) -> None:
         """As `write`, for a local file that may be too large for memory."""
         with self._explained("write"):
@@ -67,6 +80,10 @@ class Folder:
     def read(self, name: str) -> bytes:
         with self._explained("read"):
             return bytes(self.filesystem.cat_file(self._path(name)))
+
+    def head(self, name: str, byte_count: int) -> bytes:
+        with self._explained("read"), self.filesystem.open(self._path(name), cache_type="none") as file:
+            return bytes(file.read(byte_count))
 
     def tail(self, name: str, byte_count: int) -> bytes | None:
         """The file's last bytes, or all of a shorter one. None if it has gone."""
@@ -87,14 +104,14 @@ class Folder:
     def find(self, folder: str, suffix: str) -> list[str]:
         """The names of the files at any depth below `folder`, sorted."""
         # A leading dot marks what file managers and sync tools leave beside the real files.
-        names = self._names_below(folder)
+        names = self.names_below(folder)
         return [name for name in names if name.endswith(suffix) and not name.rpartition("/")[2].startswith(".")]
 
     def drafts(self, folder: str) -> list[str]:
         """The files below `folder` that are being written, or that a killed process was writing."""
-        return [name for name in self._names_below(folder) if re.search(r"/\.[0-9a-f]{32}\.tmp$", name)]
+        return [name for name in self.names_below(folder) if re.search(r"/\.[0-9a-f]{32}\.tmp$", name)]
 
-    def _names_below(self, folder: str) -> list[str]:
+    def names_below(self, folder: str) -> list[str]:
         with self._explained("list"):
             root = self.filesystem._strip_protocol(self.root)
             return sorted(path[len(root) + 1 :] for path in self.filesystem.find(f"{root}/{folder}"))
@@ -121,6 +138,18 @@ class Folder:
             raise
         except Exception as error:  # Each store's client has its own exception types.
             raise FlowError(f"Cannot {verb} {self.root} ({self.setting}): {error}") from error
+
+
+def folder_and_name(location: str, setting: str) -> tuple[Folder, str]:
+    """Of one file's path or URL."""
+    whole = Folder(location, setting)
+    if whole.is_local:
+        path = Path(whole.root)
+        return Folder(str(path.parent), setting), path.name
+    folder, _, name = location.rpartition("/")
+    if not name or "://" not in folder:
+        raise SettingError(f"{setting}: end the URL in a file's name. It is {location}.")
+    return Folder(folder, setting), name
 
 
 @contextmanager

@@ -6,8 +6,10 @@ import sys
 from contextlib import contextmanager
 
 import pytest
+import requests
+import s3fs
 from confluent_kafka import OFFSET_BEGINNING, Consumer, TopicPartition
-from harness import require
+from harness import BIN, free_port, require, wait_for
 from kafka.collecting import point_at
 from kafka.servers import Redis
 
@@ -92,3 +94,26 @@ def start_jira(serve, kafka):
         return jira
 
     return start
+
+
+@pytest.fixture(scope="session")
+def s3_endpoint():
+    port = free_port()
+    endpoint = f"http://127.0.0.1:{port}"
+    command = [BIN / "moto_server", "-H", "127.0.0.1", "-p", str(port)]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as server:
+        try:
+            wait_for(lambda: requests.put(f"{endpoint}/flow", timeout=5).ok, requests.ConnectionError)
+            yield endpoint
+        finally:
+            server.kill()
+
+
+@pytest.fixture
+def s3(s3_endpoint, monkeypatch):
+    """A bucket named flow."""
+    variables = {"AWS_ENDPOINT_URL": s3_endpoint, "AWS_ACCESS_KEY_ID": "x", "AWS_SECRET_ACCESS_KEY": "x"}
+    for name, value in (variables | {"AWS_DEFAULT_REGION": "us-east-1", "AWS_EC2_METADATA_DISABLED": "true"}).items():
+        monkeypatch.setenv(name, value)
+    s3fs.S3FileSystem.clear_instance_cache()
+    return s3fs.S3FileSystem(use_listings_cache=False)

@@ -4,12 +4,8 @@ import json
 import os
 import re
 import shutil
-import subprocess
 
-import pytest
-import requests
-import s3fs
-from harness import BIN, ROOT, free_port, require, run, wait_for
+from harness import ROOT, require, run
 
 from tap_jira_flow.simulator import dataset
 
@@ -32,29 +28,6 @@ def test_the_output_loads_through_target_jsonl(serve):
     for stream in "issues", "status_segments", "runs":
         lines = (pipeline.home / "jsonl" / f"{stream}.jsonl").read_text().splitlines()
         assert list(map(json.loads, lines)) == output.records(stream)
-
-
-@pytest.fixture(scope="module")
-def s3_endpoint():
-    port = free_port()
-    endpoint = f"http://127.0.0.1:{port}"
-    command = [BIN / "moto_server", "-H", "127.0.0.1", "-p", str(port)]
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as server:
-        try:
-            wait_for(lambda: requests.put(f"{endpoint}/flow", timeout=5).ok, requests.ConnectionError)
-            yield endpoint
-        finally:
-            server.kill()
-
-
-@pytest.fixture
-def s3(s3_endpoint, monkeypatch):
-    """A bucket named flow."""
-    variables = {"AWS_ENDPOINT_URL": s3_endpoint, "AWS_ACCESS_KEY_ID": "x", "AWS_SECRET_ACCESS_KEY": "x"}
-    for name, value in (variables | {"AWS_DEFAULT_REGION": "us-east-1", "AWS_EC2_METADATA_DISABLED": "true"}).items():
-        monkeypatch.setenv(name, value)
-    s3fs.S3FileSystem.clear_instance_cache()
-    return s3fs.S3FileSystem(use_listings_cache=False)
 
 
 def test_the_archive_the_files_and_the_transform_on_s3(serve, s3):
@@ -88,7 +61,8 @@ def test_the_manuals_job_carries_on_from_s3_on_a_new_disk(serve, s3, tmp_path):
     def run_on_new_disk(name):
         (tmp_path / name).mkdir()
         shutil.copy(ROOT / "meltano.yml", tmp_path / name)
-        run("sh", "-c", job, cwd=tmp_path / name, env=os.environ | variables)
+        printed = run("sh", "-c", job, cwd=tmp_path / name, env=os.environ | variables).stdout
+        assert "Report: s3://flow/jira/report.html" in printed
 
     run_on_new_disk("first")
     pipeline.site.edit(20_030, summary="Edited between the runs")
@@ -96,5 +70,6 @@ def test_the_manuals_job_carries_on_from_s3_on_a_new_disk(serve, s3, tmp_path):
     s3.get("flow/jira/flow.duckdb", pipeline.database)
     by_run = "select count(*), bool_or(summary like 'Edited %') from jira_issues group by run_id order by run_id"
     assert pipeline.rows(by_run) == [(59, False), (1, True)]
-    assert s3.cat("flow/jira/report.html") == (tmp_path / "second/output/report.html").read_bytes()
+    assert s3.info("flow/jira/report.html")["ContentType"] == "text/html; charset=utf-8"
+    assert not (tmp_path / "second/output/report.html").exists()
     assert s3.exists("flow/jira/raw")

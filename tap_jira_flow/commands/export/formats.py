@@ -9,6 +9,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import date, datetime
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -17,7 +18,7 @@ import duckdb
 
 from tap_jira_flow.commands.export.relations import query_for
 from tap_jira_flow.errors import FlowError, SettingError
-from tap_jira_flow.store.folder import replacing
+from tap_jira_flow.store.folder import folder_and_name, replacing
 from tap_jira_flow.warehouse.database import opened
 from tap_jira_flow.warehouse.text import identifier, literal
 
@@ -30,10 +31,10 @@ _MOST_CELL_CHARACTERS = 32_767
 _ROWS_AT_A_TIME = 10_000
 
 
-def export(database: Path, relation: str, output: Path | None, format_name: str | None) -> int:
+def export(database: Path, relation: str, output: str | None, format_name: str | None) -> int:
     """Gives the number of rows. Without `output`, CSV goes to standard output."""
     format_name = _format_of(output, format_name)
-    if output and output.resolve() == database.resolve():
+    if output and Path(output).resolve() == database.resolve():
         raise SettingError("--output is the database itself. Name another file.")
     with opened(str(database)) as connection:
         zone = _one_value(connection, "select timezone from flow_sync")
@@ -42,18 +43,30 @@ def export(database: Path, relation: str, output: Path | None, format_name: str 
         if output is None:
             return _stream_csv(connection, query, sys.stdout.buffer)
         try:
-            with replacing(output.resolve()) as draft:
+            with _drafting(output) as draft:
                 return _WRITERS[format_name](connection, query, draft)
         except (OSError, duckdb.IOException) as error:
             raise FlowError(f"Cannot write {output} (--output): {getattr(error, 'strerror', error)}.") from None
 
 
-def _format_of(output: Path | None, given: str | None) -> str:
+@contextmanager
+def _drafting(output: str) -> Iterator[Path]:
+    if "://" in output:
+        folder, name = folder_and_name(output, "--output")
+        with tempfile.TemporaryDirectory() as scratch:
+            yield Path(scratch, name)
+            folder.move_in(name, Path(scratch, name))
+    else:
+        with replacing(Path(output).resolve()) as draft:
+            yield draft
+
+
+def _format_of(output: str | None, given: str | None) -> str:
     if output is None:
         if given not in {None, "csv"}:
             raise SettingError(f"Name a file for {given}, with --output.")
         return "csv"
-    format_name = given or output.suffix.lower().lstrip(".")
+    format_name = given or Path(output).suffix.lower().lstrip(".")
     if format_name not in _WRITERS:
         raise SettingError(f"End --output in .csv, .xlsx or .parquet, or give --format. It is {output}.")
     return format_name

@@ -37,6 +37,6 @@ def command(full_refresh: bool, config: str | None, projects: tuple[str, ...], *
             run_job(job, _announce, full_refresh=full_refresh)
 
 
-def _announce(verdict: Verdict, report: Path) -> None:
+def _announce(verdict: Verdict, report: Path | str) -> None:
     print_verdict(verdict)
-    click.echo(f"\nReport: {report.absolute().as_uri()}")
+    click.echo(f"\nReport: {report.as_uri() if isinstance(report, Path) else report}")

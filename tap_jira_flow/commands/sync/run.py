@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 _MOST_MINUTES_WAITING = 15
 
 
-def run_job(job: Job, announce: Callable[[Verdict, Path], None], *, full_refresh: bool) -> None:
+def run_job(job: Job, announce: Callable[[Verdict, Path | str], None], *, full_refresh: bool) -> None:
     """`announce` gets what the transform found and where the report is, as soon as that is written."""
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # So that the processes are stopped too.
     progress = ProgressLine()
@@ -70,7 +70,7 @@ def _import_the_rest() -> None:
     importlib.import_module("tap_jira_flow.commands.compact.run")
 
 
-def _measure(job: Job, progress: ProgressLine) -> tuple[Verdict, Path]:
+def _measure(job: Job, progress: ProgressLine) -> tuple[Verdict, Path | str]:
     from tap_jira_flow.report.render import write_report
     from tap_jira_flow.warehouse.database import build
 
