@@ -16,6 +16,7 @@ from tap_jira_flow.warehouse.text import identifier
 ROW_KEY = "row_key"
 TIMESTAMP = "TIMESTAMP WITH TIME ZONE"
 
+_PLAIN_TYPES = ("VARCHAR", "INTEGER", "BIGINT", "BOOLEAN", "DATE", TIMESTAMP)
 # The database has these as text.
 _LISTS = ("labels", "components", "component_ids", "fix_versions", "fix_version_ids", "sprint_ids")
 _DATES = (("jira_issues", "due_date"), ("jira_versions", "start_date"), ("jira_versions", "release_date"))
@@ -98,6 +99,8 @@ def _handed_over(relation: str, column: Column, stored: Collection[Column]) -> t
         return replace(column, type="DATE"), f"try_cast({value} as date)"
     if column.type == "DOUBLE":
         return column, f"case when isfinite({value}) then {value} end"
+    if column.type not in _PLAIN_TYPES:  # An extra column has whatever type its loader gave it.
+        return replace(column, type="VARCHAR"), f"cast({value} as text)"
     return column, value
 
 

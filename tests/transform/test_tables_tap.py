@@ -176,10 +176,10 @@ def test_selection_and_stream_maps_apply_to_schemas_rows_and_retiring():
 def test_a_saved_catalog_gains_new_columns_but_no_new_streams():
     catalog = catalog_of("jira_issues")
     catalog["streams"] = [stream for stream in catalog["streams"] if stream["stream"] == "jira_issues"]
-    edit("alter table jira_issues add column cost double; comment on column jira_issues.cost is 'Extra'")
+    edit("alter table jira_issues add column cost decimal default 1.5; comment on column jira_issues.cost is 'Extra'")
     output = extract(catalog)
     (schema,) = output.messages("SCHEMA")
-    assert "cost" in schema["schema"]["properties"]
+    assert output.records("jira_issues")[0]["cost"] == "1.500"  # A type that the transform never gives.
     assert schema["schema"]["properties"].keys() == output.records("jira_issues")[0].keys()
 
 
