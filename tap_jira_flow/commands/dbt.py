@@ -19,7 +19,7 @@ _FOR_SOURCES = ("source_name", "include", "database")
 @click.argument("folder", metavar="DIR")
 @click.option("--sources", is_flag=True, help="Write only a sources file for the finished tables, for any adapter.")
 @click.option(
-    "--schema", help="Where the loader put the tables. [default: tap_jira_flow, or with --sources tap_jira_flow_tables]"
+    "--schema", help="Where the loader put the tables. [default: tap_jira_flow, or with --sources jira_tables]"
 )
 @click.option("--source-name", help="Its name in dbt, with --sources. [default: jira_flow]")
 @include_flag
@@ -32,7 +32,7 @@ def command(folder: str, sources: bool, schema: str | None, **flags: Any) -> Non
     if sources:
         if any(flags.values()):
             raise SettingError("--sources describes the database as it is. Give definitions to jira-flow transform.")
-        _write_sources(folder, schema or "tap_jira_flow_tables", **own)
+        _write_sources(folder, schema or "jira_tables", **own)
     else:
         if any(own.values()):
             raise SettingError("--source-name, --include and --database go with --sources.")

@@ -78,7 +78,7 @@ def test_each_site_gets_a_file_and_a_mistake_writes_none():
 
     write("--sources", "--source-name", "cloud", "--include", "flow_cumulative_flow")
     (source,) = yaml.safe_load(Path("models/cloud_sources.yml").read_text("utf-8"))["sources"]
-    assert (source["name"], source["schema"], source.get("database")) == ("cloud", "tap_jira_flow_tables", None)
+    assert (source["name"], source["schema"], source.get("database")) == ("cloud", "jira_tables", None)
     assert "flow_cumulative_flow" in [table["name"] for table in source["tables"]]
 
     Path("models/jira_flow_sources.yml").write_text("mine")
