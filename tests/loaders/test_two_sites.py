@@ -14,7 +14,7 @@ from tap_jira_flow.simulator import server
 RECIPE = re.search(r"## Two sites.*?```yaml\n(.*?)```", (ROOT / "docs/install.md").read_text(), re.DOTALL)[1]
 STATE_ID = "tap-jira-flow-to-target-parquet"
 SCOPES = {"cloud": {"WEB", "APP"}, "dc": {"PAY", "WEB"}}
-STARTED = {"cloud": {"In Progress", "In Development"}, "dc": {"In Progress"}}
+STARTED = {"cloud": {"In Progress", "In Development"}, "dc": {"In Progress", "In Development", "Code Review"}}
 
 
 def write_project(port):
