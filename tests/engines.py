@@ -84,7 +84,18 @@ def syncs(pipeline):
     Administrator(site).rename("type", "Bug", "Defect")
     site.delete(deleted.id)
     site.link(shortened.id, reopened.id)
+    _leave_work_open(site, reopened, shortened)
     return [first, pipeline.sync(reconcile_interval_hours=0).text]
+
+
+def _leave_work_open(site, *stories):
+    """The generated site has nothing left in a sprint, no due date on work in progress and no paused clock."""
+    sprint = next(each for each in site.sprints.values() if each.state == "active")
+    for story in stories:
+        site.move_to_sprint(story.id, sprint)
+        site.edit(story.id, due="2026-09-30")
+    bug = next(issue for issue in site.issues.values() if issue.project == "PAY" and issue.type == "Defect")
+    site.edit(bug.id, status=dataset.BLOCKED)
 
 
 def script_for(pipeline, dialect, into=None, field_types=FIELD_TYPES, **changes):

@@ -120,7 +120,15 @@ def _zip_lists(select: exp.Select) -> None:
         column.pop()
 
 
+def _is_local_time(time: exp.Expr) -> bool:
+    """The SQL files make a time without a zone in these two ways only."""
+    return time.is_type("timestampntz") or time.find(exp.AtTimeZone) is not None
+
+
 def _mend_for_spark(tree: exp.Expr) -> None:
+    for zoned in list(tree.find_all(exp.AtTimeZone)):
+        if _is_local_time(zoned.this):  # `at time zone` converts both ways, and sqlglot assumes from UTC.
+            zoned.replace(exp.FromTimeZone(this=zoned.this, zone=zoned.args["zone"]))
     for select, columns, replacements in _replacements(tree):
         columns.this.set("except_", [exp.column(each.alias) for each in replacements])
         select.select(*replacements, copy=False)

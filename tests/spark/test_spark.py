@@ -11,21 +11,30 @@ from tap_jira_flow.engines.translation import translated
 from tap_jira_flow.warehouse.models import Model
 
 
+# On so few rows, the time goes into planning, compiling and setting up each of 200 queries.
+OPTIONS = {
+    "spark.ui.enabled": "false",
+    "spark.ui.showConsoleProgress": "false",
+    "spark.log.level": "error",
+    "spark.driver.host": "127.0.0.1",
+    "spark.driver.memory": "3g",
+    "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC -Xms3g",
+    "spark.buffer.pageSize": "1m",
+    "spark.sql.adaptive.enabled": "false",
+    "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+    "spark.sql.codegen.wholeStage": "false",
+    "spark.sql.constraintPropagation.enabled": "false",
+    "spark.sql.shuffle.partitions": "1",
+    "spark.sql.ui.explainMode": "simple",
+}
+
+
 @pytest.fixture
 def spark(monkeypatch):
     monkeypatch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
     monkeypatch.setenv("TZ", "UTC")  # PySpark gives times in this process's zone, which must repeat no hour.
     time.tzset()
-    options = {
-        "spark.ui.enabled": "false",
-        "spark.driver.host": "127.0.0.1",
-        "spark.driver.memory": "4g",
-        # On so few rows, compiling would take longer than all the rest.
-        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
-        "spark.sql.codegen.wholeStage": "false",
-        "spark.sql.shuffle.partitions": "1",
-    }
-    with SparkSession.builder.master("local[1]").config(map=options).getOrCreate() as session:
+    with SparkSession.builder.master("local[1]").config(map=OPTIONS).getOrCreate() as session:
         yield session
 
 
@@ -39,6 +48,18 @@ def run_script(spark, script):
 def test_lists_are_unnested_side_by_side(spark):
     query = "select unnest(['1', '2']) as id, unnest(['A-1', 'A-2']) as issue_key"
     assert run_script(spark, translated(Model("pairs", query), "spark")) == [("1", "A-1"), ("2", "A-2")]
+
+
+@pytest.mark.parametrize(
+    ("local_time", "instant"),
+    [
+        ("cast(date '2026-10-01' as timestamp)", "2026-09-30 22:00:00"),
+        ("date_trunc('week', timestamptz '2026-10-04 23:00:00Z' at time zone 'Europe/Berlin')", "2026-10-04 22:00:00"),
+    ],
+)
+def test_a_local_time_becomes_the_instant_at_which_its_zone_shows_it(spark, local_time, instant):
+    query = f"select cast({local_time} at time zone 'Europe/Berlin' as text)"
+    assert run_script(spark, translated(Model("instants", query), "spark")) == [(instant,)]
 
 
 def test_spark_matches_duckdb_in_rows_and_words(spark, tmp_path):
@@ -58,6 +79,4 @@ def test_spark_matches_duckdb_in_rows_and_words(spark, tmp_path):
     later.sql("use flow")
     later.sql("set time zone 'Asia/Tokyo'")
     engines.assert_same_as_duckdb(pipeline, lambda sql: later.sql(sql).collect())
-    assert printed == pipeline.rows(
-        "select severity, message from flow_messages order by severity, check_name, message"
-    )
+    assert printed == engines.messages_of_duckdb(pipeline)
