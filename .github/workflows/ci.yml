@@ -14,7 +14,7 @@ jobs:
     runs-on: ubuntu-latest
     # Debian, because Ubuntu ships Chromium only as a snap.
     container: python:3.13-bookworm
-    timeout-minutes: 30
+    timeout-minutes: 50
     steps:
       - uses: actions/checkout@v6
         with:
