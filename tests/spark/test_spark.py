@@ -10,7 +10,6 @@ from pyspark.sql import SparkSession
 from tap_jira_flow.engines.translation import translated
 from tap_jira_flow.warehouse.models import Model
 
-
 # On so few rows, the time goes into planning, compiling and setting up each of 200 queries.
 OPTIONS = {
     "spark.ui.enabled": "false",
