@@ -13,69 +13,51 @@ turns as (
     from sizes
 ),
 
-stays as (
+-- An issue that changed during the last sync is open, or not, as it was last read. So that sync looks from far ahead.
+mondays as (
+    select *, case when weeks_ago = 0 then 8999999999999 else taken_ms end as seen_ms
+    from int_outlook_mondays
+),
+
+open_then as (
     select
+        mondays.*,
         issues.issue_id,
         issues.project_key,
         issues.calendar_id,
         issues.issue_type,
         issues.dropped_by is not null as is_dropped,
         epoch_ms(issues.ended_at) as ended_ms,
-        visits.status,
-        coalesce(visits.category = 'indeterminate' or visits.progress = 'wip', false) as is_working,
-        epoch_ms(visits.entered_at) as entered_ms,
-        epoch_ms(least(visits.exited_at, issues.ended_at)) as exited_ms,
         -- Any number of its own will do, and every engine has this one. The prime scatters round times.
-        epoch_ms(issues.created) % 9973 as turn,
-        turns.every_weeks
-    from fct_visits as visits
-    inner join int_counted_issues as issues on issues.issue_id = visits.issue_id
+        mondays.weeks_ago > 0 and (epoch_ms(issues.created) % 9973 + mondays.weeks_ago) % turns.every_weeks = 0
+            as is_learnt_from
+    from int_counted_issues as issues
     inner join turns on turns.project_key = issues.project_key
-    where coalesce(visits.category, '') <> 'done'
+    inner join mondays
+        on mondays.seen_ms > epoch_ms(issues.created)
+        and mondays.seen_ms < coalesce(epoch_ms(issues.ended_at), 9000000000000)
 ),
 
--- Most visits see no Monday, and are cheaper to leave out than to join.
-long_stays as (
-    select stays.*
-    from stays
-    inner join int_outlook_mondays as anchor on anchor.weeks_ago = 1
-    where stays.exited_ms is null
-        or floor((stays.exited_ms - 1 - anchor.taken_ms) / 604800000)
-        > floor((stays.entered_ms - anchor.taken_ms) / 604800000)
-),
-
-seen as (
-    select
-        stays.*,
-        mondays.weeks_ago,
-        mondays.taken_ms,
-        mondays.is_origin,
-        (stays.turn + mondays.weeks_ago) % stays.every_weeks = 0 as is_learnt_from
-    from long_stays as stays
-    inner join int_outlook_mondays as mondays
-        on mondays.taken_ms > stays.entered_ms and mondays.taken_ms < coalesce(stays.exited_ms, 9000000000000)
-    where mondays.weeks_ago > 0
-    union all
-    -- An issue that changed during the last sync is open, or not, as it was last read.
-    select stays.*, sync.weeks_ago, sync.taken_ms, true, false
-    from stays
-    inner join int_outlook_mondays as sync on sync.weeks_ago = 0
-    where stays.exited_ms is null
+cases as materialized (
+    select * from open_then where is_origin or is_learnt_from
 )
 
 select
-    weeks_ago,
-    taken_ms,
-    is_origin,
-    is_learnt_from,
-    issue_id,
-    project_key,
-    calendar_id,
-    issue_type,
-    coalesce(status, '') as status,
-    is_working,
-    cast(greatest(taken_ms - entered_ms, 0) as double) / 604800000 as idle_weeks,
-    cast(ended_ms - taken_ms as double) / 604800000 as weeks_to_end,
-    is_dropped
-from seen
-where is_origin or is_learnt_from
+    cases.weeks_ago,
+    cases.taken_ms,
+    cases.is_origin,
+    cases.is_learnt_from,
+    cases.issue_id,
+    cases.project_key,
+    cases.calendar_id,
+    cases.issue_type,
+    coalesce(visits.status, '') as status,
+    coalesce(visits.category = 'indeterminate' or visits.progress = 'wip', false) as is_working,
+    cast(greatest(cases.taken_ms - epoch_ms(visits.entered_at), 0) as double) / 604800000 as idle_weeks,
+    cast(cases.ended_ms - cases.taken_ms as double) / 604800000 as weeks_to_end,
+    cases.is_dropped
+from cases
+inner join fct_visits as visits on visits.issue_id = cases.issue_id
+where coalesce(visits.category, '') <> 'done'
+    and cases.seen_ms > epoch_ms(visits.entered_at)
+    and cases.seen_ms < coalesce(epoch_ms(visits.exited_at), 9000000000000)

@@ -1,5 +1,4 @@
 -- One row per epic or version that has issues which count: how far they have got.
--- materialized: view
 select
     members.kind,
     members.scope_id,

@@ -13,6 +13,13 @@ with members as (
     inner join int_sprints as sprints on sprints.sprint_id = members.sprint_id
     left join int_other_estimates as others
         on others.issue_id = members.issue_id and others.field_id = sprints.estimate_field_id
+),
+
+-- Jira estimates by a custom field or a time. Saying so spares the reading of every other field's history.
+estimates as (
+    select issue_id, field, number, valid_from, valid_to
+    from fct_field_values
+    where field = 'story_points' or field like 'customfield%' or field like 'time%'
 )
 
 select
@@ -22,6 +29,6 @@ select
     greatest(estimates.valid_from, members.started_at) as valid_from,
     case when estimates.valid_to <= members.ended_at then estimates.valid_to end as valid_to
 from members
-inner join fct_field_values as estimates on estimates.issue_id = members.issue_id and estimates.field = members.field
+inner join estimates on estimates.issue_id = members.issue_id and estimates.field = members.field
 where estimates.valid_from <= members.ended_at
     and (estimates.valid_to is null or estimates.valid_to > members.started_at)

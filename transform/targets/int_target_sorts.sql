@@ -9,27 +9,21 @@ with sorts as (
     from jira_issues
 ),
 
-verdicts as (
-    select
-        targets.target_id,
-        sorts.project_key,
-        sorts.team,
-        sorts.issue_type,
-        sorts.priority,
-        bool_or(choices.kind is null or choices.name = lower(trim(case choices.kind
-            when 'project' then sorts.project_key
-            when 'team' then sorts.team
-            when 'issue_type' then sorts.issue_type
-            when 'priority' then sorts.priority
-        end))) as is_chosen
-    from param_targets as targets
-    cross join sorts
-    left join int_target_choices as choices on choices.target_id = targets.target_id
-    group by targets.target_id, choices.kind, sorts.project_key, sorts.team, sorts.issue_type, sorts.priority
+lists as (
+    select distinct target_id, kind from int_target_choices
 )
 
 -- Any one value of a list will do, but each list must hold.
-select target_id, project_key, team, issue_type, priority
-from verdicts
-group by target_id, project_key, team, issue_type, priority
-having count(case when not is_chosen then 1 end) = 0
+select targets.target_id, sorts.project_key, sorts.team, sorts.issue_type, sorts.priority
+from param_targets as targets
+cross join sorts
+left join lists on lists.target_id = targets.target_id
+left join int_target_choices as choices
+    on choices.target_id = lists.target_id and choices.kind = lists.kind and choices.name = lower(trim(case lists.kind
+        when 'project' then sorts.project_key
+        when 'team' then sorts.team
+        when 'issue_type' then sorts.issue_type
+        when 'priority' then sorts.priority
+    end))
+group by targets.target_id, sorts.project_key, sorts.team, sorts.issue_type, sorts.priority
+having count(lists.kind) = count(choices.kind)
