@@ -120,7 +120,7 @@ def test_every_table_is_written_in_portable_types_and_found_as_the_manual_says()
             assert {str(kind) for kind in written.schema.types if kind != pa.list_(pa.string())} <= PORTABLE
             expected = connection.sql(table.query).to_arrow_table().cast(written.schema)
             assert written.sort_by(table.key[0]).equals(expected.sort_by(table.key[0]))
-    recipe = re.search(r"```sql\n(set variable.*?)```", (ROOT / "docs/commands.md").read_text("utf-8"), re.DOTALL)[1]
+    recipe = re.search(r"```sql\n(set variable.*?)```", (ROOT / "docs/warehouses.md").read_text("utf-8"), re.DOTALL)[1]
     with duckdb.connect() as reader:
         assert reader.execute(recipe).fetchall() == [(2,)]
 

@@ -1,1 +1,1 @@
-"""Merges the Parquet files, sets superseded rows aside, and on request erases them. `docs/compaction.md` says how."""
+"""Merges the Parquet files, sets superseded rows aside, and on request erases them. `../README.md` says how."""
