@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import json
+from itertools import groupby
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
 from tap_jira_flow.warehouse.verdict import rows
-from tap_jira_flow.wording.backtests import issue_conclusion, scope_conclusion
+from tap_jira_flow.wording.backtests import issue_conclusion, scope_conclusion, slice_conclusion
 from tap_jira_flow.wording.outlook import scope_answers
 
 if TYPE_CHECKING:
@@ -30,6 +32,14 @@ def answers_table(database: DuckDBPyConnection) -> pa.Table:
         for (kind, scope_id), answer in scope_answers(database).items()
     ]
     return pa.Table.from_pylist(answers, _COLUMNS)
+
+
+def conclusions_table(database: DuckDBPyConnection) -> pa.Table:
+    """One row per slice that has been back-tested."""
+    tests = rows(database, "from report_forecast_tests order by slice, confidence")
+    conclusions = {number: slice_conclusion(own) for number, own in groupby(tests, itemgetter("slice"))}
+    slices = pa.array(conclusions.keys(), pa.int32())
+    return pa.table({"slice": slices, "conclusion": pa.array(conclusions.values(), pa.string())})
 
 
 def back_tests(database: DuckDBPyConnection) -> dict[str, Any]:

@@ -53,7 +53,7 @@ def assign_pages(database: DuckDBPyConnection, audience: Audience) -> list[str]:
     split = list(sizes) if is_split else []
     page = "case when len($split::text[]) = 0 then 0 else list_position($split, project_key) - 1 end"
     database.execute(
-        f"""create temporary table report_pages as
+        f"""create table report_pages as
         select project_key, team, issue_type, case when {_IS_WANTED} then {page} end as page
         from (select distinct project_key, team, issue_type from fct_issues)""",
         {**wanted, "split": split},

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import base64
 import gzip
+import zlib
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import msgspec
@@ -12,63 +14,98 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 # These rise by small steps, so their differences compress to almost nothing.
-_RISING = frozenset({"issue", "day", "at_least"})
+_RISING = frozenset({"issue", "day"})
 _UNITS = (900_000, 1000)  # Instants that are whole quarter-hours or seconds are stored as such.
-_MISSING = -(2**63)
-_COMPRESSION_LEVEL = 2  # Higher ones take twice the time to save a twentieth.
+_HEADER_LEVEL = 2  # Higher ones take twice the time to save a twentieth.
+_AS_GZIP = 16 + zlib.MAX_WBITS
+# Scalars are slow to make, and these take on the type of any wider column.
+_ZERO = pa.scalar(0, pa.uint8())
+_NAN = pa.scalar(float("nan"), pa.float32())
 
 
-def pack(tables: Mapping[str, pa.Table]) -> str:
-    """Base64 of the gzip of: the header's length, the header as JSON, and each column's bytes."""
-    header: dict[str, Any] = {}
+@dataclass(frozen=True)
+class Packed:
+    """One table. `header` is JSON, and `body` the gzip of each column's bytes."""
+
+    header: bytes
+    body: bytes
+
+
+def pack(table: pa.Table) -> Packed:
+    columns = {}
     buffers = []
-    for table_name, table in tables.items():
-        columns = {}
-        for name in table.column_names:
-            columns[name], values = _typed(name, table[name].combine_chunks())
-            buffers.append(_by_significance(values))
-        header[table_name] = {"length": table.num_rows, "columns": columns}
-    text = msgspec.json.encode(header)
-    body = b"".join([len(text).to_bytes(4, "little"), text, *buffers])
-    return base64.b64encode(gzip.compress(body, _COMPRESSION_LEVEL, mtime=0)).decode()
+    for name, chunks in zip(table.column_names, table.columns, strict=True):
+        columns[name], values = _typed(name, chunks.combine_chunks())
+        buffers.append(_by_significance(values, columns[name]["width"]))
+    header = msgspec.json.encode({"length": table.num_rows, "columns": columns})
+    # The columns have runs but few other repeats, and looking for those would double the time.
+    compressor = zlib.compressobj(wbits=_AS_GZIP, strategy=zlib.Z_RLE)
+    return Packed(header, compressor.compress(b"".join(buffers)) + compressor.flush())
+
+
+def as_text(tables: Mapping[str, Packed]) -> str:
+    """The gzip of the headers, and then each table's body: all in base64, with spaces between."""
+    headers = msgspec.json.encode({name: msgspec.Raw(table.header) for name, table in tables.items()})
+    parts = [gzip.compress(headers, _HEADER_LEVEL, mtime=0), *(table.body for table in tables.values())]
+    return b" ".join(map(base64.b64encode, parts)).decode()
 
 
 def _typed(name: str, values: pa.Array) -> tuple[dict[str, Any], pa.Array]:
-    """Text becomes positions in a list of words, and a missing number becomes NaN."""
-    if pa.types.is_dictionary(values.type):
+    """Text becomes positions in a list of words. `type` is that of the page's array."""
+    kind = values.type
+    if pa.types.is_dictionary(kind):
         # Its dictionary is the whole site's, and a page must hold only the words that it uses.
         used = values.indices.dictionary_encode(null_encoding="encode")
-        return {"type": "int32", "words": values.dictionary.take(used.dictionary).to_pylist()}, used.indices
-    if pa.types.is_string(values.type):
+        return _worded(values.dictionary.take(used.dictionary)), used.indices
+    if pa.types.is_string(kind):
         encoded = values.dictionary_encode(null_encoding="encode")
-        return {"type": "int32", "words": encoded.dictionary.to_pylist()}, encoded.indices
-    if pa.types.is_boolean(values.type):
-        return {"type": "uint8"}, values.fill_null(False).cast(pa.uint8())
-    if pa.types.is_int32(values.type) and name in _RISING:
-        steps = pc.coalesce(pc.pairwise_diff(values), values)
-        return {"type": "int32", "isSteps": True}, steps
-    if pa.types.is_int32(values.type):
-        return {"type": "int32"}, values.fill_null(-1)
-    if pa.types.is_int64(values.type):
+        return _worded(encoded.dictionary), encoded.indices
+    if pa.types.is_boolean(kind):
+        return {"type": "uint8", "width": 1}, pc.coalesce(values.cast(pa.uint8()), _ZERO)
+    if pa.types.is_int32(kind) and name in _RISING:
+        column, steps = _counted(pc.coalesce(pc.pairwise_diff(values), values))
+        return column | {"type": "int32", "isSteps": True}, steps
+    if pa.types.is_int32(kind):
+        column, counts = _counted(values)
+        return column | {"type": "int32"}, counts
+    if pa.types.is_int64(kind):
         unit, multiples = _in_largest_unit(values)
-        return {"type": "int64", "unit": unit}, multiples.fill_null(_MISSING)
-    if pa.types.is_float32(values.type):
-        return {"type": "float32"}, values.fill_null(float("nan"))
-    return {"type": "float64"}, values.cast(pa.float64()).fill_null(float("nan"))
+        column, counts = _counted(multiples)
+        return column | {"type": "float64", "unit": unit}, counts
+    if pa.types.is_float32(kind):
+        return {"type": "float32", "width": 4}, pc.coalesce(values, _NAN)
+    return {"type": "float64", "width": 8}, pc.coalesce(values.cast(pa.float64()), _NAN)
+
+
+def _worded(words: pa.Array) -> dict[str, Any]:
+    return {"type": "int32", "width": _bytes_for(len(words)), "words": words.to_pylist()}
+
+
+def _counted(integers: pa.Array) -> tuple[dict[str, Any], pa.Array]:
+    """Counted from just below the least, they need fewer bytes, and 0 is free to stand for a missing one."""
+    least, most = (each.as_py() or 0 for each in pc.min_max(integers).values())
+    base = least - 1
+    counts = pc.coalesce(pc.subtract(integers, pa.scalar(base, pa.int64())), _ZERO)
+    return {"base": base, "width": _bytes_for(most - base)}, counts
+
+
+def _bytes_for(most: int) -> int:
+    return (most.bit_length() + 7) // 8
 
 
 def _in_largest_unit(values: pa.Array) -> tuple[int, pa.Array]:
     for unit in _UNITS:
-        multiples = pc.divide(values, unit)
-        if pc.multiply(multiples, unit).equals(values):
+        scalar = pa.scalar(unit, pa.int64())
+        multiples = pc.divide(values, scalar)
+        if pc.multiply(multiples, scalar).equals(values):
             return unit, multiples
     return 1, values
 
 
-def _by_significance(values: pa.Array) -> bytes:
-    """Every value's first byte, then every second byte and so on. Like bytes then lie together, and compress well."""
+def _by_significance(values: pa.Array, width: int) -> bytes:
+    """Every value's first byte, then every second, up to `width`. Like bytes then lie together, and compress well."""
     if len(values) == 0:
         return b""
-    width = values.type.byte_width
-    data = values.buffers()[1].slice(values.offset * width, len(values) * width).to_pybytes()
-    return b"".join(data[position::width] for position in range(width))
+    size = values.type.byte_width
+    data = values.buffers()[1].slice(values.offset * size, len(values) * size).to_pybytes()
+    return b"".join(data[position::size] for position in range(width))

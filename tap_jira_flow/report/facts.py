@@ -1,17 +1,19 @@
-"""Reads the facts once for the whole report, and then cuts out each page's own.
+"""Reads the facts once for the whole report, several tables at a time, and packs each page's share of them.
 
-Each file of sql/site becomes a table `report_NAME`, in the order of their names. Of those with an `issue` column a page
-gets its own issues' rows, as the view `page_NAME`. The files of sql/page choose its rows of the others.
+Each file of sql/page is a table that a page gets. Its rows are in the order of the column `page`, or are for all pages.
 """
 
 from __future__ import annotations
 
-from pathlib import Path
+import threading
+from collections import defaultdict
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any
 
 from tap_jira_flow.bundled import bundled
-from tap_jira_flow.report.answers import answers_table
-from tap_jira_flow.report.conclusions import stage_conclusions
+from tap_jira_flow.report.columns import Packed, pack
+from tap_jira_flow.report.scratch import SQL, Scratch, sql
 from tap_jira_flow.warehouse.text import identifier
 from tap_jira_flow.warehouse.verdict import messages, rows
 
@@ -19,61 +21,72 @@ if TYPE_CHECKING:
     import pyarrow as pa
     from duckdb import DuckDBPyConnection
 
-_SQL = Path(__file__).with_name("sql")
 _CLOCK = bundled("transform") / "issues" / "int_business_days.sql"
 _LONGEST_MEAN_VALUE = 200  # An extra field with longer values is prose, by which nobody filters.
 _INSTANTS = ("synced_at", "window_start", "window_end", "covered_from", "covered_to")
+_SLOWEST = ("visits", "outlooks", "issues", "sprint_spans", "exits")  # They go first, so that none runs on alone.
+# With fewer issues a query keeps only one core busy. With more it uses them all, and needs the memory to itself.
+_FEW_ISSUES = 150_000
 
 
 class Facts:
-    def __init__(self, database: DuckDBPyConnection, *, is_whole_site: bool) -> None:
-        self._database = database
+    def __init__(self, database: DuckDBPyConnection, scratch: Scratch, page_count: int) -> None:
+        ((issue_count,),) = database.execute("select count(*) from fct_issues").fetchall()
+        self._scratch = scratch
+        self._pages = range(page_count)
         self._extra_fields = _extra_fields(database)
-        self._issue_tables: list[str] = []
-        database.execute("set variable is_whole_site = ?", [is_whole_site])
-        database.execute(_query("setup"))
-        database.execute(f"create temporary table report_numbering as {_query('numbering')}")
-        database.register("report_answers", answers_table(database))
-        for path in sorted(_SQL.glob("site/*.sql")):
-            self._stage(path.stem)
-        stage_conclusions(database)
-        numbers = database.execute("select page, min(issue), max(issue) from report_numbering group by page").fetchall()
-        self._issues_of_page = {page: (first, last) for page, first, last in numbers}
+        self._most_at_once = 3 if issue_count < _FEW_ISSUES else 1
 
-    def turn_to(self, page: int) -> None:
-        """`tables` and `context` then answer for this page."""
-        first, last = self._issues_of_page.get(page, (0, -1))  # A site may have no issues.
-        self._database.execute("set variable page = ?", [page])
-        for name in self._issue_tables:
-            self._database.execute(
-                f"""create or replace temporary view page_{name} as
-                select * replace (issue - {first} as issue) from report_{name} where issue between {first} and {last}"""
-            )
-        visited = "select distinct status from page_visits"
-        self._database.execute(f"create or replace temporary table page_statuses as {visited}")
+    def tables(self) -> list[dict[str, Packed]]:
+        """Each page's. A table is packed while the next is read, so only the latest lie in memory unpacked."""
+        names = list(dict.fromkeys([*_SLOWEST, *sorted(path.stem for path in SQL.glob("page/*.sql"))]))
+        reading = threading.Semaphore(self._most_at_once)
 
-    def tables(self) -> dict[str, pa.Table]:
-        queries = {name: f"from page_{name}" for name in self._issue_tables}
-        queries |= {path.stem: path.read_text("utf-8") for path in sorted(_SQL.glob("page/*.sql"))}
-        return {name: self._database.sql(query).to_arrow_table() for name, query in queries.items()}
+        def read_and_pack(name: str) -> list[Packed]:
+            with reading:
+                table = self._read(name)
+            if "page" not in table.column_names:
+                return [pack(table)] * len(self._pages)
+            return [pack(share) for share in _shares(table, self._pages)]
 
-    def context(self) -> dict[str, Any]:
+        with ThreadPoolExecutor(self._most_at_once + 1) as pool:
+            by_table = list(pool.map(read_and_pack, names))
+        return [dict(zip(names, tables, strict=True)) for tables in zip(*by_table, strict=True)]
+
+    def contexts(self) -> list[dict[str, Any]]:
+        """Each page's."""
         extra_fields = [{"name": name, "column": f"extra{at}"} for at, name in enumerate(self._extra_fields)]
-        return {"definitions": rows(self._database, _query("definitions")), "extraFields": extra_fields}
+        definitions = defaultdict(list)
+        for row in self._rows("definitions"):
+            definitions[row.pop("page")].append(row)
+        return [{"definitions": definitions[page], "extraFields": extra_fields} for page in self._pages]
 
     def projects(self) -> list[dict[str, Any]]:
-        return rows(self._database, _query("projects"))
+        return self._rows("projects")
 
-    def _stage(self, name: str) -> None:
+    def _rows(self, name: str) -> list[dict[str, Any]]:
+        query = sql(name)
+        with self._scratch.cursor_for(query) as cursor:
+            return rows(cursor, query)
+
+    def _read(self, name: str) -> pa.Table:
         extra_columns = "".join(
             f", cast(issues.{identifier(field)} as text) as extra{at}" for at, field in enumerate(self._extra_fields)
         )
-        query = _query(f"site/{name}")
+        query = sql(f"page/{name}")
         query = query.replace("/* extra_fields */", extra_columns)
         query = query.replace("/* int_business_days */", _CLOCK.read_text("utf-8"))
-        self._database.execute(f"create temporary table report_{name} as {query}")
-        if "issue" in self._database.sql(f"from report_{name}").columns:
-            self._issue_tables.append(name)
+        with self._scratch.cursor_for(query) as cursor:
+            return cursor.sql(query).to_arrow_table()
+
+
+def _shares(table: pa.Table, pages: range) -> Iterator[pa.Table]:
+    counts = {each["values"]: each["counts"] for each in table["page"].value_counts().to_pylist()}
+    rest = table.drop_columns("page")
+    for page in pages:
+        count = counts.get(page, 0)
+        yield rest.slice(0, count)
+        rest = rest.slice(count)
 
 
 def sync_of(database: DuckDBPyConnection) -> dict[str, Any]:
@@ -93,10 +106,6 @@ def messages_for(database: DuckDBPyConnection, *, is_whole_site: bool) -> dict[s
         " projects, so they are only in the whole site's report and in flow_messages."
     )
     return {"warnings": [notice] if warnings else [], "notes": []}
-
-
-def _query(name: str) -> str:
-    return (_SQL / f"{name}.sql").read_text("utf-8")
 
 
 def _extra_fields(database: DuckDBPyConnection) -> list[str]:

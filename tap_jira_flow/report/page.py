@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
+from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
 MARK = '<meta name="generator" content="tap-jira-flow">'
@@ -29,8 +30,8 @@ def _template() -> jinja2.Template:
     imports["preact"] = imports.pop("#vendor/preact")  # The name by which its hooks import it.
     constants = {
         "mark": Markup(MARK),
-        "imports": imports,
-        "scripts": [_address(name) for name in _GLOBAL_SCRIPTS],
+        "import_map": htmlsafe_json_dumps({"imports": imports}),
+        "scripts": [Markup(_address(name)) for name in _GLOBAL_SCRIPTS],
         "styles": [Markup(path.read_text("utf-8")) for path in sorted(_WEB.glob("styles/*.css"))],
         "licenses": (_WEB / "vendor/LICENSES.txt").read_text("utf-8"),
     }

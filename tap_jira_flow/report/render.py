@@ -12,19 +12,20 @@ from urllib.parse import quote
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.report.answers import back_tests
 from tap_jira_flow.report.audience import Audience, assign_pages, find_audience
-from tap_jira_flow.report.columns import pack
+from tap_jira_flow.report.columns import Packed, as_text
 from tap_jira_flow.report.facts import Facts, messages_for, sync_of
 from tap_jira_flow.report.page import MARK, page_text
+from tap_jira_flow.report.scratch import Scratch
 from tap_jira_flow.settings.paths import local_path
 from tap_jira_flow.store.folder import Folder, folder_and_name
 from tap_jira_flow.warehouse.database import opened
 from tap_jira_flow.warehouse.text import literal
 
 if TYPE_CHECKING:
-    import pyarrow as pa
     from duckdb import DuckDBPyConnection
 
-_MEMORY_LIMIT = "900MB"  # Past it DuckDB spills to a temporary folder.
+_MEMORY_LIMIT = "650MB"  # Past it DuckDB spills to a temporary folder.
+_UPLOADS_AT_ONCE = 4
 
 
 def write_report(database: str, output: str, projects: Sequence[str] = (), teams: Sequence[str] = ()) -> Path | str:
@@ -35,14 +36,16 @@ def write_report(database: str, output: str, projects: Sequence[str] = (), teams
         raise SettingError("--output is the database itself. Name an HTML file.")
     with tempfile.TemporaryDirectory() as spill, opened(database) as connection:
         connection.execute(f"set memory_limit = '{_MEMORY_LIMIT}'; set temp_directory = {literal(spill)}")
-        connection.execute("set timezone = 'UTC'")
+        connection.execute("set global timezone = 'UTC'")
         _write_pages(connection, folder, name, find_audience(connection, projects, teams))
     return path if folder.is_local else output
 
 
 def _write_pages(database: DuckDBPyConnection, folder: Folder, name: str, audience: Audience) -> None:
+    scratch = Scratch(database)
     split_projects = assign_pages(database, audience)
-    facts = Facts(database, is_whole_site=audience.is_everyone and not split_projects)
+    database.execute(f"create macro is_whole_site() as {audience.is_everyone and not split_projects}")
+    facts = Facts(database, scratch, page_count=len(split_projects) or 1)
     context = _context(database, audience)
     subfolder = f"{Path(name).stem}-projects"
     pages = {project: f"{subfolder}/{quote(project, safe='')}.html" for project in split_projects}
@@ -68,20 +71,13 @@ def _context(database: DuckDBPyConnection, audience: Audience) -> dict[str, Any]
 
 
 def _write_each(facts: Facts, folder: Folder, contexts: dict[str, dict[str, Any]]) -> None:
-    """`contexts` is in the order of the pages' numbers. While one page is packed and written, the next is read."""
-    with ThreadPoolExecutor(max_workers=1) as writer:
-        writing = writer.submit(lambda: None)
-        for number, (name, context) in enumerate(contexts.items()):
-            facts.turn_to(number)
-            tables = facts.tables()
-            whole_context = context | facts.context()
-            writing.result()
-            writing = writer.submit(_write_page, folder, name, whole_context, tables)
-        writing.result()
+    """`contexts` is in the order of the pages' numbers."""
 
+    def write(name: str, tables: dict[str, Packed], own_context: dict[str, Any]) -> None:
+        folder.publish(name, page_text("main", contexts[name] | own_context, as_text(tables)), "text/html")
 
-def _write_page(folder: Folder, name: str, context: dict[str, Any], tables: dict[str, pa.Table]) -> None:
-    folder.publish(name, page_text("main", context, pack(tables)), "text/html")
+    with ThreadPoolExecutor(1 if folder.is_local else _UPLOADS_AT_ONCE) as pool:
+        list(pool.map(write, contexts, facts.tables(), facts.contexts()))
 
 
 def _remove_old_pages(folder: Folder, subfolder: str, current: Iterable[str]) -> None:

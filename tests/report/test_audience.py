@@ -21,8 +21,7 @@ def contents(path):
     """The context and the header of the facts, which between them have all the text that came from the site."""
     text = Path(path).read_text("utf-8")
     context, packed = (re.search(f'<script id="{name}"[^>]*>(.*?)</script>', text)[1] for name in ("context", "facts"))
-    facts = gzip.decompress(base64.b64decode(packed))
-    return json.loads(context), json.loads(facts[4 : 4 + int.from_bytes(facts[:4], "little")])
+    return json.loads(context), json.loads(gzip.decompress(base64.b64decode(packed.split()[0])))
 
 
 def words(tables, table, column):

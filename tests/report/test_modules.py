@@ -6,7 +6,7 @@ from pathlib import Path
 import pyarrow as pa
 from harness import ROOT, require, run
 
-from tap_jira_flow.report.columns import pack
+from tap_jira_flow.report.columns import as_text, pack
 
 UNPACK = """
     import { allRows } from "#facts/tables";
@@ -32,5 +32,6 @@ def test_the_page_unpacks_what_was_packed():
         }
     )
     tables = {"whole": table, "empty": table.slice(0, 0), "part": table.slice(1, 2)}
-    unpacked = run(require("node"), "--input-type=module", "--eval", UNPACK, pack(tables), cwd=ROOT, encoding="utf-8")
+    text = as_text({name: pack(each) for name, each in tables.items()})
+    unpacked = run(require("node"), "--input-type=module", "--eval", UNPACK, text, cwd=ROOT, encoding="utf-8")
     assert json.loads(unpacked.stdout) == [each.to_pylist() for each in tables.values()]

@@ -1,20 +1,21 @@
--- One row per set of definitions that the page's issues follow. It names only their own projects, teams and statuses.
+-- One row per page and set of definitions that its issues follow. It names only their own projects, teams and statuses.
 with followed as (
-    select override, list_sort(list(distinct project)) as projects, list_sort(list(distinct team)) as teams
-    from (select distinct override, project, team from page_issues)
-    group by override
+    select page, override, list_sort(list(distinct project)) as projects, list_sort(list(distinct team)) as teams
+    from report_teams
+    group by page, override
 ),
 
 roles as (
     select
+        visited.page,
         override,
         list_sort(list(distinct current_name) filter (is_started)) as started,
         list_sort(list(distinct current_name) filter (is_waiting)) as waiting,
         list_sort(list(distinct current_name) filter (is_blocked)) as blocked,
         list_sort(list(distinct current_name) filter (is_excluded)) as excluded_statuses
     from int_statuses
-    where current_name in (select cast(status as text) from page_statuses)
-    group by override
+    inner join report_statuses as visited on visited.status = current_name
+    group by visited.page, override
 ),
 
 exclusions as (
@@ -41,7 +42,7 @@ holidays as (
 
 select
     followed.*,
-    roles.* exclude (override),
+    roles.* exclude (page, override),
     exclusions.* exclude (override),
     definitions.finished_by,
     definitions.calendar_id as calendar,
@@ -56,8 +57,8 @@ select
 from followed
 inner join param_definitions as definitions using (override)
 inner join param_calendars as calendars using (calendar_id)
-left join roles using (override)
+left join roles using (page, override)
 left join exclusions using (override)
 left join weeks using (calendar_id)
 left join holidays using (calendar_id)
-order by override
+order by page, override

@@ -1,5 +1,5 @@
 -- The share of each calendar in the page's forecasts.
-select mix_id as mix, calendar_id as calendar, share
-from int_forecast_mixes
-where mix_id in (select mix from report_forecast_slices where owner = getvariable('page'))
-order by mix, calendar
+select used.page, used.mix, mixes.calendar_id as calendar, mixes.share
+from int_forecast_mixes as mixes
+inner join (select distinct page, mix from report_forecast_slices) as used on used.mix = mixes.mix_id
+order by 1, 2, 3

@@ -1,6 +1,5 @@
 -- What the forecasts that rest on the page's issues alone stand on.
-select * exclude (owner) rename (project_key as project, issue_type as type)
+select * rename (project_key as project, issue_type as type)
 from report_forecast_slices
 left join report_conclusions using (slice)
-where owner = getvariable('page')
-order by slice
+order by page, slice

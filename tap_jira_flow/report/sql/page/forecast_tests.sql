@@ -1,5 +1,2 @@
 -- The back-tests of the page's forecasts.
-select * exclude (owner)
-from report_forecast_slices_tests
-where owner = getvariable('page')
-order by slice, confidence
+select * from report_forecast_tests order by page, slice, confidence

@@ -1,5 +1,4 @@
 -- The answers for the page's own epics, versions and sprints. The site's ranks would tell of the others.
-select * exclude (owner) replace (cast(row_number() over (order by risk_rank, scope) as int) as risk_rank)
+select * replace (cast(row_number() over (partition by page order by risk_rank, scope) as int) as risk_rank)
 from report_outlooks
-where owner = getvariable('page')
-order by scope
+order by page, scope

@@ -1,5 +1,5 @@
 -- One row per slice and confidence that has been back-tested.
-select slices.owner, slices.slice, tests.confidence, tests.weeks, tests.trials, tests.held, tests.verdict
+select slices.page, slices.slice, tests.confidence, tests.weeks, tests.trials, tests.held, tests.verdict
 from flow_forecast_backtest as tests
 inner join report_forecast_slices as slices
     on tests.project_key is not distinct from slices.project_key

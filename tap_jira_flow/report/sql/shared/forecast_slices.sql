@@ -1,4 +1,4 @@
--- One row per slice for which SQL forecasts, with the page that holds all its issues, if one does.
+-- One row per slice for which SQL forecasts, if one page holds all its issues.
 with owners as (
     select
         project_key,
@@ -13,7 +13,7 @@ with owners as (
 
 select
     cast(row_number() over (order by owner, owners.project_key, owners.team, owners.issue_type) as int) as slice,
-    owners.*,
+    owners.* rename (owner as page),
     cast(day_number(basis.history_from) as double) as history_from,
     cast(coalesce(basis.history_weeks, 0) as int) as history_weeks,
     cast(coalesce(basis.finished, 0) as int) as finished,

@@ -1,5 +1,6 @@
 -- One row per open issue and epic, version or sprint of it that has an answer on the issue's page.
 select
+    numbers.page,
     numbers.issue,
     outlooks.scope,
     cast(issues.risk_rank as int) as risk_rank,
@@ -9,4 +10,4 @@ select
 from flow_issue_outlook as issues
 inner join report_numbering as numbers using (issue_id)
 inner join report_outlooks as outlooks on outlooks.scope = issues.kind || ':' || issues.scope_id
-order by 1, 2
+order by 1, 2, 3

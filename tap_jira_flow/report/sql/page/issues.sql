@@ -16,6 +16,7 @@ chances as (
 )
 
 select
+    numbers.page,
     numbers.issue,
     issues.issue_key as key,
     issues.summary,
@@ -52,4 +53,4 @@ inner join fct_issues as issues using (issue_id)
 left join epics using (issue_id)
 left join chances using (issue_id)
 left join (from int_past_times where clock = 'since_start') as starts using (issue_id)
-order by numbers.issue
+order by numbers.page, numbers.issue

@@ -1,6 +1,6 @@
 -- One row per active sprint, and epic or version with open issues, if one page holds all its issues: its answer.
 select
-    owners.owner,
+    owners.owner as page,
     kind || ':' || scope_id as scope,
     answers.headline,
     answers.least_likely,

@@ -3,8 +3,9 @@
 with waits as (
     select
         waits.*,
+        numbers.page,
         numbers.issue,
-        coalesce(getvariable('is_whole_site') or others.page = numbers.page, false) as is_named
+        coalesce(is_whole_site() or others.page = numbers.page, false) as is_named
     from int_waits as waits
     inner join report_numbering as numbers using (issue_id)
     left join report_numbering as others on others.issue_id = waits.blocker_id
@@ -12,6 +13,7 @@ with waits as (
 )
 
 select
+    page,
     issue,
     case when is_named then blocker_key end as key,
     case when is_named then coalesce(blocker_project_key, 'Unknown') end as project,
@@ -22,4 +24,4 @@ select
     cast(before_ms as bigint) as before_ms,
     cast(waited_ms as bigint) as waited_ms
 from waits
-order by issue, before_ms, blocker_key
+order by page, issue, before_ms, blocker_key

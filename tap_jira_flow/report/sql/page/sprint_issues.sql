@@ -1,5 +1,6 @@
 -- One row per issue and started sprint that it was in.
 select
+    numbers.page,
     numbers.issue,
     members.sprint_id as sprint,
     members.is_committed,
@@ -12,4 +13,4 @@ select
 from fct_sprint_issues as members
 inner join int_sprints as sprints using (sprint_id)
 inner join report_numbering as numbers using (issue_id)
-order by numbers.issue, members.joined_at, members.sprint_id
+order by numbers.page, numbers.issue, members.joined_at, members.sprint_id

@@ -1,5 +1,6 @@
 -- One row per target and issue whose clock has begun.
 select
+    numbers.page,
     numbers.issue,
     times.target_id as target,
     epoch_ms(times.ended_at) as ended_at,
@@ -10,4 +11,4 @@ select
 from int_target_times as times
 inner join report_numbering as numbers using (issue_id)
 where times.began_at is not null
-order by numbers.issue, times.target_id
+order by numbers.page, numbers.issue, times.target_id
