@@ -7,10 +7,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from datetime import datetime, timezone
 from functools import cached_property
-from pathlib import Path
-from tempfile import gettempdir
 from typing import Any
-from uuid import uuid4
 
 from duckdb import DuckDBPyConnection
 from singer_sdk import Stream
@@ -25,12 +22,11 @@ from tap_jira_flow.model.schemas import BOOLEAN, INTEGER, NUMBER, TEXT, TEXT_LIS
 from tap_jira_flow.settings import project
 from tap_jira_flow.settings.definitions import Definitions
 from tap_jira_flow.settings.tables import TablesSettings
-from tap_jira_flow.warehouse.database import opened
+from tap_jira_flow.warehouse.reading import opened
 from tap_jira_flow.warehouse.tables import TIMESTAMP, Column, Table, tables
-from tap_jira_flow.warehouse.text import identifier, literal
+from tap_jira_flow.warehouse.text import identifier
 
 _BATCH_ROWS = 2048
-_MEMORY_LIMIT = "500MB"  # Past it DuckDB spills to disk.
 _JSON_TYPES: dict[str, dict[str, Any]] = {
     "VARCHAR": TEXT,
     "VARCHAR[]": TEXT_LIST,
@@ -74,10 +70,8 @@ class TapJiraFlowTables(BaseTap):
     @cached_property
     def connection(self) -> DuckDBPyConnection:
         """One for all streams. It keeps the file that it opened, even when a transform puts another in its place."""
-        connection = self._until_the_end.enter_context(opened(self.settings.database or _projects_database()))
-        spill_folder = Path(gettempdir(), f"{self.name}-{uuid4()}")  # DuckDB makes it if need be, and removes it.
-        connection.execute(f"set memory_limit = '{_MEMORY_LIMIT}'; set temp_directory = {literal(spill_folder)}")
-        return connection
+        database = self.settings.database or _projects_database()
+        return self._until_the_end.enter_context(opened(database, memory_limit="500MB", setting="database"))
 
     def discover_streams(self) -> list[Stream]:
         """Meltano selects whatever is discovered, so the huge tables are hidden until they are asked for."""

@@ -49,7 +49,7 @@ def _write_project(folder: str, schema: str, extra_fields: tuple[str, ...], fiel
 
 def _write_sources(folder: str, schema: str, source_name: str | None, include: tuple[str, ...], **flags: Any) -> None:
     from tap_jira_flow.engines.dbt_sources import write_sources
-    from tap_jira_flow.warehouse.database import opened
+    from tap_jira_flow.warehouse.reading import opened
     from tap_jira_flow.warehouse.tables import tables
 
     path = local_path(folder)

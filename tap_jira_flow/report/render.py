@@ -18,7 +18,7 @@ from tap_jira_flow.report.page import MARK, page_text
 from tap_jira_flow.report.scratch import Scratch
 from tap_jira_flow.settings.paths import local_path
 from tap_jira_flow.store.folder import Folder, folder_and_name
-from tap_jira_flow.warehouse.database import opened
+from tap_jira_flow.warehouse.reading import opened
 from tap_jira_flow.warehouse.text import literal
 
 if TYPE_CHECKING:

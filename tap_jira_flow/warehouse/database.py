@@ -1,18 +1,16 @@
-"""Builds the DuckDB file from the Parquet folders, and opens it."""
+"""Builds the DuckDB file from the Parquet folders."""
 
 from __future__ import annotations
 
 import os
 import shutil
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import duckdb
 
-from tap_jira_flow.errors import FlowError, SettingError
+from tap_jira_flow.errors import FlowError
 from tap_jira_flow.model.extras import read_types
 from tap_jira_flow.settings.definitions import Definitions
 from tap_jira_flow.settings.paths import local_path
@@ -23,12 +21,12 @@ from tap_jira_flow.store.streams import column_types
 from tap_jira_flow.warehouse import previous
 from tap_jira_flow.warehouse.comments import describe_columns
 from tap_jira_flow.warehouse.models import Model, models
+from tap_jira_flow.warehouse.reading import NO_EXTENSIONS, limit_memory
 from tap_jira_flow.warehouse.schedule import create_all
 from tap_jira_flow.warehouse.sources import add_sources
 from tap_jira_flow.warehouse.text import brief, literal
 from tap_jira_flow.warehouse.verdict import Verdict, judge
 
-_CONFIG: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
 _MEMORY_LIMIT = "1400MB"  # Past it DuckDB spills to disk, beside the database.
 # A newer storage version would shut out older clients. A draft needs no log, since a crash discards it.
 _DRAFT_OPTIONS = "storage_version 'v1.0.0', recovery_mode 'no_wal_writes'"
@@ -45,7 +43,6 @@ _FIELD_TYPES = """
     group by field_types
     order by max(case when mode = 'sync' and is_finished then run_id end) nulls first, max(run_id)
 """
-_HOW_TO_BUILD = "Run jira-flow sync, or jira-flow transform, to build it."
 
 
 def build(definitions: Definitions) -> Verdict:
@@ -61,26 +58,10 @@ def build(definitions: Definitions) -> Verdict:
 
 def connect(spill_folder: str) -> duckdb.DuckDBPyConnection:
     """An empty database in memory, with a limit on it."""
-    database = duckdb.connect(config=_CONFIG)
-    database.execute(f"set memory_limit = '{_MEMORY_LIMIT}'; set temp_directory = {literal(spill_folder)}")
+    database = duckdb.connect(config=NO_EXTENSIONS)
+    limit_memory(database, _MEMORY_LIMIT, spill_folder)
     database.execute("set global timezone = 'UTC'; set enable_progress_bar = false")
     return database
-
-
-@contextmanager
-def opened(database: str) -> Iterator[duckdb.DuckDBPyConnection]:
-    path = local_path(database)
-    if not path.is_file():
-        raise SettingError(f"There is no {path} (--database). {_HOW_TO_BUILD}")
-    try:
-        with duckdb.connect(path, read_only=True, config=_CONFIG) as connection:
-            connection.execute("set enable_progress_bar = false")
-            yield connection
-    except (duckdb.CatalogException, duckdb.BinderException) as error:
-        cause = f"{path} (--database) is not a flow database of this version ({brief(error)})."
-        raise FlowError(f"{cause} {_HOW_TO_BUILD}") from None
-    except duckdb.Error as error:
-        raise FlowError(f"Cannot read {path} (--database) as a flow database: {brief(error)}") from None
 
 
 def _build_from(definitions: Definitions, data: Folder, path: Path, files: Files, damaged: list[str]) -> Verdict:

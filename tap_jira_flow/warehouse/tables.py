@@ -11,6 +11,7 @@ from tap_jira_flow.errors import FlowError
 from tap_jira_flow.settings.tables import HUGE_TABLES
 from tap_jira_flow.warehouse.keys import NATURAL_KEYS
 from tap_jira_flow.warehouse.previous import mark
+from tap_jira_flow.warehouse.reading import HOW_TO_BUILD
 from tap_jira_flow.warehouse.text import identifier
 
 ROW_KEY = "row_key"
@@ -56,10 +57,7 @@ class Table:
 def tables(connection: DuckDBPyConnection) -> list[Table]:
     described = {name: (comment, columns) for name, comment, columns in connection.execute(_RELATIONS).fetchall()}
     if NATURAL_KEYS.keys() - described.keys():
-        raise FlowError(
-            "The database (--database) is not a flow database of this version."
-            " Run jira-flow sync, or jira-flow transform, to build it."
-        )
+        raise FlowError(f"The database is not a flow database of this version. {HOW_TO_BUILD}")
     return [_table(name, *described[name]) for name in NATURAL_KEYS]
 
 

@@ -22,7 +22,7 @@ from tap_jira_flow.errors import FlowError
 from tap_jira_flow.report import audience
 from tap_jira_flow.report.render import write_report
 from tap_jira_flow.store.folder import Folder
-from tap_jira_flow.warehouse.database import opened
+from tap_jira_flow.warehouse.reading import opened
 from tap_jira_flow.warehouse.tables import tables
 
 FEW = ["flow_cohort", "flow_sync", "jira_issues"]

@@ -15,7 +15,7 @@ from tap_jira_flow.commands.digest import command
 from tap_jira_flow.commands.digest.compose import digest
 from tap_jira_flow.errors import FlowError, SettingError
 from tap_jira_flow.notify.message import as_text
-from tap_jira_flow.warehouse.database import opened
+from tap_jira_flow.warehouse.reading import opened
 from tap_jira_flow.wording.phrases import figure
 
 SYNCED = at("12-07 06:00")  # A Monday.

@@ -12,6 +12,7 @@ from extracts import store
 
 from tap_jira_flow.errors import FlowError
 from tap_jira_flow.warehouse import database
+from tap_jira_flow.warehouse.reading import opened
 
 _CLIENT = """
 import duckdb, os, sys
@@ -102,7 +103,7 @@ def test_a_users_table_may_bear_the_name_of_a_step_that_is_not_kept(monkeypatch)
 
 def test_a_database_of_another_version_is_to_be_built_again():
     execute("create table param_settings as select 1 as id")
-    with pytest.raises(FlowError, match=r"flow_sync.*Run jira-flow sync"), database.opened("flow.duckdb") as connection:
+    with pytest.raises(FlowError, match=r"flow_sync.*Run jira-flow sync"), opened("flow.duckdb") as connection:
         connection.execute("from flow_sync")
 
 

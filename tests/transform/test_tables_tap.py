@@ -196,7 +196,7 @@ def test_the_database_is_the_projects_unless_it_is_set():
     utility = {"name": "jira-flow", "config": {"database": "flow.duckdb"}}
     Path("meltano.yml").write_text(yaml.safe_dump({"plugins": {"utilities": [utility]}}))
     assert "flow_cohort" in tap(database=None).streams
-    with pytest.raises(FlowError, match=r"There is no other\.duckdb .*jira-flow transform"):
+    with pytest.raises(FlowError, match=r"There is no other\.duckdb \(database\).*jira-flow transform"):
         tap(database="other.duckdb")
 
 

@@ -16,7 +16,7 @@ from tap_jira_flow.commands.init.folder import write_base_plugins
 from tap_jira_flow.errors import FlowError, SettingError, missing_extra
 from tap_jira_flow.settings import project
 from tap_jira_flow.simulator import company, server
-from tap_jira_flow.warehouse.database import opened
+from tap_jira_flow.warehouse.reading import opened
 from tap_jira_flow.warehouse.verdict import summary
 
 _ISSUES = 4200  # Enough for each team to finish a few every week.

@@ -20,7 +20,7 @@ def command(database: str | None, projects: tuple[str, ...], teams: tuple[str, .
     """Print or send what needs attention, how last week went, and whether sprints and releases will make it."""
     from tap_jira_flow.commands.digest.compose import digest
     from tap_jira_flow.notify.message import as_text
-    from tap_jira_flow.warehouse.database import opened
+    from tap_jira_flow.warehouse.reading import opened
 
     with opened(read_definitions({"database": database}).database) as connection:
         message = digest(connection, projects, teams, datetime.now(timezone.utc))

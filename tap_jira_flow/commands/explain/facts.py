@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tap_jira_flow.commands._issues import find_issue
-from tap_jira_flow.warehouse.database import opened
+from tap_jira_flow.warehouse.reading import opened
 from tap_jira_flow.warehouse.text import literal
 from tap_jira_flow.warehouse.verdict import rows
 

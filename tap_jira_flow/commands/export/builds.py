@@ -17,14 +17,13 @@ from pathlib import Path
 from tap_jira_flow.commands._tables import chosen
 from tap_jira_flow.errors import FlowError, SettingError
 from tap_jira_flow.store.folder import Folder
-from tap_jira_flow.warehouse.database import opened
+from tap_jira_flow.warehouse.reading import opened
 from tap_jira_flow.warehouse.tables import tables
 from tap_jira_flow.warehouse.text import literal
 
 _POINTER = "current.txt"
 _KEPT_HOURS = 24
 _MOST_HOURS_WRITING = 12  # Well before another export would take the build for a killed one's.
-_MEMORY_LIMIT = "600MB"  # Past it DuckDB spills to a temporary folder.
 
 _TIME = r"\d{8}T\d{6}Z"
 _BUILD = rf"{_TIME}-[0-9a-f]{{8}}"
@@ -37,10 +36,9 @@ def export_all(database: Path, output: str, include: Sequence[str]) -> str:
     folder = Folder(output, "--output")
     build = f"{_time()}-{secrets.token_hex(4)}"
     kept_since = _time(_KEPT_HOURS)
-    with tempfile.TemporaryDirectory() as scratch, opened(str(database)) as connection:
+    with tempfile.TemporaryDirectory() as scratch, opened(str(database), memory_limit="600MB") as connection:
         wanted = chosen(tables(connection), include)
         _current(folder)  # A wrong folder is refused before the work.
-        connection.execute(f"set memory_limit = '{_MEMORY_LIMIT}'; set temp_directory = {literal(scratch)}")
         draft = Path(scratch, "table.parquet")
         for table in wanted:
             connection.execute(f"copy ({table.query}) to {literal(draft)} (format parquet, compression snappy)")

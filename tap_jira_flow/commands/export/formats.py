@@ -19,7 +19,7 @@ import duckdb
 from tap_jira_flow.commands.export.relations import query_for
 from tap_jira_flow.errors import FlowError, SettingError
 from tap_jira_flow.store.folder import folder_and_name, replacing
-from tap_jira_flow.warehouse.database import opened
+from tap_jira_flow.warehouse.reading import opened
 from tap_jira_flow.warehouse.text import identifier, literal
 
 Database = duckdb.DuckDBPyConnection

@@ -55,7 +55,7 @@ def command(database: str | None, details: bool, **typed: Any) -> None:
     from tap_jira_flow.commands.forecast.answers import Answers
     from tap_jira_flow.commands.forecast.subjects import Typed
     from tap_jira_flow.commands.forecast.tables import Question
-    from tap_jira_flow.warehouse.database import opened
+    from tap_jira_flow.warehouse.reading import opened
 
     question = Question(typed.pop("by"), typed.pop("issues"), details)
     definitions = read_definitions({"database": database})

@@ -25,7 +25,7 @@ from tap_jira_flow.commands.forecast.tables import Question
 from tap_jira_flow.commands.mcp import catalog, confined
 from tap_jira_flow.errors import FlowError
 from tap_jira_flow.notify.message import as_text
-from tap_jira_flow.warehouse.database import opened
+from tap_jira_flow.warehouse.reading import opened
 
 MOST_SECONDS = 20
 

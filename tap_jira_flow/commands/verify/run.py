@@ -18,7 +18,7 @@ from tap_jira_flow.commands.verify.stored import Stored
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.jira.site import Site
 from tap_jira_flow.settings.tap import Settings
-from tap_jira_flow.warehouse.database import opened
+from tap_jira_flow.warehouse.reading import opened
 
 _SECONDS_BY_UNIT = {
     **dict.fromkeys(["s", "sec", "secs", "second", "seconds"], 1),
