@@ -75,3 +75,24 @@ def test_what_a_sprint_took_on_gives_its_outcome_in_issues_and_in_points():
         intake = " + ".join(f"{sign} * {part}_{unit}" for part, sign in INTAKE.items())
         outcome = " + ".join(f"{part}_{unit}" for part in OUTCOMES)
         assert rows(f"select {intake} + {growth} - ({outcome}) from flow_velocity") == [(0,)] * 3
+
+
+def test_a_sprint_has_the_estimates_of_the_field_history_even_where_that_is_broken():
+    rng = random.Random(2)
+
+    def estimated(key):
+        points = CHOICES["story_points"]
+        hours = sorted(rng.choices(range(0, 100, 12), k=rng.randrange(4)))
+        changes = [change(instant(hour), "story_points", rng.choice(points), rng.choice(points)) for hour in hours]
+        updated = instant(max(hours, default=0) + rng.choice([0, 5, 200]))
+        return issue(key, CREATED, changes=changes, updated=updated, story_points=rng.choice(points), sprint_ids=["1"])
+
+    sprint = {"id": "1", "name": "1", "state": "closed", "started_at": instant(24), "completed_at": instant(96)}
+    store({"sprints": [sprint]}, *(estimated(f"A-{n}") for n in range(100)))
+    transform(min_started_coverage=0)
+    expected = rows("""
+        select issue_id, epoch(greatest(valid_from, started_at)), number from fct_field_values, flow_velocity
+        where field = 'story_points' and valid_from <= ended_at and coalesce(valid_to > started_at, true)
+        order by all""")
+    assert len(expected) > 200
+    assert rows("select issue_id, epoch(valid_from), points from fct_sprint_spans order by all") == expected
