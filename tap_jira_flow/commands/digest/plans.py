@@ -40,7 +40,7 @@ _NEAR_RELEASES = f"""
     ) using (kind, scope_id)
     where is_released is not true and day - date '{{today}}' between -{_WEEKS_LATE} * 7 and {_WEEKS_AHEAD} * 7
 """
-_HOLDERS = Path(report.__file__).with_name("sql") / "site" / "holders.sql"
+_HOLDERS = Path(report.__file__).with_name("sql") / "shared" / "holders.sql"
 # The reader's issues stand for a page of the report, so that its rule says whose a forecast is.
 _SHARED = """
     with report_pages as (
