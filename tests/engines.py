@@ -9,7 +9,7 @@ from decimal import Decimal
 
 import duckdb
 import pytest
-from harness import Pipeline
+from harness import Pipeline, frozen_company
 
 from tap_jira_flow.engines.dialects import script
 from tap_jira_flow.engines.plan import Plan
@@ -54,8 +54,7 @@ def with_resolution_time(_, answer):
 
 @contextmanager
 def untidy_pipeline(home, count):
-    site = company.generate(count, now=1_790_852_400_000)
-    site.clock_offset = 1_790_856_000_000 - site.now()
+    site = frozen_company(count)
     with DemoJira(site) as jira:
         jira.interfere = with_resolution_time
         pipeline = Pipeline(jira, home)

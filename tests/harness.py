@@ -22,7 +22,7 @@ from stores import Staged
 from tap_jira_flow.errors import FlowError
 from tap_jira_flow.loaders.parquet import TargetParquet
 from tap_jira_flow.settings.definitions import Definitions
-from tap_jira_flow.simulator import dataset, server
+from tap_jira_flow.simulator import company, dataset, server
 from tap_jira_flow.tap import TapJiraFlow
 from tap_jira_flow.warehouse import database
 
@@ -31,11 +31,15 @@ ROOT = Path(__file__).parent.parent
 DATA_ROUTES = {"search", "search/jql", "issue/bulkfetch", "changelog/bulkfetch"}
 
 
-def frozen_site(count, **options):
+def frozen_site(count, generate=dataset.generate, **options):
     """Its clock starts at noon on 1 October 2026, so that it holds the same issues whenever the tests run."""
-    site = dataset.generate(count, now=1_790_852_400_000, **options)
+    site = generate(count, now=1_790_852_400_000, **options)
     site.clock_offset = 1_790_856_000_000 - site.now()
     return site
+
+
+def frozen_company(count, **options):
+    return frozen_site(count, company.generate, **options)
 
 
 def iso(ms):

@@ -9,18 +9,18 @@ from dataclasses import replace
 
 import pytest
 from damage import assert_no_crash, mutated, odd_text, odd_value
+from harness import frozen_company
 
 from tap_jira_flow.commands.verify import run
 from tap_jira_flow.errors import FlowError
 from tap_jira_flow.jira import retry, transport
 from tap_jira_flow.jira.http import Http
 from tap_jira_flow.settings.tap import Settings
-from tap_jira_flow.simulator import company
 
 
 @pytest.fixture
 def pipeline(serve, is_cloud):
-    pipeline = serve(site=company.generate(12, projects=2), is_cloud=is_cloud)
+    pipeline = serve(site=frozen_company(12, projects=2), is_cloud=is_cloud)
     pipeline.settings |= {"extra_streams": ["worklogs", "comments", "users", "components"], "history_fields": ["*"]}
     return pipeline
 
@@ -52,7 +52,7 @@ def test_damaged_json(pipeline):
 
 
 def test_damaged_json_in_a_verification(serve):
-    pipeline = serve(site=company.generate(12, projects=1))
+    pipeline = serve(site=frozen_company(12, projects=1))
     pipeline.sync()
     pipeline.transform(started=["In Progress"], min_started_coverage=0)
     pipeline.jira.requests.clear()

@@ -3,7 +3,7 @@
 import json
 import sys
 
-from harness import run
+from harness import frozen_company, run
 
 from tap_jira_flow.simulator import company
 
@@ -16,7 +16,7 @@ print(json.dumps([duckdb.__version__, {name: len(database.sql(f"from {name}").fe
 
 
 def test_every_relation_can_be_read_in_duckdb_1_1(serve):
-    site = company.generate(600)
+    site = frozen_company(600)
     pipeline = serve(site=site)
     pipeline.sync(project_keys=company.scope(site))
     pipeline.transform(**company.DEFINITIONS)

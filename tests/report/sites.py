@@ -6,7 +6,7 @@ from pathlib import Path
 
 from builders import Status, at, change, flag, issue, listed, through, transform
 from extracts import store
-from harness import Pipeline
+from harness import Pipeline, frozen_company
 
 from tap_jira_flow.simulator import company as simulated
 from tap_jira_flow.simulator.server import DemoJira
@@ -18,13 +18,11 @@ NORTH = Status("11", f"{LONG} (north)")
 SOUTH = Status("12", f"{LONG} (south)")
 ODD = Status("13", f"<b>{MARKUP}")
 RELEASED = Status("14", "Released", "done")
-COMPANY_NOW = 1_790_852_400_000  # 1 October 2026.
 
 
 def company():
     """The demo's company, with sprints, flags, epics, versions and a calendar for each of two zones."""
-    site = simulated.generate(1500, now=COMPANY_NOW)
-    site.clock_offset = COMPANY_NOW + 3_600_000 - site.now()
+    site = frozen_company(1500)
     with DemoJira(site) as jira:
         Pipeline(jira, Path.cwd()).sync(project_keys=simulated.scope(site), extra_fields=["Flagged"])
     transform(**simulated.DEFINITIONS)

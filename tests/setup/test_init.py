@@ -6,7 +6,7 @@ from pathlib import Path
 
 import yaml
 from click.testing import CliRunner
-from harness import ROOT, assert_refused, query, run
+from harness import ROOT, assert_refused, frozen_company, query, run
 from hypothesis import example, given
 from hypothesis import strategies as st
 from ruamel.yaml import YAML
@@ -32,7 +32,7 @@ def invoke(command, *arguments):
 
 
 def test_two_commands_lead_from_three_variables_to_the_right_report(serve, tmp_path):
-    pipeline = serve(site=company.generate(1200))
+    pipeline = serve(site=frozen_company(1200))
     sign_in(pipeline.jira)
     assert "Warning" not in run("jira-flow", "init", "--timezone", "europe/berlin").stderr
     for name in "JIRA_BASE_URL", "JIRA_EMAIL", "JIRA_API_TOKEN":
@@ -147,7 +147,7 @@ def test_a_token_comes_back_from_dotenv_as_it_was(token):
 
 
 def test_check_shows_workflows_and_what_the_definitions_would_miss(serve):
-    pipeline = serve(site=company.generate(600))
+    pipeline = serve(site=frozen_company(600))
     sign_in(pipeline.jira)
     shown = invoke(check, "--project", "PAY", "--project", "DATA", "--started", "In Progress")
     assert "In Refinement > Selected > In Progress" in shown
@@ -157,7 +157,7 @@ def test_check_shows_workflows_and_what_the_definitions_would_miss(serve):
 
 
 def test_check_asks_less_than_once_for_each_project(serve):
-    pipeline = serve(site=company.generate(1500, projects=30))
+    pipeline = serve(site=frozen_company(1500, projects=30))
     shown = invoke(check, "--config", pipeline.save("tap", pipeline.settings))
     assert shown.count("Workflow") == 31
     assert len(pipeline.jira.requests) < 25

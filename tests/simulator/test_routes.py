@@ -4,8 +4,9 @@ import json
 from datetime import datetime
 
 import pytest
+from harness import frozen_company
 
-from tap_jira_flow.simulator import company, dataset, payloads
+from tap_jira_flow.simulator import dataset, payloads
 from tap_jira_flow.simulator.api import Api, Request
 from tap_jira_flow.simulator.site import MINUTE, SimulatedSite
 
@@ -153,7 +154,7 @@ def test_a_renamed_person_stays_in_histories_and_an_anonymised_one_does_not(site
 
 
 def test_every_look_up_route_answers_for_the_company(is_cloud):
-    jira = Client(company.generate(100), is_cloud)
+    jira = Client(frozen_company(100), is_cloud)
     for route in "issueLinkType", "resolution", "issuetype", "project/PAY/components", "project/10000/versions":
         assert jira(route)
     assert [status["name"] for status in jira("project/OPS/statuses")[0]["statuses"]] == ["To Do", "Doing", "Done"]
@@ -170,7 +171,7 @@ def test_every_look_up_route_answers_for_the_company(is_cloud):
 
 
 def test_the_histories_tell_what_was_in_each_sprint_at_its_start():
-    site = company.generate(300)
+    site = frozen_company(300)
     jira = Client(site, is_cloud=False)
     sprints = [jira(f"agile/1.0/sprint/{id_}") for id_, sprint in site.sprints.items() if sprint.started]
     found = set()

@@ -8,7 +8,7 @@ from dataclasses import replace
 from unittest import mock
 
 import pytest
-from harness import frozen_site
+from harness import frozen_company, frozen_site
 from stores import Staged
 
 from tap_jira_flow.model.schemas import EXTRA_STREAMS, LOOKUP_STREAMS, PART_COUNTS
@@ -49,7 +49,7 @@ def scrum(serve, is_cloud):
 
 
 def test_a_company_is_extracted_exactly_and_replays(serve, is_cloud):
-    site = company.generate(400, projects=3, now=1_790_852_400_000)
+    site = frozen_company(400, projects=3)
     pipeline = serve(site=site, is_cloud=is_cloud)
     pipeline.settings |= {"project_keys": company.scope(site), "start_date": "2020-01-01"}
     pipeline.sync(extra_streams=list(EXTRA_STREAMS), history_fields="Labels, fix_versions, parent")

@@ -10,18 +10,18 @@ from dataclasses import replace
 
 import pytest
 import trustme
-from harness import assert_refused, catalog_of, run
+from harness import assert_refused, catalog_of, frozen_company, run
 from singer_sdk.testing import get_tap_test_class
 
 from tap_jira_flow.errors import SettingError
-from tap_jira_flow.simulator import company, dataset, payloads, server
+from tap_jira_flow.simulator import dataset, payloads, server
 from tap_jira_flow.simulator.site import DAY
 from tap_jira_flow.store import folder
 from tap_jira_flow.sync import meter
 from tap_jira_flow.tap import TapJiraFlow
 
 # The SDK's suite wants its settings at import time.
-_JIRA = server.DemoJira(company.generate(140, projects=2)).__enter__()
+_JIRA = server.DemoJira(frozen_company(140, projects=2)).__enter__()
 TestStandardTap = get_tap_test_class(
     TapJiraFlow,
     config={
