@@ -42,6 +42,11 @@ def frozen_company(count, **options):
     return frozen_site(count, company.generate, **options)
 
 
+def seeds(count):
+    """All but the first are slow."""
+    return [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, count))]
+
+
 def iso(ms):
     return datetime.fromtimestamp(ms / 1000, timezone.utc).isoformat()
 

@@ -54,6 +54,7 @@ def refusal(database, tool, **arguments):
     return result.content[0].text
 
 
+@pytest.mark.slow
 def test_it_starts_anywhere_before_the_first_sync_and_sees_each_new_database(tmp_path):
     Path("elsewhere").mkdir()
     arguments = ["mcp", "--database", str(tmp_path / "flow.duckdb")]

@@ -14,6 +14,7 @@ from tap_jira_flow.simulator.site import DAY, HOUR
 PERSON = "Zenobia Quarrington"
 
 
+@pytest.mark.slow
 def test_an_anonymised_person_is_gone_from_every_file(serve, is_cloud):
     pipeline = serve(site=frozen_site(20), is_cloud=is_cloud)
     site = pipeline.site
@@ -56,6 +57,7 @@ def test_an_anonymised_person_is_gone_from_every_file(serve, is_cloud):
     assert statuses == {id_: issue.status.id for id_, issue in site.issues.items()}
 
 
+@pytest.mark.slow
 def test_an_erased_issue_that_returns_is_read_again_however_old(serve):
     pipeline = serve(12)
     site = pipeline.site
@@ -83,6 +85,7 @@ def test_names_that_a_new_stream_map_hides_are_erased(serve):
     assert files_with("Hush-hush", pipeline.data) == []
 
 
+@pytest.mark.slow
 def test_issues_that_a_later_start_date_took_out_are_erased(serve):
     pipeline = serve(12)
     pipeline.sync()
@@ -112,6 +115,7 @@ def test_the_archive_of_lost_files_goes_and_that_of_another_destination_stays(se
     assert files_with("A secret plan", tmp_path / "raw") == []
 
 
+@pytest.mark.slow
 def test_an_issue_that_a_crash_has_half_stored_waits_for_the_next_reconciliation(serve):
     pipeline = serve(12)
     pipeline.sync()
@@ -148,6 +152,7 @@ def test_nothing_is_erased_while_the_archive_alone_has_a_backfills_rows(serve):
     assert contents(pipeline.home) == before
 
 
+@pytest.mark.slow
 def test_a_sync_whose_rows_are_on_their_way_loses_nothing(serve):
     pipeline = serve(12)
     pipeline.sync()
@@ -159,6 +164,7 @@ def test_a_sync_whose_rows_are_on_their_way_loses_nothing(serve):
     assert tables(pipeline.data) == replayed(pipeline)
 
 
+@pytest.mark.slow
 def test_a_backfill_that_a_reconciliation_has_overtaken_loses_nothing(serve):
     pipeline = serve(12)
     pipeline.sync(start_date="30 days ago")

@@ -16,6 +16,8 @@ from harness import ROOT, frozen_site
 
 from tap_jira_flow.errors import SettingError
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def life(monkeypatch):
@@ -40,7 +42,7 @@ def refused_if(has_cause):
     return pytest.raises(SettingError) if has_cause else nullcontext()
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("FUTURES", "1"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("FUTURES", "8"))))
 def test_compacted_files_give_what_untouched_ones_do(serve, life, seed, tmp_path, monkeypatch):
     rng = random.Random(seed)
     pipeline = serve(site=frozen_site(60, seed=seed), is_cloud=seed % 2 == 0, home="untouched")

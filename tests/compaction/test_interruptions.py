@@ -26,6 +26,8 @@ from tap_jira_flow.store.compaction import compaction, rewriting
 from tap_jira_flow.store.folder import Folder
 from tap_jira_flow.warehouse import database
 
+pytestmark = pytest.mark.slow
+
 KILL_EVERY = int(os.environ.get("KILL_EVERY", "0"))
 
 

@@ -40,6 +40,7 @@ def test_each_stream_becomes_one_file_and_superseded_rows_are_set_aside(aged, ho
     assert contents(home) == before
 
 
+@pytest.mark.slow
 def test_a_lost_file_is_still_missed_after_a_backfill_has_replaced_every_row(serve):
     pipeline = serve(12)
     pipeline.sync()
@@ -55,6 +56,7 @@ def test_a_lost_file_is_still_missed_after_a_backfill_has_replaced_every_row(ser
     assert "--full-refresh" in tables(pipeline.data)["check_chain"][0]["message"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("one_off", [{"project_keys": ["PAY"]}, {"stream_maps": {"issues": {"summary": None}}}])
 def test_the_regular_state_can_take_over_again_from_a_one_off(serve, one_off):
     pipeline = serve(12)
@@ -78,6 +80,7 @@ def test_what_the_transform_refuses_is_left_as_it_is(home, command):
     assert contents(home) == before
 
 
+@pytest.mark.slow
 def test_a_plan_that_would_change_a_table_is_not_carried_out(home, monkeypatch):
     def choose_wrongly(database, need, choose=plan.choose_unneeded):
         choose(database, need)
@@ -103,6 +106,7 @@ def test_a_folder_with_no_extract_and_a_torn_file_that_is_needed_are_refused(hom
     assert contents(home) == before
 
 
+@pytest.mark.slow
 def test_an_empty_file_holds_up_no_compaction_but_must_go_before_an_erasure(aged, home):
     day = next(home.glob("data/issues/*/*"))
     empty = day / f"000000-{'0' * 12}-00000.parquet"
@@ -116,6 +120,7 @@ def test_an_empty_file_holds_up_no_compaction_but_must_go_before_an_erasure(aged
     assert tables(home / "data") == aged.tables
 
 
+@pytest.mark.slow
 def test_files_that_are_not_ours_are_never_touched(aged, home):
     first = min(home.glob("data/issues/*/*/*"))
     others = ["issues/my copy.parquet", "issues/superseded-by-hand.parquet", "issues/.notes.tmp", "mine/x.parquet"]
@@ -134,6 +139,7 @@ def test_files_that_are_not_ours_are_never_touched(aged, home):
     assert tables(home / "data") == aged.tables
 
 
+@pytest.mark.slow
 def test_files_and_the_archive_of_format_1_carry_on(serve, tmp_path):
     shutil.copytree(ROOT / "tests/stored/format-1", tmp_path, dirs_exist_ok=True)
     for path in list(tmp_path.glob("data/*/*/*/*")):
@@ -157,6 +163,7 @@ def test_files_and_the_archive_of_format_1_carry_on(serve, tmp_path):
     assert contents(tmp_path) == files
 
 
+@pytest.mark.slow
 def test_the_hub_loaders_folders_stay_flat_and_a_file_that_it_rewrites_meanwhile_stays(serve, monkeypatch):
     pipeline = serve(site=frozen_site(12))
     loads = iter(range(10))

@@ -44,6 +44,7 @@ def test_each_change_gives_one_event_and_a_quiet_poll_none(start_jira, kafka, st
     assert store.keys() == [KEY.encode()]
 
 
+@pytest.mark.slow
 def test_a_bulk_edit_is_published_once(start_jira, kafka, tmp_path):
     site = start_jira(1).site
     template = site.issues[20_000]
@@ -55,6 +56,7 @@ def test_a_bulk_edit_is_published_once(start_jira, kafka, tmp_path):
     assert (tmp_path / "output/cursor.json").stat().st_size > 30_000
 
 
+@pytest.mark.slow
 def test_sources_yaml_narrows_the_scope_and_a_typed_cursor_rewinds(start_jira, kafka, store):
     site = start_jira().site
     configure(jql="project = WEB ORDER BY updated DESC")
@@ -66,6 +68,7 @@ def test_sources_yaml_narrows_the_scope_and_a_typed_cursor_rewinds(start_jira, k
         poll()
 
 
+@pytest.mark.slow
 def test_an_outage_on_the_very_first_poll_loses_nothing(start_jira, kafka, store):
     site = start_jira().site
     configure(kafka={"producer_config": {"delivery.timeout.ms": 1000}})
@@ -79,6 +82,7 @@ def test_an_outage_on_the_very_first_poll_loses_nothing(start_jira, kafka, store
     assert kafka.summaries() == ["a"]
 
 
+@pytest.mark.slow
 def test_an_oversized_event_blocks_nothing_and_is_kept(start_jira, kafka):
     site = start_jira().site
     configure(kafka={"producer_config": {"message.max.bytes": 3000}})
@@ -92,6 +96,7 @@ def test_an_oversized_event_blocks_nothing_and_is_kept(start_jira, kafka):
     assert kafka.summaries() == ["a", "x" * 5000]
 
 
+@pytest.mark.slow
 def test_a_kill_between_the_acknowledgement_and_the_cursor_write_loses_nothing(start_jira, kafka, store):
     site = start_jira().site
     poll()
@@ -104,6 +109,7 @@ def test_a_kill_between_the_acknowledgement_and_the_cursor_write_loses_nothing(s
     assert first == second
 
 
+@pytest.mark.slow
 def test_resend_never_publishes_a_version_after_a_newer_one(start_jira, kafka):
     site = start_jira().site
     configure(kafka={"producer_config": {"message.max.bytes": 3000}})

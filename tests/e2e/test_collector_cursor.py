@@ -66,6 +66,7 @@ def running_collector():
         collector.cursor.release()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("key", [KEY, "{team}:cursor"])
 def test_on_redis_cluster_the_cursor_keeps_its_key_whichever_node_is_named(start_jira, kafka, nodes, cluster, key):
     site = start_jira().site
@@ -79,6 +80,7 @@ def test_on_redis_cluster_the_cursor_keeps_its_key_whichever_node_is_named(start
     assert cluster.keys(target_nodes="all") == [key.encode()]
 
 
+@pytest.mark.slow
 def test_a_running_collector_follows_a_failover_of_redis_cluster(start_jira, kafka, tmp_path):
     require("redis-server")
     site = start_jira().site
@@ -107,6 +109,7 @@ def test_the_note_of_a_first_start_is_read_under_its_stored_name(start_jira, kaf
     assert (kafka.summaries(), any_redis.get(f"{KEY}:start")) == (["a"], None)
 
 
+@pytest.mark.slow
 def test_a_cursor_that_vanishes_is_not_started_afresh(start_jira, kafka, any_store):
     site = start_jira().site
     with running_collector() as collector:

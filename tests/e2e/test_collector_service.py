@@ -99,6 +99,7 @@ def test_a_fault_of_jira_ends_no_service_not_even_one_just_restarted(start_jira,
     assert kafka.summaries() == ["a"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bad", [("updated", '"soon"'), ("created", '"0001-01-01T00:00:00.000+0100"')])
 def test_an_unreadable_issue_is_named_holds_up_no_other_and_is_sent_later(start_jira, kafka, is_cloud, caplog, bad):
     jira = start_jira(is_cloud=is_cloud)
@@ -176,6 +177,7 @@ def test_a_dead_token_alerts_and_stops_with_the_cursor_unchanged(start_jira, sto
     assert store.get(KEY) == before
 
 
+@pytest.mark.slow
 def test_wrong_settings_end_the_service(start_jira):
     jira = start_jira()
     configure(base_url=f"{jira.url}/elsewhere")

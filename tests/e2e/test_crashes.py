@@ -66,6 +66,7 @@ def test_a_kill_inside_a_write_tears_no_file_and_releases_no_state(serve):
     pipeline.assert_exact()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("victim", "how"), [("tap", signal.SIGKILL), ("loader", signal.SIGKILL), ("tap", signal.SIGTERM)]
 )
@@ -83,6 +84,7 @@ def test_a_killed_run_is_no_success_and_the_next_makes_it_whole(serve, victim, h
     pipeline.assert_exact()
 
 
+@pytest.mark.slow
 def test_two_runs_at_once_share_their_folders_safely(serve):
     pipeline = serve(800)
     commands = pipeline.tap_command(), pipeline.loader_command()

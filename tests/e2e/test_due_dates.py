@@ -32,6 +32,7 @@ def days(output, stream="issues", column="due_date"):
     return {row["key"]: row[column] for row in output.records(stream) if row[column]}
 
 
+@pytest.mark.slow
 def test_the_tables_follow_the_dates_and_ends_of_epics_in_and_out_of_the_scope(pipeline):
     site = pipeline.site
     version = site.add_version("WEB", "2.0")
@@ -54,6 +55,7 @@ def test_the_tables_follow_the_dates_and_ends_of_epics_in_and_out_of_the_scope(p
     assert released == [(date.fromisoformat(day_of(version.release)),)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_cloud", [True])
 def test_dates_that_a_stream_map_has_rewritten_are_null(pipeline):
     pipeline.site.add_version("WEB", "2.0")
@@ -65,6 +67,7 @@ def test_dates_that_a_stream_map_has_rewritten_are_null(pipeline):
     assert pipeline.rows("select release_date from flow_versions where version = '2.0'") == [(None,)]
 
 
+@pytest.mark.slow
 def test_a_site_that_hides_the_field_has_no_due_dates(pipeline):
     del pipeline.jira.api.payloads.fields["duedate"]
     output = pipeline.sync()
@@ -78,12 +81,14 @@ def test_the_due_date_may_be_an_extra_field_too(pipeline, typed, column):
     assert days(output) == days(output, column=column) == {"WEB-1": "2027-03-01"}
 
 
+@pytest.mark.slow
 def test_a_custom_field_of_that_name_fills_the_column_only_if_it_is_an_extra_field(pipeline):
     Administrator(pipeline.site).rename_field(payloads.GO_LIVE, "Due Date")
     assert days(pipeline.extract()) == {"WEB-1": "2027-03-01"}
     assert days(pipeline.extract(extra_fields=["Due date"])) == {"WEB-1": "2027-06-30"}
 
 
+@pytest.mark.slow
 def test_a_catalog_from_before_the_column_gets_it(pipeline):
     catalog = catalog_of("issues", "related_issues", "runs")
     for stream in catalog["streams"]:
@@ -94,6 +99,7 @@ def test_a_catalog_from_before_the_column_gets_it(pipeline):
     assert days(output, "related_issues") == {"WEB-2": "2027-03-02", "PAY-1": "2027-03-03"}
 
 
+@pytest.mark.slow
 def test_a_full_memory_keeps_the_epics_of_open_work(pipeline, monkeypatch):
     monkeypatch.setattr(usage, "MOST_BYTES", 700)
     for _ in range(100):
@@ -101,6 +107,7 @@ def test_a_full_memory_keeps_the_epics_of_open_work(pipeline, monkeypatch):
     assert days(pipeline.extract(), "related_issues") == {"WEB-2": "2027-03-02", "PAY-1": "2027-03-03"}
 
 
+@pytest.mark.slow
 def test_a_day_is_never_shifted_and_anything_else_is_null():
     late_and_early = "2027-03-31", "2027-03-31T23:30:00.000-1000", "2027-03-31T00:00:00.000+1400"
     assert set(map(values.day, late_and_early)) == {"2027-03-31"}

@@ -28,6 +28,7 @@ def test_the_bare_event_is_the_value_and_the_issue_is_the_key(pipeline, kafka, c
     assert json.loads(released) == output.messages("STATE")[-1]["value"]
 
 
+@pytest.mark.slow
 def test_an_oversized_event_is_dead_lettered_and_can_be_sent_again(pipeline, kafka, config):
     long = "x" * 5000
     pipeline.site.edit(20_001, summary=long)
@@ -40,6 +41,7 @@ def test_an_oversized_event_is_dead_lettered_and_can_be_sent_again(pipeline, kaf
     assert (kafka.summaries().count(long), letters()) == (1, [])
 
 
+@pytest.mark.slow
 def test_an_outage_fails_the_load_and_holds_the_state(pipeline, kafka, config):
     text = pipeline.extract(catalog_of("raw_events")).text
     with kafka.outage():
@@ -50,6 +52,7 @@ def test_an_outage_fails_the_load_and_holds_the_state(pipeline, kafka, config):
     assert (len(dict(kafka.messages())), letters()) == (30, [])
 
 
+@pytest.mark.slow
 def test_other_streams_and_unknown_client_settings_are_refused(pipeline, config):
     assert_refused(load(config(), pipeline.extract().text, check=False), "Select raw_events")
     result = load(config(security_protocol="hunter2"), pipeline.extract(catalog_of("raw_events")).text, check=False)
@@ -57,6 +60,7 @@ def test_other_streams_and_unknown_client_settings_are_refused(pipeline, config)
     assert "hunter2" not in result.stderr
 
 
+@pytest.mark.slow
 def test_meltanos_test_record_reaches_the_cluster_but_not_the_topic(kafka, config):
     schema = {"type": "SCHEMA", "stream": "meltano_test_stream", "schema": {"properties": {"id": {"type": "integer"}}}}
     record = {"type": "RECORD", "stream": "meltano_test_stream", "record": {"id": 1}}

@@ -200,6 +200,7 @@ def test_one_relation_goes_to_s3(s3):
     assert s3.cat("flow/one/cohort.csv").decode("utf-8-sig").splitlines() == exported("cohort").splitlines()
 
 
+@pytest.mark.slow
 def test_a_large_sites_pages_go_to_s3_as_html(s3, monkeypatch):
     pages = ["all #1-projects/OPS.html", "all #1-projects/WEB.html", "all #1.html"]
     with monkeypatch.context() as patch:

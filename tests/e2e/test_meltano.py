@@ -30,6 +30,7 @@ def issues_read(*command):
     return int(re.search(r"Read (\d+) new or changed", run("meltano", *command).stderr)[1])
 
 
+@pytest.mark.slow
 def test_check_then_the_job_then_a_backfill_by_state(project, tmp_path):
     started = run("jira-flow", "check").stdout.splitlines()[-1].strip()
     text = (tmp_path / "meltano.yml").read_text().replace("started: [In Progress]", started)
@@ -57,6 +58,7 @@ def test_check_then_the_job_then_a_backfill_by_state(project, tmp_path):
         assert path.name == ".env" or not path.is_file() or server.TOKEN.encode() not in path.read_bytes(), path
 
 
+@pytest.mark.slow
 def test_the_backfill_and_events_jobs_keep_states_of_their_own(project, kafka):
     os.environ |= {"KAFKA_BOOTSTRAP_SERVERS": kafka.servers, "JIRA_FLOW_STARTED": json.dumps(dataset.STARTED)}
     os.environ["TAP_JIRA_FLOW_PROJECT_KEYS"] = "pay, web"
@@ -70,6 +72,7 @@ def test_the_backfill_and_events_jobs_keep_states_of_their_own(project, kafka):
     assert STATE_ID not in run("meltano", "state", "list").stdout
 
 
+@pytest.mark.slow
 def test_a_missing_credential_never_gives_demo_data(project, tmp_path):
     (tmp_path / ".env").unlink()
     result = run("meltano", "run", "flow", check=False)
@@ -79,6 +82,7 @@ def test_a_missing_credential_never_gives_demo_data(project, tmp_path):
     assert not (tmp_path / "output").exists()
 
 
+@pytest.mark.slow
 def test_the_demo_runs_to_the_report_and_ignores_the_users_settings(tmp_path):
     os.environ |= {"JIRA_BASE_URL": "http://127.0.0.1:1", "TAP_JIRA_FLOW_JQL": "nope", "JIRA_FLOW_STARTED": '["Nope"]'}
     assert re.search(r"Lead time( +[\d,.]+){6}\nCycle time +[\d,]+ of( +[\d,.]+){6}\n", run("jira-flow", "demo").stdout)

@@ -111,6 +111,7 @@ def tables(pipeline):
     return staged.coverage(), {stream: sorted(staged.table(stream, NEWER), key=str) for stream in staged.streams()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sample", FIGURES)
 def test_files_give_the_figures_they_gave_through_compaction_erasure_and_replay(pipeline, sample):
     assert_same_figures(pipeline, sample)
@@ -138,6 +139,7 @@ def test_the_state_carries_on_and_the_old_archive_replays_with_the_new(pipeline,
     assert tables(pipeline) == synced
 
 
+@pytest.mark.slow
 def test_a_replay_fills_in_what_it_can_and_both_formats_replay_together(pipeline):
     levels = "select count(*), count(issue_level), count(field_change_count) from jira_issues"
     pipeline.sync(replay=True)
@@ -152,6 +154,7 @@ def test_a_replay_fills_in_what_it_can_and_both_formats_replay_together(pipeline
     assert pipeline.rows(levels) == [(8, 8, 8)]
 
 
+@pytest.mark.slow
 def test_the_cursor_carries_on_and_dead_letters_are_sent(pipeline, kafka):
     jira = {"base_url": pipeline.jira.url, "api_token": server.TOKEN, "cursor_path": "cursor.json"}
     sources = pipeline.save(

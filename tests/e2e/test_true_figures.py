@@ -182,6 +182,7 @@ def test_the_meltano_job_gives_the_true_figures(site, serve, tmp_path):
     assert_all_is_true(site, rows)
 
 
+@pytest.mark.slow
 def test_data_center_gives_them_too_and_a_refusals_lines_mend_the_definitions(site, serve):
     site.clock_offset += NOW - site.now()
     pipeline = serve(site=site, is_cloud=False)

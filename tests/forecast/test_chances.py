@@ -100,6 +100,7 @@ def test_a_week_off_finishes_nothing(chance):
     assert chance("AWAY", 2) == pytest.approx(chance("QUICK", 1), abs=0.01)
 
 
+@pytest.mark.slow
 def test_a_new_site_has_the_defaults_and_learns_nothing_from_the_issues_that_lingered_before_it():
     survivors = [started("WEB", weeks_ago, 99) for weeks_ago in range(10, 50)]
     store(issue("WEB-1", MONDAY, MONDAY, "Doing"), *survivors, covered=(MONDAY - timedelta(days=3), MONDAY))
@@ -110,6 +111,7 @@ def test_a_new_site_has_the_defaults_and_learns_nothing_from_the_issues_that_lin
     assert rows("from flow_issue_backtest") == []
 
 
+@pytest.mark.slow
 def test_a_back_test_knows_nothing_of_what_came_after(tmp_path, monkeypatch):
     """The two sites are alike until three weeks ago, when one of them closed all that was open."""
     tests = {}

@@ -232,6 +232,7 @@ def test_a_question_that_cannot_be_answered_is_refused(ask, typed, message):
         ask(*typed)
 
 
+@pytest.mark.slow
 def test_the_installed_command_answers_or_refuses(database):
     assert "Forecast for all projects" in run("jira-flow", "forecast", "--database", database).stdout
     assert_refused(run("jira-flow", "forecast", check=False), "--database", "transform")

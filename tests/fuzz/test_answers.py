@@ -37,6 +37,7 @@ def damage_one_route(pipeline, rng, routes):
     pipeline.jira.interfere = damage
 
 
+@pytest.mark.slow
 def test_damaged_json(pipeline):
     pipeline.extract(archive_responses=False)
     routes = sorted({*pipeline.routes()})
@@ -51,6 +52,7 @@ def test_damaged_json(pipeline):
     assert_no_crash(15, sync)
 
 
+@pytest.mark.slow
 def test_damaged_json_in_a_verification(serve):
     pipeline = serve(site=frozen_company(12, projects=1))
     pipeline.sync()
@@ -112,6 +114,7 @@ HEADERS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:http.cookiejar bug")  # Its way of dropping a cookie with an absurd age.
 def test_damaged_http(parrot, monkeypatch):
     monkeypatch.setattr(retry, "FIRST_WAIT_SECONDS", 0)
@@ -136,6 +139,7 @@ def test_damaged_http(parrot, monkeypatch):
     assert_no_crash(200, ask)
 
 
+@pytest.mark.slow
 def test_a_gzipped_redirect_is_named(parrot):
     head = b"HTTP/1.1 302 Found\r\nLocation: /login?t=1\r\nContent-Encoding: gzip\r\n\r\n"
     parrot.answer = head + gzip.compress(b"<html>Moved</html>")
@@ -143,6 +147,7 @@ def test_a_gzipped_redirect_is_named(parrot):
         Http(parrot.settings, None).request("2/thing", dict)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("header", [b"", b"Content-Encoding: gzip\r\n"])
 def test_an_answer_past_the_size_limit_is_refused(parrot, monkeypatch, header):
     monkeypatch.setattr(transport, "LARGEST_ANSWER_BYTES", 1000)

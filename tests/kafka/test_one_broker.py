@@ -19,6 +19,8 @@ from tap_jira_flow.events.kafka.publisher import Publisher
 from tap_jira_flow.settings.collector import load_config
 from tap_jira_flow.settings.kafka import KafkaSettings
 
+pytestmark = pytest.mark.slow
+
 NEW_YEAR_MS = 1_767_225_600_000
 THREE_PARTITIONS = [[1], [1], [1]]
 

@@ -13,6 +13,8 @@ from tap_jira_flow.events.kafka.dead_letters import DeadLetters
 from tap_jira_flow.events.kafka.message import Message
 from tap_jira_flow.simulator import server
 
+pytestmark = pytest.mark.slow
+
 KAFKA = Path("plugins/jira-flow/kafka.yml")
 
 

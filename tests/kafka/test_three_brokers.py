@@ -11,6 +11,8 @@ from kafka.servers import eventually
 from tap_jira_flow.errors import FlowError
 from tap_jira_flow.events.kafka.publisher import Publisher
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def begin(serve, three_brokers):

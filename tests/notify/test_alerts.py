@@ -43,6 +43,7 @@ def heard(webhook):
 def jira(serve, heard):
     pipeline = serve(30)
     shutil.copy(ROOT / "meltano.yml", ".")
+    shutil.copytree(ROOT / "plugins", "plugins")
     with Path(".env").open("a") as file:
         file.write(f"JIRA_BASE_URL={pipeline.jira.url}\nJIRA_API_TOKEN={server.TOKEN}\n")
         file.write(f"TAP_JIRA_FLOW_PROJECT_KEYS='{json.dumps(list(pipeline.site.projects))}'\n")

@@ -190,6 +190,7 @@ def test_what_is_masked_is_left_out_and_has_no_link(database):
     assert "None" not in lines
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("issues", [[], [issue("WEB-1", "03-02 09:00")]], ids=["empty", "tiny"])
 def test_a_site_with_next_to_nothing_reads_sensibly(issues):
     store(*issues, covered=("03-02 00:00", "03-18 00:00" if issues else "03-04 00:00"))

@@ -23,6 +23,7 @@ def test_every_public_relation_and_column_is_described(tmp_path):
     assert undescribed == [], "Describe them in tap_jira_flow/warehouse/columns/"
 
 
+@pytest.mark.slow
 def test_only_its_own_files_are_replaced(tmp_path):
     plan = Plan(Definitions.load({"started": ["Doing"]}), "postgres")
     marts = tmp_path / "models/jira_flow/flow"

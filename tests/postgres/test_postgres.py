@@ -52,6 +52,7 @@ def test_rows_warnings_and_notes_match_duckdb(pipeline, database):
     assert database.rows(RELATIONS.format("public")) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("changes", "words", "options"),
     [(*engines.REFUSALS[0], ()), (*engines.REFUSALS[1], ("-v", "ON_ERROR_STOP=1"))],
@@ -64,6 +65,7 @@ def test_a_refusal_has_the_words_of_duckdb_and_builds_nothing(pipeline, database
     assert database.rows(RELATIONS.format("public")) == []
 
 
+@pytest.mark.slow
 def test_a_schema_of_the_first_release_is_left_as_it_is_and_a_new_one_works(pipeline, database):
     database.psql(gzip.decompress(Path(__file__).with_name("script-0.1.0.sql.gz").read_bytes()).decode())
     database.rows("create view own_cohort as select * from flow_cohort")
@@ -77,6 +79,7 @@ def test_a_schema_of_the_first_release_is_left_as_it_is_and_a_new_one_works(pipe
     assert database.rows("table own_cohort order by issue_id") == before
 
 
+@pytest.mark.slow
 def test_a_view_that_0_2_0_kept_is_refused_and_becomes_a_table_once_it_is_dropped(pipeline, database):
     script = script_for(pipeline, "postgres")
     database.psql(script)
@@ -113,6 +116,7 @@ def assert_stalls_no_reader(database, script):
         assert early.execute(everything).fetchall() == before
 
 
+@pytest.mark.slow
 def test_extra_fields_are_text_with_a_warning_until_their_types_are_given(pipeline, database):
     printed = database.psql(engines.script_for(pipeline, "postgres", field_types="")).stderr
     assert f"--field-types {engines.FIELD_TYPES}\n" in printed
@@ -123,6 +127,7 @@ def test_extra_fields_are_text_with_a_warning_until_their_types_are_given(pipeli
         assert database.rows(f"select sum(cost), count(cost) from {relation}") == [(-1250.5, 1)]
 
 
+@pytest.mark.slow
 def test_added_columns_arrive_under_the_users_views(pipeline, database):
     flags = ["--started", "In Progress", "--min-started-coverage", "0", "--finished-by", "status"]
     database.psql(run("jira-flow", "sql", "--dialect", "postgres", *flags).stdout)
@@ -138,6 +143,7 @@ def test_added_columns_arrive_under_the_users_views(pipeline, database):
     assert_stalls_no_reader(database, script)
 
 
+@pytest.mark.slow
 def test_the_users_own_tables_are_never_touched(pipeline, database):
     database.rows("create table flow_cohort as select 1 as mine; create table int_issues as select 2 as mine")
     result = database.psql(script_for(pipeline, "postgres"), check=False)
@@ -147,6 +153,7 @@ def test_the_users_own_tables_are_never_touched(pipeline, database):
     assert database.rows("table flow_mine union all table int_issues") == [(1,), (2,)]
 
 
+@pytest.mark.slow
 def test_two_runs_at_once_take_turns(pipeline, database):
     script = script_for(pipeline, "postgres")
     with ThreadPoolExecutor() as threads, database.connect() as first:
@@ -158,6 +165,7 @@ def test_two_runs_at_once_take_turns(pipeline, database):
     assert database.rows("select count(*) from flow_sync") == [(1,)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flags", [["--started", "Doing", "--timezone", "Mars"], ["--no-such-flag"]])
 def test_psql_fails_when_the_command_has_failed(loaded, flags):
     printed = run("jira-flow", "sql", "--dialect", "postgres", *flags, check=False)
@@ -167,6 +175,7 @@ def test_psql_fails_when_the_command_has_failed(loaded, flags):
     assert "jira_flow_sql_failed" in result.stderr
 
 
+@pytest.mark.slow
 def test_a_slow_backfill_rolls_nothing_back(serve, database):
     pipeline = serve(40)
     catalog = catalog_of("issues", "status_segments", "statuses", "runs")  # Each stream slows the loader's start.
@@ -184,6 +193,7 @@ def test_a_slow_backfill_rolls_nothing_back(serve, database):
     assert database.rows("select extract(year from covered_from at time zone 'UTC') from flow_sync") == [(2020,)]
 
 
+@pytest.mark.slow
 def test_times_that_the_loader_stored_in_a_local_zone_are_refused(serve, database):
     pipeline = serve(5)
     database.rows("drop schema tap_jira_flow cascade")

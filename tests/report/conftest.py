@@ -10,8 +10,6 @@ from reader import Reader  # noqa: E402
 
 from tap_jira_flow.report.render import write_report  # noqa: E402
 
-collect_ignore = ["test_firefox.py"]  # It runs when it is named, as in .ci/run.
-
 
 @pytest.fixture(scope="module")
 def browser():

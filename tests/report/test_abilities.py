@@ -17,6 +17,7 @@ def first_count(text):
     return int(re.search(r"([\d,]+) issues?", text)[1].replace(",", ""))
 
 
+@pytest.mark.slow
 def test_several_values_narrow_the_other_choices_and_reset_together(read):
     report = read(sites.company)
     report.choose("Project", "PAY", "WEB")
@@ -39,6 +40,7 @@ def test_several_values_narrow_the_other_choices_and_reset_together(read):
     assert first_count(report.text(".detail")) == report.one("select count(*) from flow_cohort")
 
 
+@pytest.mark.slow
 def test_choices_sort_naturally_and_take_in_extra_fields(read):
     report = read(sites.awkward, "project=A")
     assert report.choices("Team") == [f"Team {n}" for n in range(1, 13)]
@@ -49,6 +51,7 @@ def test_choices_sort_naturally_and_take_in_extra_fields(read):
     assert first_count(report.text(".detail")) == 80
 
 
+@pytest.mark.slow
 def test_dates_before_the_extracts_are_called_incomplete(read):
     report = read(sites.company, "from=2025-06-01")
     assert "before 1 Oct 2025 may be missing" in report.text()
@@ -58,6 +61,7 @@ def test_dates_before_the_extracts_are_called_incomplete(read):
     assert "may be missing" not in report.text()
 
 
+@pytest.mark.slow
 def test_changing_one_date_leaves_the_other_where_the_window_has_it(read):
     report = read(sites.company)
     report.page.click("[data-filter='Dates']")
@@ -68,6 +72,7 @@ def test_changing_one_date_leaves_the_other_where_the_window_has_it(read):
     assert first_count(report.text(".detail")) == finished
 
 
+@pytest.mark.slow
 def test_the_last_weeks_reach_the_last_sync_though_the_window_ends_before(read):
     report = read(sites.two_workflows)
     report.page.click("[data-filter='Dates']")
@@ -75,6 +80,7 @@ def test_the_last_weeks_reach_the_last_sync_though_the_window_ends_before(read):
     assert report.text(".detail") == "1 issue finished, 13 Apr \N{EN DASH} 10 May 2026."
 
 
+@pytest.mark.slow
 def test_each_status_shows_how_old_finished_issues_were_on_last_leaving_it(read):
     """Seven left Doing after 23 to 29 working hours, over a weekend, and one last left it after 36."""
     report = read(sites.two_workflows, "page=progress")
@@ -85,11 +91,13 @@ def test_each_status_shows_how_old_finished_issues_were_on_last_leaving_it(read)
     assert report.page.locator(".bands rect").count() == 2
 
 
+@pytest.mark.slow
 def test_issues_of_one_day_sort_by_their_time(read):
     report = read(sites.two_workflows, "page=issues&show=finished&project=A")
     assert report.column("issues", "Key") == [f"A-{n}" for n in range(7, 0, -1)]
 
 
+@pytest.mark.slow
 def test_the_address_holds_the_whole_view(read):
     report = read(sites.company, "page=cycle")
     report.choose("Project", "PAY")
@@ -103,6 +111,7 @@ def test_the_address_holds_the_whole_view(read):
     assert (sent.text("dialog.issue"), sent.text("dialog.list"), sent.text(), sent.page.title()) == seen
 
 
+@pytest.mark.slow
 def test_an_address_that_makes_no_sense_still_gives_plain_words(read):
     report = read(sites.company)
     odd = [
@@ -124,6 +133,7 @@ def test_an_address_that_makes_no_sense_still_gives_plain_words(read):
     assert 'filters by "gone", which this report lacks' in report.text()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("page", "cards"),
     [
@@ -170,6 +180,7 @@ def test_jiras_text_stays_text_in_the_page_and_in_a_download(read):
     assert sites.MARKUP in report.page.title()
 
 
+@pytest.mark.slow
 def test_an_issues_timeline_says_where_each_clock_started_and_ended(read):
     report = read(sites.awkward, "issue=B-7")
     assert report.texts(".clocks li") == [
@@ -183,6 +194,7 @@ def test_an_issues_timeline_says_where_each_clock_started_and_ended(read):
     assert report.page.get_attribute("text=Open in Jira", "href") == "https://jira.example/browse/B-7"
 
 
+@pytest.mark.slow
 def test_teams_stand_side_by_side_with_their_counts_and_trends(read):
     report = read(sites.company, "page=compare")
     report.page.get_by_label("Compare by").select_option("team")
@@ -197,6 +209,7 @@ def test_teams_stand_side_by_side_with_their_counts_and_trends(read):
     assert report.listed() == shown[0][1]
 
 
+@pytest.mark.slow
 def test_the_tiles_compare_the_last_whole_weeks_and_colour_only_a_sound_change(read):
     report = read(sites.company)
     for period, wording in ("recent", "{} issues in the last 4 weeks"), ("previous", "({} issues)"):
@@ -209,6 +222,7 @@ def test_the_tiles_compare_the_last_whole_weeks_and_colour_only_a_sound_change(r
     assert few.page.locator(".better, .worse").count() == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("unit", ["points", "hours"])
 def test_a_sprint_shows_what_was_added_removed_and_carried_over(read, unit):
     report = read(sites.company, "page=sprints")
@@ -226,11 +240,13 @@ def test_a_sprint_shows_what_was_added_removed_and_carried_over(read, unit):
     assert sum(float(row[at_start] or 0) for row in members if row["Outcome"] == "Removed") == points[2] > 0
 
 
+@pytest.mark.slow
 def test_a_page_with_no_data_is_left_out(read):
     assert len(read(sites.company).texts("nav a")) == len(PAGES)
     assert not {"Blocked", "Sprints", "Epics", "Versions"} & set(read(sites.tiny).texts("nav a"))
 
 
+@pytest.mark.slow
 def test_the_theme_follows_the_system_until_it_is_chosen(read):
     report = read(sites.tiny, color_scheme="dark")
     red = "parseInt(getComputedStyle(document.body).backgroundColor.slice(4))"
@@ -239,6 +255,7 @@ def test_the_theme_follows_the_system_until_it_is_chosen(read):
     assert report.page.evaluate(red) > 240
 
 
+@pytest.mark.slow
 def test_the_keyboard_alone_filters_opens_a_mark_and_comes_back(read):
     report = read(sites.tiny, "page=cycle")
     keyboard = report.page.keyboard

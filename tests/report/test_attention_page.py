@@ -1,5 +1,6 @@
 """What needs attention on the overview, and the board on a past day."""
 
+import pytest
 import sites
 from reader import NONSENSE
 from test_equal_to_sql import assert_same
@@ -14,6 +15,7 @@ BOARD = """async (day) => {
 }"""
 
 
+@pytest.mark.slow
 def test_the_overview_opens_with_the_worst_issues_and_folds_away_the_dormant(read):
     report = read(sites.company)
     assert report.texts("main > :not(.notice) h3")[0] == "Needs attention"
@@ -32,6 +34,7 @@ def test_the_overview_opens_with_the_worst_issues_and_folds_away_the_dormant(rea
     assert {key.split("-")[0] for key in report.column("attention", "Key")} == {"PAY"}
 
 
+@pytest.mark.slow
 def test_every_page_counts_as_overdue_what_sql_does_whatever_the_dates(read):
     report = read(sites.company)
     overdue = report.one("select count(*) from flow_attention where reason = 'overdue'")
@@ -48,6 +51,7 @@ def test_every_page_counts_as_overdue_what_sql_does_whatever_the_dates(read):
     assert_same(shown, limits, "limits")
 
 
+@pytest.mark.slow
 def test_one_age_for_all_in_view_is_named_with_what_it_rests_on(read):
     report = read(sites.rarely_started, "page=progress&project=OPS")
     assert "within which the site finishes 85% (54 cycle times)." in report.text(".detail")
@@ -55,6 +59,7 @@ def test_one_age_for_all_in_view_is_named_with_what_it_rests_on(read):
     assert "within which the project finishes 85% (40 cycle times)." in report.text(".detail")
 
 
+@pytest.mark.slow
 def test_the_tiles_give_the_headlines_figures(read):
     report = read(sites.company)
     for address in "", "from=2026-03-01&to=2026-06-30&project=PAY":
@@ -75,6 +80,7 @@ def test_the_board_of_any_day_is_the_views_own(read):
             assert max(abs(row[4] - other[4]), abs(row[5] - other[5])) < 1e-4, row  # The page has whole seconds.
 
 
+@pytest.mark.slow
 def test_a_past_day_is_chosen_in_the_address_and_said_to_be_incomplete_before_the_extracts(read):
     report = read(sites.tiny, "page=progress")
     report.page.get_by_label("At the end of").fill("2026-03-10")

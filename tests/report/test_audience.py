@@ -71,6 +71,7 @@ def test_a_teams_report_holds_nothing_of_its_neighbours(built, read, tmp_path):
     assert "outside this report" in report.text()
 
 
+@pytest.mark.slow
 def test_a_projects_report_has_only_forecasts_that_rest_on_its_own_issues(built, read, tmp_path):
     copy_of(built, sites.company)
     write_report("flow.duckdb", "pay.html", projects=["pay"])
@@ -99,6 +100,7 @@ def test_an_unknown_project_or_team_is_named_and_nothing_is_written(built):
     assert not Path("report.html").exists()
 
 
+@pytest.mark.slow
 def test_a_large_site_gets_a_page_for_each_project_and_an_index(built, read, tmp_path, monkeypatch):
     copy_of(built, sites.company)
     folder = tmp_path / "all #1-projects"
@@ -127,6 +129,7 @@ def test_a_large_site_gets_a_page_for_each_project_and_an_index(built, read, tmp
     assert [path.name for path in folder.iterdir()] == ["mine.html"]
 
 
+@pytest.mark.slow
 def test_a_missing_or_foreign_database_or_a_bad_output_is_named(built, tmp_path):
     assert_refused(run("jira-flow", "report", "--database", "flow.duckdb", check=False), "Run jira-flow sync")
     (tmp_path / "flow.duckdb").write_text("Not a database")

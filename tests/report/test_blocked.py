@@ -40,6 +40,7 @@ def test_who_waits_for_whom_is_the_views_own(read):
     assert f"For any blocker, {issues} issues waited {days:,.1f} business days" in report.text(".detail")
 
 
+@pytest.mark.slow
 def test_the_page_names_whom_we_wait_for_and_only_the_causes_that_hold(read):
     report = read(three_teams, "page=blocked", width=390)
     assert report.text(".claim") == "We wait most for Platform: 2 issues waited 12.0 business days in all."
@@ -62,6 +63,7 @@ def test_the_page_names_whom_we_wait_for_and_only_the_causes_that_hold(read):
     assert report.text(".claim") == "We wait most for Platform: 1 issue waited 1.0 business days."
 
 
+@pytest.mark.slow
 def test_a_teams_report_counts_its_waits_for_others_once_and_names_nobody(read, built, tmp_path):
     write_report(str(built(three_teams) / "flow.duckdb"), "web.html", teams=["Web"])
     report = read(tmp_path / "web.html", "page=blocked")

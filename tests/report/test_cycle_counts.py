@@ -13,6 +13,8 @@ from tap_jira_flow.commands.explain.words import Explanation
 from tap_jira_flow.report import audience
 from tap_jira_flow.report.render import write_report
 
+pytestmark = pytest.mark.slow
+
 WHY = "Lead time comes first, because only {} finished issues entered a Started status"
 BASIS = "the 14 of 123 finished issues with a cycle time"
 NOTES = "select severity, message from flow_messages where check_name = 'check_untimed_issues' order by message"

@@ -7,6 +7,8 @@ import sites
 from firefox import ENTER, ESCAPE, HOME, launched
 from harness import wait_for
 
+pytestmark = pytest.mark.slow
+
 # A chart's ticks and crowds depend on its width, which differs by a scroll bar, so only its kinds of mark are compared.
 WORDS = """async ([address, selector]) => {
   history.pushState(null, "", address);

@@ -10,6 +10,8 @@ from reader import NONSENSE, PAGES
 
 from tap_jira_flow.report.render import write_report
 
+pytestmark = pytest.mark.slow
+
 AXES = "svg [aria-label$='tick label'] text"
 
 

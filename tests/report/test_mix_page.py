@@ -8,6 +8,8 @@ import sites
 from builders import Status, at, issue, listed, transform
 from extracts import store
 
+pytestmark = pytest.mark.slow
+
 READY = Status("41", "Ready for QA", "new")
 QA = Status("42", "QA")
 REOPENED = Status("43", "Reopened", "new")

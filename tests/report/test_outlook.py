@@ -40,6 +40,7 @@ def test_every_epic_version_and_open_sprint_has_the_commands_answer(read):
         assert not NONSENSE.search(report.text())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("kind", "due"), [("epic", "Due date"), ("version", "Release date")])
 def test_the_list_is_by_risk_with_the_due_date_its_chance_and_the_dates(read, kind, due):
     report = read(sites.company, f"page={kind}s&{kind}s=all")
@@ -58,6 +59,7 @@ def test_the_list_is_by_risk_with_the_due_date_its_chance_and_the_dates(read, ki
     assert report.texts(f"[data-table='{kind}s'] tbody tr")[0] == report.texts("tr.chosen")[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["epic", "version", "sprint"])
 def test_the_open_issues_are_listed_least_likely_first(read, kind):
     report = read(sites.company)
@@ -76,6 +78,7 @@ def test_the_open_issues_are_listed_least_likely_first(read, kind):
     assert [float(row[title]) for row in rows] == pytest.approx(chances, abs=TO_A_HUNDREDTH)
 
 
+@pytest.mark.slow
 def test_a_least_likely_issue_opens_with_its_own_chances(read):
     report = read(sites.company, "page=epics")
     link = report.page.locator(".answer a").first
@@ -88,6 +91,7 @@ def test_a_least_likely_issue_opens_with_its_own_chances(read):
     assert report.texts(".chances") == []
 
 
+@pytest.mark.slow
 def test_each_open_issue_has_the_views_chances_and_no_other_has_any(read):
     report = read(sites.company, "page=issues")
     rows = report.download("issues")
@@ -101,6 +105,7 @@ def test_each_open_issue_has_the_views_chances_and_no_other_has_any(read):
     assert {bool(re.fullmatch(r"under 5%|over 95%|\d\d?%", chance)) for chance in chances} == {True}
 
 
+@pytest.mark.slow
 def test_the_grid_of_dates_is_folded_but_on_paper(read):
     report = read(sites.company)
     epic = report.one("select min(scope_id) from flow_scope_outlook where kind = 'epic' and likely_day is not null")
@@ -115,6 +120,7 @@ def test_the_grid_of_dates_is_folded_but_on_paper(read):
     assert report.page.locator(".paper [data-table='dates']").first.is_visible()
 
 
+@pytest.mark.slow
 def test_an_epics_burn_up_marks_its_due_date(read):
     report = read(sites.neighbours, "page=epics&epic-shown=epic:OWN-900")
     assert "Due date" in report.texts("svg text")
@@ -122,6 +128,7 @@ def test_an_epics_burn_up_marks_its_due_date(read):
     assert "Due date" not in report.texts("svg text")
 
 
+@pytest.mark.slow
 def test_each_back_test_opens_with_its_conclusion(read):
     report = read(sites.company, "page=forecast")
     for title, wording in [
@@ -138,6 +145,7 @@ def test_each_back_test_opens_with_its_conclusion(read):
     assert levels == report.rows("select trials, held from flow_scope_backtest order by confidence")
 
 
+@pytest.mark.slow
 def test_an_epics_summary_stays_text_in_its_answer(read):
     report = read(sites.awkward, "page=epics")
     assert sites.MARKUP in report.text(".conclusion")

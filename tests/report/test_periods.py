@@ -2,11 +2,14 @@
 
 from datetime import timedelta
 
+import pytest
 from builders import at, issue, transform
 from extracts import store
 from reader import NONSENSE
 
 from tap_jira_flow.report.render import write_report
+
+pytestmark = pytest.mark.slow
 
 MONDAY = at("02-02 00:00")
 

@@ -67,6 +67,7 @@ def test_the_page_equals_the_sql(read):
     assert len(report.download("missed")) == missed > 0
 
 
+@pytest.mark.slow
 def test_a_projects_report_names_only_its_own_targets(read, built, tmp_path):
     write_report(str(built(desk) / "flow.duckdb"), str(tmp_path / "a.html"), projects=["A"])
     report = read(tmp_path / "a.html", "page=targets", width=390)
@@ -74,6 +75,7 @@ def test_a_projects_report_names_only_its_own_targets(read, built, tmp_path):
     assert report.overflow() == 0
 
 
+@pytest.mark.slow
 def test_the_page_is_offered_only_where_there_are_targets(read):
     assert "Service levels" in read(desk).text("nav")
     report = read(tiny)

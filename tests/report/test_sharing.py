@@ -1,6 +1,9 @@
 """Links, paper and a phone show what the reader has in front of them."""
 
+import pytest
 import sites
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_link_follows_the_theme_and_forgets_a_closed_dialog(read):

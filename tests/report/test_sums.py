@@ -9,6 +9,8 @@ from extracts import store
 
 from tap_jira_flow.report.render import write_report
 
+pytestmark = pytest.mark.slow
+
 INTAKE = {"Committed": 1, "Done at the start": 1, "Added": 1, "Removed": -1, "Estimate changes": 1}
 OUTCOME = ["Completed", "Not completed", "Done throughout"]
 

@@ -140,6 +140,7 @@ def add(site, project, count, *route, resolution="Done", resolved_in=DONE):
                 site.edit(issue.id, status=status, resolution=kept.resolution, resolved=kept.resolved)
 
 
+@pytest.mark.slow
 def test_a_done_status_of_dropped_work_is_excluded(serve):
     site = SimulatedSite(["A"], [OPEN, DOING, DONE, CANCELLED])
     site.clock_offset = -200 * DAY
@@ -154,6 +155,7 @@ def test_a_done_status_of_dropped_work_is_excluded(serve):
     assert pipeline.rows("select count(*) from flow_cohort") == [(25,)]
 
 
+@pytest.mark.slow
 def test_projects_that_disagree_get_overrides_that_the_transform_accepts(serve):
     site = SimulatedSite(
         ["A", "B", "C", "D", "E", "NONE"], [OPEN, DOING, ANALYSIS, SELECTED, DONE, AT_CUSTOMER, FORMER]

@@ -59,6 +59,7 @@ environments:
 """
 
 
+@pytest.mark.slow
 def test_variables_environments_and_inheritance_resolve_as_in_meltano():
     Path("meltano.yml").write_text(TANGLED)
     Path("more").mkdir()
@@ -86,6 +87,7 @@ def test_an_unknown_environment_is_refused():
         project.read_plugin("jira-flow", Definitions.options())
 
 
+@pytest.mark.slow
 def test_each_suggestion_can_be_uncommented_before_and_after_meltano_rewrites_the_file():
     def assert_each_takes_effect(text):
         suggestions = list(SUGGESTION.finditer(text))
@@ -106,6 +108,7 @@ def test_each_suggestion_can_be_uncommented_before_and_after_meltano_rewrites_th
     assert_each_takes_effect(Path("meltano.yml").read_text())
 
 
+@pytest.mark.slow
 def test_a_setting_in_meltanos_own_database_is_refused():
     write_project(Path(), TEMPLATE)
     run("meltano", "config", "set", "tap-jira-flow", "jql", "a = 1", "--store", "db")

@@ -54,6 +54,7 @@ def test_each_clock_comes_with_its_span_or_with_why_there_is_none():
         explained("WEB-9' or ''='")
 
 
+@pytest.mark.slow
 def test_office_hours_targets_and_waits_are_shown():
     moves = "03-02 10:00", "Doing", "03-02 11:00", "Review", "03-02 13:00", "Doing", "03-03 12:00", "Done"
     store(

@@ -4,6 +4,7 @@ import os
 import stat
 from pathlib import Path
 
+import pytest
 import yaml
 from click.testing import CliRunner
 from harness import ROOT, assert_refused, frozen_company, query, run
@@ -175,6 +176,7 @@ def test_check_counts_a_scope_that_is_only_a_jql(serve, monkeypatch):
     assert shown.count("Workflow") == 2
 
 
+@pytest.mark.slow
 def test_a_site_with_no_issues_gets_definitions_that_pass(serve):
     pipeline = serve(0)
     sign_in(pipeline.jira)

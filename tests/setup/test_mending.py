@@ -74,6 +74,7 @@ def in_force_by_team(typed):
     return found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_pasted_lines_pass_keep_the_users_settings_and_change_no_other_project(seed):
     dice = random.Random(seed)
@@ -125,6 +126,7 @@ def run_transform(*flags):
     return CliRunner().invoke(transform_command.command, flags, catch_exceptions=False).output
 
 
+@pytest.mark.slow
 def test_the_command_prints_lines_for_meltano_yml_or_a_flag_where_that_would_outrank_them():
     store(*(along(f"A-{n}", [REFINING, BUILDING]) for n in range(20)), listed(REFINING, BUILDING))
     text = f"{CONFIG}      started: [Doing]\n"
@@ -154,6 +156,7 @@ def test_an_override_for_an_unread_project_of_project_keys_is_no_mistake():
         run_transform()
 
 
+@pytest.mark.slow
 def test_what_only_a_wider_scope_has_is_no_mistake(serve):
     pipeline = serve(80)
     pipeline.sync()

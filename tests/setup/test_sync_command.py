@@ -40,6 +40,7 @@ def sync(*flags, **options):
     return run("jira-flow", "sync", *flags, **options)
 
 
+@pytest.mark.slow
 def test_failures_lose_nothing_and_lost_files_are_read_again(project):
     assert "Read 60 new" in sync().stderr
     saved = STATE.read_bytes()
@@ -62,6 +63,7 @@ def test_failures_lose_nothing_and_lost_files_are_read_again(project):
     project.assert_exact()
 
 
+@pytest.mark.slow
 def test_a_day_of_loads_is_compacted_and_the_state_lives_on(project):
     for _ in range(24):
         project.sync()
@@ -85,6 +87,7 @@ def test_a_backfill_leaves_the_state_of_the_sync_alone(project):
     assert STATE.with_name("backfill.json").exists()
 
 
+@pytest.mark.slow
 def test_a_second_sync_waits_for_the_first(project):
     is_reading = threading.Event()
     may_go_on = threading.Event()
@@ -109,6 +112,7 @@ def test_a_second_sync_waits_for_the_first(project):
     assert (first.returncode, second.returncode) == (0, 0)
 
 
+@pytest.mark.slow
 def test_the_project_file_of_0_1_0_works_from_a_folder_below(project):
     text = (ROOT / "tests/setup/meltano-0.1.0.yml").read_text()
     Path("meltano.yml").write_text(text.replace("select: [issues.*,", 'select: ["!issues.assignee", issues.*,'))

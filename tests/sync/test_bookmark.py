@@ -49,6 +49,7 @@ def test_only_jiras_clock_counts(serve, days):
     assert ids(pipeline.sync()) == {20_001}
 
 
+@pytest.mark.slow
 def test_a_run_with_nothing_new_over_200_projects_takes_twelve_requests_at_most(serve, is_cloud):
     pipeline = serve(site=frozen_site(600, projects=200), is_cloud=is_cloud)
     for id_ in range(20_000, 20_300):
@@ -68,6 +69,7 @@ def test_a_state_without_events_has_their_room_for_recent_versions(serve, monkey
     assert ids(pipeline.sync()) == set()
 
 
+@pytest.mark.slow
 def test_the_state_stays_small_after_a_bulk_edit_and_loses_nothing(serve):
     pipeline = serve(1)
     rng = random.Random(1)
@@ -115,6 +117,7 @@ def test_every_state_is_a_safe_place_to_resume(serve, is_cloud, end_date):
             written.add(int(message["record"]["id"]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_merged", [False, True])
 def test_a_typed_bookmark_outranks_the_rest_of_the_state(pipeline, is_merged):
     pipeline.sync()
@@ -159,6 +162,7 @@ def test_a_new_project_is_extracted_alone(pipeline):
     pipeline.assert_exact()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("narrow", "keep"),
     [
@@ -180,6 +184,7 @@ def test_narrowing_removes_and_widening_brings_back(pipeline, narrow, keep):
     pipeline.assert_exact()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "lost_from", [b'{"type":"STATE"', b'"is_established":true'], ids=["every state", "the last state"]
 )
@@ -217,6 +222,7 @@ def test_a_full_refresh_notices_deletions(pipeline):
     pipeline.assert_exact()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("part", [{"project_keys": ["WEB"]}, {"jql": "issuetype = Bug"}])
 def test_a_backfill_or_a_rewind_of_part_of_the_scope_removes_nothing(pipeline, part):
     pipeline.sync()
@@ -225,6 +231,7 @@ def test_a_backfill_or_a_rewind_of_part_of_the_scope_removes_nothing(pipeline, p
     pipeline.assert_exact()
 
 
+@pytest.mark.slow
 def test_backfilled_issues_outlive_reconciliation_and_extend_the_window(pipeline):
     now = pipeline.site.now() // 1000 * 1000
     pipeline.settings["start_date"] = iso(now - 100 * DAY)
@@ -243,6 +250,7 @@ def test_backfilled_issues_outlive_reconciliation_and_extend_the_window(pipeline
     pipeline.assert_exact()
 
 
+@pytest.mark.slow
 def test_a_backfill_loaded_late_rolls_nothing_back(pipeline):
     slow = pipeline.extract(end_date="now")
     pipeline.site.edit(20_001, status=dataset.QA)
@@ -251,6 +259,7 @@ def test_a_backfill_loaded_late_rolls_nothing_back(pipeline):
     pipeline.assert_exact()
 
 
+@pytest.mark.slow
 def test_a_repeated_backfill_refreshes_what_leaves_updated_alone(pipeline):
     pipeline.sync(end_date="now")
     pipeline.site.put(replace(pipeline.site.issues[20_000], assignee="A New Name"))

@@ -35,6 +35,7 @@ def read(pipeline, hours_later=1, **settings):
     return {int(row["id"]) for row in pipeline.sync(**settings).records()}
 
 
+@pytest.mark.slow
 def test_old_issues_are_read_while_their_epic_or_version_is_open(pipeline):
     site = pipeline.site
     pipeline.settings["refresh_days"] = 0
@@ -63,6 +64,7 @@ def test_old_issues_are_read_while_their_epic_or_version_is_open(pipeline):
     assert Staged(pipeline.data).column(f"select parent_key from jira_issues where id = '{in_epic}'") == [None]
 
 
+@pytest.mark.slow
 def test_old_issues_are_refreshed_and_outlast_a_later_start(pipeline):
     site = pipeline.site
     epic = site.create("WEB", type="Epic").id
@@ -98,6 +100,7 @@ def test_more_epics_than_the_state_remembers_lose_nothing_in_a_crash(pipeline, m
     assert old <= read(pipeline, 30 * 24)
 
 
+@pytest.mark.slow
 def test_issues_join_and_leave_an_epic_when_they_did_whatever_its_key_was(pipeline, monkeypatch):
     monkeypatch.setattr(whole_histories, "_LATEST_FINISHED", 1)
     site = pipeline.site

@@ -59,6 +59,7 @@ def test_the_tap_goes_by_the_projects_kind_and_so_does_a_replay(serve, site):
         assert written(replayed, stream) == written(output, stream)
 
 
+@pytest.mark.slow
 def test_a_board_whose_estimate_is_changed_is_right_after_a_reconciliation(serve, site):
     pipeline = serve(site=site)
     pipeline.sync()
@@ -69,6 +70,7 @@ def test_a_board_whose_estimate_is_changed_is_right_after_a_reconciliation(serve
     assert pipeline.rows(POINTS) == [("OPS-1", 5), ("PAY-1", 453), ("PAY-2", 77), ("WEB-1", 5)]
 
 
+@pytest.mark.slow
 def test_a_board_that_estimates_by_a_field_of_any_name_is_right_after_the_first_run(serve, site, is_cloud):
     Administrator(site).rename_field(payloads.POINTS, "Size")
     site.edit(site.require("WEB-1").id, points=8.0)

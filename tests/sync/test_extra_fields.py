@@ -62,6 +62,7 @@ def types_in(pipeline, relation):
     return {name: kind for name, kind, *_ in pipeline.rows(f"describe {relation}")}
 
 
+@pytest.mark.slow
 def test_types_come_from_jira_and_not_from_the_values(serve, tmp_path):
     pipeline = serve(40)
     pipeline.jira.interfere = engines.with_resolution_time

@@ -29,6 +29,7 @@ def resolved_id(site):
     return next(issue.id for issue in site.issues.values() if issue.resolved and len(issue.history) > 5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", server.PASSING_FAULTS)
 def test_passing_faults_are_retried(pipeline, fault):
     tried = set()
@@ -50,6 +51,7 @@ def test_a_pause_of_a_day_fails_the_run_instead_of_holding_the_other_threads(ser
     assert "86400 s" in str(pipeline.extract(max_concurrency=2).error)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("route", ["search", "field", "status"])
 def test_an_answer_that_is_well_formed_but_empty_is_not_believed_at_once(pipeline, route):
     pipeline.sync(project_keys=["WEB"])
@@ -62,18 +64,21 @@ def test_an_answer_that_is_well_formed_but_empty_is_not_believed_at_once(pipelin
     pipeline.assert_exact()
 
 
+@pytest.mark.slow
 def test_a_stalled_request_times_out_and_is_retried(pipeline):
     pipeline.jira.interfere = on_calls(DATA_ROUTES, {1}, lambda _, answer: time.sleep(3) or refusal(400, "Too late."))
     pipeline.sync(request_timeout_seconds=1)
     pipeline.assert_exact()
 
 
+@pytest.mark.slow
 def test_a_batch_that_keeps_failing_shrinks(pipeline):
     pipeline.jira.interfere = lambda _, answer: refusal(500, "Too heavy.") if answer.issues > 7 else answer
     pipeline.sync()
     pipeline.assert_exact()
 
 
+@pytest.mark.slow
 def test_a_listing_that_keeps_failing_shrinks(serve):
     pipeline = serve(400)
     pipeline.jira.interfere = lambda r, a: (
@@ -91,6 +96,7 @@ def test_a_lasting_fault_fails_the_run_and_the_next_loses_nothing(pipeline):
     pipeline.assert_exact()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("headers", [None, {}], ids=["flagged", "unflagged"])
 @pytest.mark.parametrize("after", [0, 3])
 def test_a_token_that_dies_mid_run_fails_it(serve, is_cloud, after, headers):
@@ -113,6 +119,7 @@ def test_a_token_that_dies_mid_run_fails_it(serve, is_cloud, after, headers):
     pipeline.assert_exact()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "blocked", [refusal(403, "No."), Answer("Unauthorized", 401), Answer("<html>Blocked</html>"), Answer("{}")]
 )
@@ -190,6 +197,7 @@ def test_a_history_that_stays_short_is_named_and_left_out(serve, is_cloud, caplo
     assert {int(row["id"]) for row in output.records()} == pipeline.site.issues.keys() - {issue.id}
 
 
+@pytest.mark.slow
 def test_a_history_that_stays_odd_is_fetched_again_then_kept_as_a_finding(pipeline):
     issue = pipeline.site.issues[resolved_id(pipeline.site)]
     pipeline.site.put(replace(issue, status=dataset.QA))
@@ -252,6 +260,7 @@ def test_a_search_that_cannot_be_whole_fails(serve, page, cause):
     assert cause in str(pipeline.extract().error)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("imported", [range(0), range(400), range(130, 330)], ids=["none", "all", "some"])
 def test_data_center_gets_past_its_result_window(serve, imported):
     pipeline = serve(400, is_cloud=False)

@@ -45,6 +45,7 @@ def test_keys_that_a_stream_map_makes_alike_hide_no_issue(serve):
     assert Staged(pipeline.data).ids() == set(pipeline.site.issues)
 
 
+@pytest.mark.slow
 def test_an_old_issue_that_appears_between_two_full_refreshes_shortens_the_window(serve):
     pipeline = serve(30)
     site = pipeline.site
@@ -60,6 +61,7 @@ def test_an_old_issue_that_appears_between_two_full_refreshes_shortens_the_windo
     assert assert_the_window_is_whole(pipeline) > imported.updated
 
 
+@pytest.mark.slow
 def test_a_dormant_project_that_is_added_is_covered_only_as_far_as_it_was_read(serve):
     pipeline = serve(30)
     site = pipeline.site
@@ -76,6 +78,7 @@ def test_a_dormant_project_that_is_added_is_covered_only_as_far_as_it_was_read(s
     assert_the_window_is_whole(pipeline)
 
 
+@pytest.mark.slow
 def test_a_typed_bookmark_does_not_bring_back_a_period_that_a_later_start_took_out(serve):
     pipeline = serve(30)
     site = pipeline.site
@@ -88,6 +91,7 @@ def test_a_typed_bookmark_does_not_bring_back_a_period_that_a_later_start_took_o
         assert_the_window_is_whole(pipeline)
 
 
+@pytest.mark.slow
 def test_the_scheduled_job_goes_on_after_a_full_refresh_and_an_erasure_beside_it(serve):
     pipeline = serve(12)
     pipeline.sync()
@@ -111,6 +115,7 @@ def refresh_while_jiras_clock_is_behind(pipeline):
     pipeline.sync()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mishap", [lose_the_rows, refresh_while_jiras_clock_is_behind])
 def test_after_a_refusal_of_the_stored_rows_the_projects_next_sync_mends_them(serve, mishap):
     pipeline = serve(12)
@@ -126,6 +131,7 @@ def test_after_a_refusal_of_the_stored_rows_the_projects_next_sync_mends_them(se
     assert query(pipeline.home / "flow.duckdb", "select count(*) from jira_issues") == [(11,)]
 
 
+@pytest.mark.slow
 def test_a_state_whose_look_up_rows_were_erased_under_another_scope_is_refused(serve):
     pipeline = serve(12)
     site = pipeline.site

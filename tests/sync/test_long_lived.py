@@ -28,6 +28,7 @@ def files(pipeline, pattern):
     return sorted(pipeline.home.glob(pattern))
 
 
+@pytest.mark.slow
 def test_each_lost_file_is_refused_or_harmless_and_a_replay_or_a_full_refresh_cures_it(serve):
     pipeline = serve(20)
     pipeline.sync()
@@ -52,6 +53,7 @@ def test_each_lost_file_is_refused_or_harmless_and_a_replay_or_a_full_refresh_cu
     pipeline.assert_exact()
 
 
+@pytest.mark.slow
 def test_a_lost_file_of_replaced_rows_or_of_an_idle_run_is_no_loss(serve):
     pipeline = serve(20)
     pipeline.sync()
@@ -70,6 +72,7 @@ def test_a_lost_file_of_replaced_rows_or_of_an_idle_run_is_no_loss(serve):
     pipeline.assert_exact()
 
 
+@pytest.mark.slow
 def test_the_loss_of_the_last_run_is_noticed_before_the_next(serve):
     pipeline = serve(5)
     pipeline.sync()
@@ -95,6 +98,7 @@ def test_an_archive_without_its_oldest_run_is_refused(serve):
         Staged(pipeline.data)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("start_dates", "backfill_days"),
     [
@@ -116,6 +120,7 @@ def test_a_backfill_that_lacks_rows_covers_nothing(serve, start_dates, backfill_
     assert "backfill" in staged.warnings[0]
 
 
+@pytest.mark.slow
 def test_an_idle_run_writes_one_file_of_each_kind_even_when_it_reconciles(pipeline):
     pipeline.settings["refresh_days"] = 0
     pipeline.sync()
@@ -128,6 +133,7 @@ def test_an_idle_run_writes_one_file_of_each_kind_even_when_it_reconciles(pipeli
     assert Staged(pipeline.data).coverage()[1] > pipeline.site.now() - HOUR
 
 
+@pytest.mark.slow
 def test_an_issue_edited_while_hidden_between_two_reconciliations_is_read(pipeline):
     pipeline.settings["refresh_days"] = 0
     pipeline.sync()
@@ -140,6 +146,7 @@ def test_an_issue_edited_while_hidden_between_two_reconciliations_is_read(pipeli
     assert ids(pipeline.sync()) == {20_001}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(5))
 def test_the_inventory_finds_all_that_came_and_little_else(seed):
     rng = random.Random(seed)
@@ -153,6 +160,7 @@ def test_the_inventory_finds_all_that_came_and_little_else(seed):
     assert len(inventory.pack()) < 16_100
 
 
+@pytest.mark.slow
 def test_a_full_refresh_outranks_later_versions_and_keeps_what_is_too_old_for_it(serve):
     pipeline = serve()
     backup = pipeline.site.issues[20_059]
@@ -167,6 +175,7 @@ def test_a_full_refresh_outranks_later_versions_and_keeps_what_is_too_old_for_it
     assert Staged(pipeline.data).coverage()[0] == covered_from
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("narrower", [{"project_keys": ["WEB"]}, {"start_date": "50 days ago"}])
 def test_a_new_state_takes_over_and_the_old_one_takes_back(serve, narrower):
     pipeline = serve()
@@ -180,6 +189,7 @@ def test_a_new_state_takes_over_and_the_old_one_takes_back(serve, narrower):
     assert Staged(pipeline.data).ids() == set(pipeline.site.issues)
 
 
+@pytest.mark.slow
 def test_two_scopes_that_keep_alternating_are_refused(serve):
     pipeline = serve(20)
     states = {"WEB": {}, "PAY": {}}
@@ -193,6 +203,7 @@ def test_two_scopes_that_keep_alternating_are_refused(serve):
     assert Staged(pipeline.data).column("select distinct project_key from jira_issues") == ["PAY"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_relative", [True, False])
 def test_a_start_date_that_reaches_further_back_never_removes_issues(serve, is_relative):
     pipeline = serve()
@@ -202,6 +213,7 @@ def test_a_start_date_that_reaches_further_back_never_removes_issues(serve, is_r
     assert Staged(pipeline.data).ids() == set(pipeline.site.issues)
 
 
+@pytest.mark.slow
 def test_a_backfill_up_to_now_resumes_and_then_begins_anew(serve):
     pipeline = serve(200)
     pipeline.jira.api.ids_per_page = 20
@@ -215,6 +227,7 @@ def test_a_backfill_up_to_now_resumes_and_then_begins_anew(serve):
     assert len(ids(pipeline.sync(end_date="now"))) == 200
 
 
+@pytest.mark.slow
 def test_a_new_mask_leaves_the_name_in_no_live_row(serve):
     pipeline = serve(20)
     pipeline.site.edit(20_019, assignee="Private Person")
@@ -243,6 +256,7 @@ def test_issues_leave_when_a_filter_comes_to_reject_them_whatever_columns_are_dr
     assert Staged(pipeline.data).ids() == {i.id for i in pipeline.site.issues.values() if i.priority != "Low"}
 
 
+@pytest.mark.slow
 def test_a_catalog_of_the_first_release_gets_new_columns_and_is_told_about_new_streams(serve, caplog):
     pipeline = serve(20)
     catalog = catalog_of(*RELEASED_SELECTION)
@@ -258,6 +272,7 @@ def test_a_catalog_of_the_first_release_gets_new_columns_and_is_told_about_new_s
     assert ids(pipeline.sync(catalog=catalog_of(*RELEASED_SELECTION, "sprints", "boards", "versions"))) == set()
 
 
+@pytest.mark.slow
 def test_the_weeks_that_a_dated_jql_shuts_out_are_not_covered(serve):
     pipeline = serve(200)
     pipeline.sync(jql="updated >= -60d")
@@ -288,6 +303,7 @@ def test_a_jql_cannot_escape_the_bracket_after_it(jql):
         user_filter(jql)
 
 
+@pytest.mark.slow
 def test_a_second_edit_in_the_same_second_on_data_center_is_read(serve):
     pipeline = serve(20, is_cloud=False)
     site = pipeline.site
@@ -303,6 +319,7 @@ def test_a_second_edit_in_the_same_second_on_data_center_is_read(serve):
     assert Staged(pipeline.data).column("select summary from jira_issues where id = '20001'") == ["Second"]
 
 
+@pytest.mark.slow
 def test_a_filter_that_misses_old_changes_is_dropped_for_good(serve):
     pipeline = serve()
     oldest = pipeline.site.issues[20_000]
@@ -317,6 +334,7 @@ def test_a_filter_that_misses_old_changes_is_dropped_for_good(serve):
     assert "fieldIds" not in request.args
 
 
+@pytest.mark.slow
 def test_the_state_stays_under_64_kb_with_many_issues_projects_and_sprints(serve):
     site = dataset.generate(0, projects=100)
     for key in list(site.projects):
@@ -332,6 +350,7 @@ def test_the_state_stays_under_64_kb_with_many_issues_projects_and_sprints(serve
     assert max(len(json.dumps(message["value"])) for message in output.messages("STATE")) < 64_000
 
 
+@pytest.mark.slow
 def test_a_version_that_a_restore_undid_does_not_return_with_a_later_refresh(serve):
     pipeline = serve(20)
     backup = next(issue for issue in pipeline.site.issues.values() if issue.resolved)

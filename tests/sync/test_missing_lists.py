@@ -3,6 +3,8 @@
 import json
 from dataclasses import replace
 
+import pytest
+
 from tap_jira_flow.simulator.api import refusal
 
 ISSUE = 20_001
@@ -15,6 +17,7 @@ def with_many_worklogs(pipeline, *missing_routes):
     pipeline.jira.interfere = lambda request, answer: refusal(404, "No.") if request.route in missing_routes else answer
 
 
+@pytest.mark.slow
 def test_an_issue_whose_worklogs_are_not_found_stays_and_is_marked(serve, is_cloud):
     pipeline = serve(20, is_cloud=is_cloud)
     with_many_worklogs(pipeline, f"issue/{ISSUE}/worklog")

@@ -24,6 +24,7 @@ def last_run(output):
     return output.records("runs")[-1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("keeps_state", [True, False])
 @pytest.mark.parametrize("days", [30, -30])
 def test_a_clock_that_was_once_a_month_wrong_freezes_nothing(serve, days, keeps_state):
@@ -121,6 +122,7 @@ def test_the_summary_of_older_issues_finds_what_came_and_nothing_for_what_went(s
         assert older.appeared(summary, {id_: key for id_, key in visible.items() if id_ not in gone}) == set()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("earlier_starts", "start", "typed"),
     [([300, 100], 300, 50), ([300, 100], 100, 250), ([100], 300, 50), ([300], 100, 250), ([300], 100, 50)],

@@ -77,6 +77,7 @@ def test_a_backfill_names_what_it_could_not_read(serve):
     assert "20001" in Staged(pipeline.data).warnings[0]
 
 
+@pytest.mark.slow
 def test_a_project_that_goes_is_named_stops_no_other_and_is_read_when_it_returns(pipeline, caplog):
     site = pipeline.site
     catalog = catalog_of("issues", "status_segments", "statuses", "projects", "runs", "raw_events")

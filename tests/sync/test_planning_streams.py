@@ -110,6 +110,7 @@ def test_a_company_is_extracted_exactly_and_replays(serve, is_cloud):
     assert staged.table("components")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", [None, refusal(401, "Scope."), refusal(404, "No."), Answer("<html>"), Answer("{}")])
 def test_the_next_run_sees_a_sprint_start_and_close_whatever_the_agile_routes_say(scrum, fault):
     pipeline, sprint = scrum
@@ -153,6 +154,7 @@ def test_a_sprint_of_another_project_that_only_a_history_names_comes_with_its_bo
     assert len(Staged(pipeline.data).column("select distinct board_id from jira_board_columns")) == 2
 
 
+@pytest.mark.slow
 def test_boards_outlast_an_outage_and_follow_changes_at_a_reconciliation(scrum):
     pipeline, sprint = scrum
     pipeline.settings["reconcile_interval_hours"] = 0
@@ -210,6 +212,7 @@ def test_an_idle_run_over_150_open_sprints_takes_fifteen_requests_at_most(serve,
     assert len(pipeline.jira.requests) <= 15
 
 
+@pytest.mark.slow
 def test_comments_and_worklogs_are_whole_and_follow_edits_and_deletions(pipeline):
     site = pipeline.site
     pipeline.jira.api.notes.comments_per_page = pipeline.jira.api.notes.worklogs_per_page = 10

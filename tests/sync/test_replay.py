@@ -1,5 +1,7 @@
 import shutil
 
+import pytest
+
 from tap_jira_flow.simulator import dataset
 from tap_jira_flow.simulator.api import refusal
 
@@ -12,6 +14,7 @@ def tables(pipeline):
     return {name: pipeline.rows(f"select columns(*)::text from {name} order by all") for name in RELATIONS}
 
 
+@pytest.mark.slow
 def test_replay_rebuilds_the_same_tables_without_jira(serve, is_cloud):
     pipeline = serve(250, is_cloud=is_cloud)
     pipeline.jira.interfere = lambda r, answer: refusal(403, "No.") if r.route == "changelog/bulkfetch" else answer

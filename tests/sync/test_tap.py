@@ -73,6 +73,7 @@ def test_project_keys_and_jql_narrow_together(pipeline):
     pipeline.assert_exact(lambda i: i.project in {"PAY", "WEB"} and (i.type == "Bug" or i.priority == "High"))
 
 
+@pytest.mark.slow
 def test_fields_can_be_added_and_overridden(pipeline):
     row = pipeline.sync(extra_fields="labels, Reporter", team_field="priority").records()[0]
     issue = pipeline.site.issues[int(row["id"])]

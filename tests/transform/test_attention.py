@@ -10,6 +10,7 @@ import pytest
 import test_random_sites as random_sites
 from builders import at, flag, issue, listed, rows, through, transform
 from extracts import store
+from harness import seeds
 from slow_flow import WEEKS, SlowFlow, Work
 
 COVERED = ("01-05 00:00", "03-20 12:00")  # To noon on a Friday.
@@ -28,6 +29,7 @@ def blocked_by(key):
     return [{"link_type": "Blocks", "direction": "inward", "other_issue_id": key, "other_issue_key": key}]
 
 
+@pytest.mark.slow
 def test_overdue_goes_by_the_team_or_else_the_project_or_else_the_site():
     store(
         *finished("A", 20, "03-04 00:00", team="Quick"),
@@ -57,6 +59,7 @@ def test_overdue_goes_by_the_team_or_else_the_project_or_else_the_site():
     ]
 
 
+@pytest.mark.slow
 def test_what_can_be_acted_on_today_comes_before_what_was_abandoned():
     subtask = {"issue_level": "subtask"}
     store(
@@ -94,6 +97,7 @@ def test_what_can_be_acted_on_today_comes_before_what_was_abandoned():
     assert [own["A-7"], own["A-8"]] == ["in the status Blocked, waits for another issue", "waits for A-2"]
 
 
+@pytest.mark.slow
 def test_only_a_date_in_the_next_26_weeks_puts_a_release_at_risk():
     today = date(2026, 3, 20)
     records = [through(f"A-{n}") for n in range(30)]
@@ -112,6 +116,7 @@ def test_only_a_date_in_the_next_26_weeks_puts_a_release_at_risk():
     assert not is_dormant
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("released", "at_risk"), [(False, 20), (True, 0)])
 def test_a_version_that_was_released_early_is_not_at_risk(released, at_risk):
     version = {"id": "7", "project_id": "A", "name": "1.0", "release_date": "2026-03-23", "is_released": released}
@@ -171,7 +176,7 @@ def slow_reasons(slow):
     return reasons
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SITES", "2"))))
+@pytest.mark.parametrize("seed", seeds(int(os.environ.get("SITES", "2"))))
 def test_past_boards_and_reasons_equal_a_slow_calculation(seed, monkeypatch):
     monkeypatch.setattr(Work, "days", office_days)
     rng = random.Random(seed)

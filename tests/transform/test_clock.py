@@ -20,6 +20,7 @@ def clock_changes(zone):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("zone", "week"),
     [

@@ -21,6 +21,7 @@ def cut_off(path):
     path.write_bytes(path.read_bytes()[:-20])
 
 
+@pytest.mark.slow
 def test_files_that_nothing_needs_are_named_and_stop_neither_the_transform_nor_compaction(serve):
     pipeline = serve(20)
     pipeline.sync()
@@ -39,6 +40,7 @@ def test_files_that_nothing_needs_are_named_and_stop_neither_the_transform_nor_c
     assert {path: path.read_bytes() for path in damaged} == damaged
 
 
+@pytest.mark.slow
 def test_a_file_that_is_needed_is_named_in_the_refusal_and_a_full_refresh_mends_it(serve):
     pipeline = serve(20)
     pipeline.sync()
@@ -53,6 +55,7 @@ def test_a_file_that_is_needed_is_named_in_the_refusal_and_a_full_refresh_mends_
     assert pipeline.rows("select count(*) from jira_issues") == [(20,)]
 
 
+@pytest.mark.slow
 def test_without_the_newest_runs_the_tables_claim_only_the_sync_before(serve):
     pipeline = serve(20)
     pipeline.sync()
@@ -83,6 +86,7 @@ def test_damage_to_data_without_receipts_is_refused():
         transform()
 
 
+@pytest.mark.slow
 def test_damage_to_format_1_is_refused_until_its_whole_period_is_read_again(serve):
     pipeline = serve(20)
     store(through("A-1"), site="https://jira.example.com")

@@ -85,6 +85,7 @@ def test_whatever_the_user_made_survives_each_transform():
     assert Path("flow.duckdb").stat().st_mode & 0o777 == 0o600
 
 
+@pytest.mark.slow
 def test_a_described_relation_is_ours_until_it_is_renamed():
     transform()
     execute("alter table jira_issues rename to issues")  # The old name ends with the new.
@@ -94,6 +95,7 @@ def test_a_described_relation_is_ours_until_it_is_renamed():
     assert rows("select comment like 'One row per%' from duckdb_tables() where table_name = 'fct_issues'") == [(True,)]
 
 
+@pytest.mark.slow
 def test_a_users_table_may_bear_the_name_of_a_step_that_is_not_kept(monkeypatch):
     monkeypatch.setattr(database, "_FEW_ISSUES", 0)  # A large site is built with other settings.
     execute("create table int_finishes as select 1 as id; create table src_issues as select 2 as id")
@@ -107,6 +109,7 @@ def test_a_database_of_another_version_is_to_be_built_again():
         connection.execute("from flow_sync")
 
 
+@pytest.mark.slow
 def test_a_lone_macro_survives_too():
     transform()
     execute("create macro answer() as 42")
@@ -128,6 +131,7 @@ def test_a_file_of_another_kind_is_left_alone():
     assert Path("flow.duckdb").read_text() == "My notes"
 
 
+@pytest.mark.slow
 def test_the_unmarked_relations_of_the_first_release_are_replaced():
     names = "param_settings", "int_window", "stg_runs", "flow_cohort", "check_sites", "flow_mine"
     execute("; ".join(f"create table {name} as select 1 as id" for name in names))
@@ -136,6 +140,7 @@ def test_the_unmarked_relations_of_the_first_release_are_replaced():
     assert ("check_sites",) not in rows("show tables")
 
 
+@pytest.mark.slow
 def test_a_reader_keeps_the_old_file_and_the_new_one_is_sound():
     transform()
     store(through("A-2"), run="2000-run")
@@ -145,6 +150,7 @@ def test_a_reader_keeps_the_old_file_and_the_new_one_is_sound():
         assert rows("select count(*) from flow_cohort") == [(2,)]
 
 
+@pytest.mark.slow
 def test_a_writer_stops_the_transform_and_what_it_wrote_survives_its_crash():
     transform()
     with client("writes") as ask:
@@ -156,6 +162,7 @@ def test_a_writer_stops_the_transform_and_what_it_wrote_survives_its_crash():
     assert execute("select note, issue_key from notes, flow_cohort") == [("kept", "A-1")]
 
 
+@pytest.mark.slow
 def test_a_corrupt_database_is_not_taken_for_a_locked_one():
     transform()
     content = Path("flow.duckdb").read_bytes()
@@ -165,11 +172,13 @@ def test_a_corrupt_database_is_not_taken_for_a_locked_one():
         transform()
 
 
+@pytest.mark.slow
 def test_a_writer_in_the_same_process_stops_the_transform():
     with duckdb.connect("flow.duckdb"), pytest.raises(FlowError, match="open for writing"):
         transform()
 
 
+@pytest.mark.slow
 def test_what_a_killed_transform_left_is_removed_and_what_a_running_one_uses_is_not():
     def hidden():
         return {path.name for path in Path().glob(".*")}

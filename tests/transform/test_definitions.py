@@ -19,6 +19,7 @@ def started():
     return [key for (key,) in rows("select issue_key from flow_cohort where started_at is not null order by 1")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("value", "matched"),
     [(" dOING ", ["A-1", "A-2", "A-3", "A-4"]), ("Coding", ["A-1", "A-2"]), (2, ["A-1", "A-2"]), ("77", ["A-3"])],
@@ -39,6 +40,7 @@ def test_users_text_stays_text_in_sql():
     assert started() == ["A-1"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setting", ["started", "waiting"])
 def test_a_status_that_matches_nothing_lists_the_sites(setting):
     store(through("A-1", "Doing"))
@@ -46,6 +48,7 @@ def test_a_status_that_matches_nothing_lists_the_sites(setting):
         transform(**{setting: ["Doing", "Doin"]})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("good", "missed", "passes"), [(4, 1, True), (3, 1, False), (200, 19, True), (200, 20, False)])
 def test_coverage_is_checked_overall_and_in_projects_of_twenty(good, missed, passes):
     store(*(through(f"A-{n}", "Doing") for n in range(good)), *(through(f"B-{n}", "Review") for n in range(missed)))
@@ -56,6 +59,7 @@ def test_coverage_is_checked_overall_and_in_projects_of_twenty(good, missed, pas
             transform()
 
 
+@pytest.mark.slow
 def test_coverage_passes_with_no_issue_ever_in_progress():
     store(issue("A-1", "03-02 00:00", "03-03 00:00", "Done", closed="03-03 00:00"))
     assert transform().warnings == []
@@ -72,6 +76,7 @@ def test_the_window_holds_its_start_but_not_its_end_in_the_clocks_zone():
     ]
 
 
+@pytest.mark.slow
 def test_the_default_window_is_the_unbroken_stretch_up_to_the_last_sync():
     store(through("A-1", "Doing", "03-04 00:00"), covered=("03-02 00:00", "03-05 00:00"), run="1")
     store(through("A-2", "Doing", "03-10 00:00"), covered=("03-09 00:00", "03-12 00:00"), run="2")
@@ -83,6 +88,7 @@ def test_the_default_window_is_the_unbroken_stretch_up_to_the_last_sync():
     assert rows("select is_partial from flow_weeks order by week_start") == [(True,), (False,), (True,)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("window", [{"window_end": "2026-01-01"}, {"window_start": "2027-01-01"}])
 def test_a_window_that_lies_beside_the_extracts_gives_a_warning(window):
     store(through("A-1"))
@@ -90,6 +96,7 @@ def test_a_window_that_lies_beside_the_extracts_gives_a_warning(window):
     assert "empty: the extracts cover only the time from 2026-03-02 00:00 to 2026-03-18 00:00" in warning
 
 
+@pytest.mark.slow
 def test_a_jql_with_an_end_date_ends_the_window_but_not_the_present(serve):
     pipeline = serve()
     pipeline.sync(jql='created < "2026-06-01"')
@@ -99,12 +106,14 @@ def test_a_jql_with_an_end_date_ends_the_window_but_not_the_present(serve):
     assert synced_at == pytest.approx(pipeline.site.now(), abs=3_600_000)
 
 
+@pytest.mark.slow
 def test_an_unfinished_first_sync_gives_no_figures():
     store(through("A-1", "Doing"), covered=None)
     assert "No finished sync" in transform().warnings[0]
     assert rows("select resolved from flow_summary") == [(0,)]
 
 
+@pytest.mark.slow
 def test_a_project_added_later_limits_the_window_until_its_sweep_ends(serve):
     pipeline = serve(200)
     pipeline.sync(project_keys=["WEB"])
@@ -126,6 +135,7 @@ def test_only_the_latest_whole_extraction_and_its_own_segments_count():
     assert rows("select status, day(entered_at) from jira_status_segments order by 2") == [("To Do", 2), ("Doing", 5)]
 
 
+@pytest.mark.slow
 def test_each_part_of_a_long_history_counts_once_however_often_it_is_stored():
     def long_lived(key):
         times = [at("03-03 00:00") + timedelta(minutes=n) for n in range(130)]
@@ -139,6 +149,7 @@ def test_each_part_of_a_long_history_counts_once_however_often_it_is_stored():
         assert rows(f"select issue_id, count(*) from {table} group by all") == [("A-2", count)]
 
 
+@pytest.mark.slow
 def test_a_renamed_project_is_one_project():
     old = through("OLD-1", "Doing")
     new = through("NEW-2", "Doing")
@@ -156,6 +167,7 @@ def test_two_sites_in_one_folder_are_refused():
         transform()
 
 
+@pytest.mark.slow
 def test_a_failed_transform_leaves_the_previous_database_and_says_why(tmp_path):
     command = "jira-flow", "transform", "--data", "data", "--database", "flow.duckdb"
     assert_refused(run(*command, "--started", "Doing", check=False), "holds no extract")
@@ -170,6 +182,7 @@ def test_a_failed_transform_leaves_the_previous_database_and_says_why(tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["data", "flow.duckdb"]
 
 
+@pytest.mark.slow
 def test_flat_folders_with_timestamps_as_text_give_the_same_results(serve):
     """The layout of the Hub's default target-parquet."""
     pipeline = serve(200)

@@ -7,10 +7,12 @@ from zoneinfo import ZoneInfo
 import pytest
 from builders import at, flag, issue, rows, through, transform
 from extracts import store
+from harness import seeds
 from linked_sites import SYNCED_AT, WINDOW_START, ZONES, link, random_site
 from oracle import business_days
 
 
+@pytest.mark.slow
 def test_a_wait_needs_no_more_than_jira_tells_of_its_blocker():
     done = {"other_status_category": "done"}
     links = [link("B-1", link_id="70"), link("B-2"), link("B-3", "03-10 00:00"), link("X-1", **done)]
@@ -41,6 +43,7 @@ def test_a_wait_needs_no_more_than_jira_tells_of_its_blocker():
     ]
 
 
+@pytest.mark.slow
 def test_a_spell_says_which_of_its_causes_still_hold():
     flags = [flag("03-04 00:00", True), flag("03-06 00:00", False)]
     store(
@@ -62,7 +65,7 @@ def covered(key, waits):
     return sum(business_days(*piece, ZoneInfo(ZONES[key[0]])) for piece in inside)
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", seeds(2))
 def test_waits_equal_a_slow_calculation(seed):
     work, links = random_site(seed)
     each, groups = {}, defaultdict(lambda: defaultdict(list))

@@ -77,6 +77,7 @@ def test_a_change_at_the_very_start_or_close_of_a_sprint_counts_as_made(found):
     ]
 
 
+@pytest.mark.slow
 def test_a_window_west_of_utc_that_lacks_a_day_of_each_week_and_ends_before_the_sync():
     store(through("A-1"), issue("A-2", "03-02 00:00", "03-17 00:00", "Doing"))
     transform(timezone="America/Los_Angeles", window_start="2026-03-03", window_end="2026-03-15")

@@ -9,6 +9,7 @@ import pytest
 import test_random_sites as generated
 from builders import Status, issue, listed, rows, transform
 from extracts import store
+from harness import seeds
 from slow_flow import SlowFlow
 
 LISTS = {"label": "labels", "component": "components", "version": "fix_versions"}
@@ -91,7 +92,7 @@ def assert_dropped(slow):
     assert expected
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", seeds(3))
 def test_the_mix_arrivals_and_dropped_work_equal_a_slow_calculation(seed):
     slow, values = random_site(seed)
     assert_mix(slow, values)
@@ -99,6 +100,7 @@ def test_the_mix_arrivals_and_dropped_work_equal_a_slow_calculation(seed):
     assert_dropped(slow)
 
 
+@pytest.mark.slow
 def test_arrivals_have_empty_weeks_and_mark_those_that_the_extracts_lack():
     store(issue("A-1", "02-24 00:00", "03-10 00:00", "Doing"), covered=("03-02 00:00", "03-18 00:00"))
     transform(window_start="2026-02-23")
@@ -106,6 +108,7 @@ def test_arrivals_have_empty_weeks_and_mark_those_that_the_extracts_lack():
     assert found == [(23, 1, True), (2, 0, False), (9, 0, False), (16, 0, True)]
 
 
+@pytest.mark.slow
 def test_a_to_do_status_is_backlog_only_if_it_comes_before_the_start_and_no_setting_names_it():
     selected, ready, asked = (Status(str(n), name, "new") for n, name in enumerate(["Selected", "Ready", "Asked"], 11))
     store(

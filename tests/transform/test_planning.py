@@ -3,6 +3,7 @@
 The extract covers Monday 2 March to Wednesday 18 March 2026, 00:00.
 """
 
+import pytest
 from builders import at, change, flag, issue, rows, through, transform
 from extracts import store
 
@@ -80,6 +81,7 @@ def test_a_sprint_follows_jiras_rules():
     assert rows("select sprints, times_carried_over from flow_carry_over where issue_key = 'A-2'") == [(3, 2)]
 
 
+@pytest.mark.slow
 def test_without_its_board_done_is_the_category_and_without_histories_a_sprint_is_partial():
     store(*SPRINT_ISSUES, *SPRINTS, issue("A-9", "03-05 00:00", field_change_count=None))
     transform(min_started_coverage=0)
@@ -108,6 +110,7 @@ def test_blocked_time_is_the_union_of_flags_and_statuses_within_the_cycle():
     ]
 
 
+@pytest.mark.slow
 def test_only_unfinished_issues_at_the_blocking_end_of_a_link_block():
     links = [link("A-2", category="done"), link("A-3"), link("A-404"), link("X-1"), link("X-2", category="done")]
     links += [link("X-3", "blocks", "outward"), link("X-4", "depends on", "outward", "Dependency")]
@@ -148,6 +151,7 @@ def test_epics_and_versions_count_their_work_and_follow_renames():
     assert scope == [(2, 3, 0), (5, 3, 1), (9, 4, 1), (10, 3, 1)]
 
 
+@pytest.mark.slow
 def test_scope_follows_tracked_moves_between_epics_and_versions():
     moves = [
         change("03-04 00:00", "parent_key", "E-1", "E-2"),
@@ -166,6 +170,7 @@ def test_scope_follows_tracked_moves_between_epics_and_versions():
     ]
 
 
+@pytest.mark.slow
 def test_each_tracked_field_has_one_value_at_any_time():
     changes = [
         change("03-01 00:00", "assignee", "Imported", "Ana"),

@@ -7,6 +7,7 @@ from datetime import timedelta
 import pytest
 from builders import Status, at, flag, issue, listed, rows, transform
 from extracts import store
+from harness import seeds
 from slow_flow import WEEKS, SlowFlow, Work
 
 NAMES = {
@@ -101,7 +102,7 @@ def random_issue(rng, key, workflow):
     return record, Work(key, key[0], team, kind, level, named, resolved, resolution, flags)
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SITES", "8"))))
+@pytest.mark.parametrize("seed", seeds(int(os.environ.get("SITES", "8"))))
 def test_clocks_wip_and_cumulative_flow_equal_a_slow_calculation(seed):
     rng = random.Random(seed)
     workflows = {project: random_workflow(rng) for project in PROJECTS}
@@ -114,6 +115,7 @@ def test_clocks_wip_and_cumulative_flow_equal_a_slow_calculation(seed):
     SlowFlow(works, definitions, WINDOW_START, SYNCED_AT).assert_equal_to(rows)
 
 
+@pytest.mark.slow
 def test_each_projects_order_is_found_though_issues_skip_columns():
     rng = random.Random(1)
     workflows = {f"P{n}": random_workflow(rng)[:-1] for n in range(30)}

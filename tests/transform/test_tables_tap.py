@@ -183,6 +183,7 @@ def test_a_saved_catalog_gains_new_columns_but_no_new_streams():
     assert schema["schema"]["properties"].keys() == output.records("jira_issues")[0].keys()
 
 
+@pytest.mark.slow
 def test_a_transform_during_a_run_succeeds_and_the_run_stays_with_its_build():
     running = tap(catalog_of("jira_issues", "flow_cohort"))
     store(through("C-1"))

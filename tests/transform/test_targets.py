@@ -11,6 +11,7 @@ import pytest
 import test_random_sites as sites
 from builders import Status, issue, listed, rows, transform
 from extracts import store
+from harness import seeds
 from slow_flow import WEEKS, SlowFlow, Work
 
 from tap_jira_flow.errors import SettingError
@@ -93,7 +94,7 @@ def random_site(rng):
     return SlowFlow(works, definitions, sites.WINDOW_START, sites.SYNCED_AT), priorities, definitions["targets"]
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SITES", "4"))))
+@pytest.mark.parametrize("seed", seeds(int(os.environ.get("SITES", "4"))))
 def test_office_clocks_and_targets_equal_a_slow_calculation(seed, monkeypatch):
     monkeypatch.setattr(Work, "days", lambda work, *span: office_hours(work, *span) / hours_a_day(work))
     flow, priorities, targets = random_site(random.Random(seed))
@@ -118,6 +119,7 @@ def test_office_clocks_and_targets_equal_a_slow_calculation(seed, monkeypatch):
     assert +Counter(counts) == verdicts
 
 
+@pytest.mark.slow
 def test_office_hours_follow_the_wall_clock_when_it_changes():
     store(
         issue("A-1", "03-27 15:00", closed="03-30 08:00"),  # Friday 16:00 in winter, to Monday 10:00 in summer.
@@ -151,6 +153,7 @@ def test_the_edges_of_a_target():
     assert rows(query)[2:] == [("A-3", None, False, False), ("A-4", 1, True, True), ("A-6", None, False, False)]
 
 
+@pytest.mark.slow
 def test_a_target_goes_on_matching_what_was_renamed():
     def ticket(key, word, waiting):
         ids = dict.fromkeys(("project_id", "priority_id", "team_id", "issue_type_id"), "7")
@@ -170,6 +173,7 @@ def test_a_target_goes_on_matching_what_was_renamed():
     ]
 
 
+@pytest.mark.slow
 def test_a_value_that_matches_nothing_is_refused_with_what_the_site_has():
     store(issue("A-1", "03-02 09:00", priority="High", team="Red"))
     present = {"projects": "A", "teams": "Red", "priorities": "High", "issue_types": "Story", "paused_in": "Blocked"}

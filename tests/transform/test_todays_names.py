@@ -87,6 +87,7 @@ def test_everything_bears_todays_name_and_answers_to_its_old_one():
     assert rows("select message from flow_messages where check_name like 'check_unmatched%'") == []
 
 
+@pytest.mark.slow
 def test_the_commands_take_former_names():
     rename_everything()
     transform()
@@ -96,6 +97,7 @@ def test_the_commands_take_former_names():
     assert "project NEW, team Blue, issue type Tale" in forecast.stdout + forecast.stderr
 
 
+@pytest.mark.slow
 def test_no_look_up_table_puts_back_what_a_stream_map_hides():
     """Not even the names that were stored before there was a map."""
     store(through("A-1", **NAMED), names(("project", "A", "A"), ("version", "7", "1.0"), ("priority", "2", "High")))
@@ -113,6 +115,7 @@ def test_no_look_up_table_puts_back_what_a_stream_map_hides():
     assert rows("select former_name, name from int_former_names") == [("High", "Hot")]
 
 
+@pytest.mark.slow
 def test_a_name_that_another_bears_today_means_that_one():
     store(
         through("A-1", team="Red", team_id="1"), through("A-2", team="Green", team_id="2"), through("A-3", team="Red")
@@ -122,6 +125,7 @@ def test_a_name_that_another_bears_today_means_that_one():
     assert rows("select team, override from fct_issues order by issue_id") == [("Blue", 0), ("Red", 1), ("Red", 1)]
 
 
+@pytest.mark.slow
 def test_an_epic_known_by_its_key_alone_follows_a_new_key():
     store(issue("A-1", "03-02 00:00", issue_level="epic"), issue("A-2", "03-02 00:00", parent_key="A-1"))
     sync_again(issue("NEW-3", "03-02 00:00", parent_key="NEW-1"), keys={"A-1": "NEW-1", "A-2": "NEW-2"})
@@ -129,6 +133,7 @@ def test_an_epic_known_by_its_key_alone_follows_a_new_key():
     assert rows("select epic_key, epic_id, remaining from flow_epics") == [("NEW-1", "A-1", 2)]
 
 
+@pytest.mark.slow
 def test_a_blocker_beyond_the_scope_is_as_it_was_last_seen():
     def blocked(key, by):
         link = {"link_type": "Blocks", "direction": "inward", "description": "is blocked by", "other_issue_id": by}
@@ -141,6 +146,7 @@ def test_a_blocker_beyond_the_scope_is_as_it_was_last_seen():
     assert rows("select issue_key, blocker_key from flow_blockers") == [("A-2", "Y-9")]
 
 
+@pytest.mark.slow
 def test_a_deleted_epic_or_version_leaves_no_past():
     left = [change("03-04 00:00", "parent_key", "X-1", None), change("03-04 00:00", "fix_versions", "7", None)]
     store(issue("A-1", "03-02 00:00", changes=left), issue("A-2", "03-02 00:00", parent_key="X-2"))
@@ -163,6 +169,7 @@ def moved_on(key, old, closed):
     return issue(key, "03-02 00:00", *moves, closed=closed, sprint_ids=["1"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("still_listed", [(), (OLD_DONE,), (OLD_DONE._replace(category="indeterminate"),)])
 def test_a_done_status_that_was_merged_still_completes_past_sprints(still_listed):
     deleted_review = Status("51", "Checking")
@@ -170,11 +177,13 @@ def test_a_done_status_that_was_merged_still_completes_past_sprints(still_listed
     assert in_a_sprint(*issues, listed(*still_listed)) == ["completed", "not_completed"]
 
 
+@pytest.mark.slow
 def test_a_done_status_that_is_in_use_but_not_on_the_board_completes_nothing():
     resting = issue("A-2", "03-02 00:00", "03-05 00:00", OLD_DONE, closed="03-05 00:00", sprint_ids=["1"])
     assert in_a_sprint(moved_on("A-1", OLD_DONE, "03-05 00:00"), resting, listed(OLD_DONE)) == ["not_completed"] * 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("started", ["Doing", "2"])
 def test_the_ids_of_a_migrated_history_do_not_count(started):
     """On the old site Doing had the id that Review has here, and To Do that of Doing."""

@@ -90,7 +90,7 @@ def verdict(weekly, level):
     return "better" if (after < before if level else after > before) else "worse"
 
 
-@pytest.mark.parametrize(("seed", "weeks"), [(1, 10), (2, 31)])
+@pytest.mark.parametrize(("seed", "weeks"), [pytest.param(1, 10, marks=pytest.mark.slow), (2, 31)])
 def test_limits_and_verdicts_equal_a_plain_calculation(seed, weeks):
     work = random_work(random.Random(seed), weeks)
     synced_at = FIRST_MONDAY + timedelta(weeks=weeks, days=2)  # The last week is partial, and must count for nothing.

@@ -54,6 +54,7 @@ def test_only_standard_issues_count_unless_other_levels_are_added():
     assert "By resolution: Done (2), Won't Do (1)." in transform(issue_levels="Sub-Tasks").summary
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("category", ["done", "indeterminate"])
 def test_an_excluded_status_ends_work_without_delivering_it_or_raising_a_doubt(category):
     cancelled = Status("9", "Cancelled", category)
@@ -65,6 +66,7 @@ def test_an_excluded_status_ends_work_without_delivering_it_or_raising_a_doubt(c
     assert rows("from flow_data_quality") == []
 
 
+@pytest.mark.slow
 def test_two_exclusions_typed_as_one_are_refused_unless_that_is_a_name():
     store(through("A-1", kind="Bug"), through("A-2", kind="Bug, minor"))
     assert 'exclude_issue_types: no issue has "Task, bug". Write' in refusal(exclude_issue_types="Task, bug")
@@ -72,12 +74,14 @@ def test_two_exclusions_typed_as_one_are_refused_unless_that_is_a_name():
     assert list(cycles()) == ["A-1"]
 
 
+@pytest.mark.slow
 def test_issues_stored_without_a_level_count_with_a_warning():
     store(through("A-1", issue_level=None))
     assert "without issue_level" in transform().warnings[0]
     assert list(cycles()) == ["A-1"]
 
 
+@pytest.mark.slow
 def test_a_later_started_status_does_not_hide_a_missed_one_and_the_printed_line_mends_it():
     def by_way_of_review(key):
         return issue(key, "03-02 00:00", "03-03 00:00", ODD, "03-05 00:00", "Review")
@@ -92,6 +96,7 @@ def test_a_later_started_status_does_not_hide_a_missed_one_and_the_printed_line_
         assert rows("select distinct day(started_at) from flow_aging_wip") == [(5,)]
 
 
+@pytest.mark.slow
 def test_the_printed_overrides_keep_what_the_user_had():
     store(
         *many(20, "A", unresolved, team="Red"),
@@ -120,6 +125,7 @@ def test_the_printed_overrides_keep_what_the_user_had():
     assert found == [("A", 2), ("B", 1), ("C", 1), ("D", 1)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("sound", "doubtful", "passes"), [(16, 4, True), (15, 5, False), (0, 19, True)])
 def test_over_a_fifth_of_twenty_doubtful_issues_is_refused(sound, doubtful, passes):
     late = [unresolved(f"A-{100 + n}", closed="03-12 00:00:01") for n in range(doubtful)]
@@ -130,6 +136,7 @@ def test_over_a_fifth_of_twenty_doubtful_issues_is_refused(sound, doubtful, pass
         assert "5 of 20 issues are doubtful (5 resolved over 7 days after they were done)" in refusal()
 
 
+@pytest.mark.slow
 def test_imported_issues_with_true_dates_and_no_history_are_advised_to_keep_their_dates():
     store(*(issue(f"A-{n}", "02-02 00:00", first="Done", closed="03-09 00:00") for n in range(20)))
     transform(**pasted())
@@ -161,6 +168,7 @@ def test_what_finishes_an_issue(finished_by, expected):
     assert rows("select count(closed_at) from jira_issues") == [(5,)]
 
 
+@pytest.mark.slow
 def test_work_put_back_is_parked_but_work_in_a_queue_or_a_named_status_is_not():
     put_back = "03-04 00:00", "To Do"
     store(issue("A-1", *STARTED, *put_back), issue("A-2", *STARTED, "03-04 00:00", QUEUE), listed(QUEUE))
@@ -196,6 +204,7 @@ def test_an_issue_takes_the_first_override_that_matches_and_the_top_level_for_th
     assert cycles() == {"A-1": 0.5, "A-2": 0.5, "B-1": 1, "B-2": 2}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("overrides", "cause"),
     [
@@ -215,12 +224,14 @@ def test_a_mistake_in_overrides_is_named(overrides, cause):
     assert cause in refusal(overrides=overrides)
 
 
+@pytest.mark.slow
 def test_an_override_may_name_a_project_of_the_scope_that_has_no_issues_yet():
     store(through("A-1"), {"projects": [{"id": "7", "key": "NEW"}]})
     transform(overrides=[{"projects": ["new"], "working_days": "Mon"}])
     assert cycles() == {"A-1": 2}
 
 
+@pytest.mark.slow
 def test_following_each_findings_advice_clears_it():
     store(
         issue("A-1", "03-02 00:00", "03-03 00:00", "Review", "03-04 00:00", "Doing"),
@@ -253,6 +264,7 @@ def test_following_each_findings_advice_clears_it():
     assert rows("from flow_data_quality") == []
 
 
+@pytest.mark.slow
 def test_extra_fields_reach_the_facts_and_the_views_under_a_free_name():
     extras = {"severity": "Major", "started_at": "typed", "is_in_cohort": "no", "größe, it's": "x"}
     store(through("A-1", **extras), issue("A-2", *STARTED, **extras))
@@ -262,6 +274,7 @@ def test_extra_fields_reach_the_facts_and_the_views_under_a_free_name():
         assert rows(f"select distinct {columns} from {relation}") == [(*extras.values(), 3)]
 
 
+@pytest.mark.slow
 def test_a_wrong_level_or_finish_is_named():
     command = "jira-flow", "transform", "--started", "Doing"
     assert_refused(run(*command, "--issue-level", "story", check=False), "issue_levels", "subtask")

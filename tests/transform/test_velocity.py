@@ -77,6 +77,7 @@ def test_what_a_sprint_took_on_gives_its_outcome_in_issues_and_in_points():
         assert rows(f"select {intake} + {growth} - ({outcome}) from flow_velocity") == [(0,)] * 3
 
 
+@pytest.mark.slow
 def test_a_sprint_has_the_estimates_of_the_field_history_even_where_that_is_broken():
     rng = random.Random(2)
 

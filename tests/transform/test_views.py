@@ -170,6 +170,7 @@ def test_periods_and_slices_compare_whole_weeks_only(rows):
     assert rows(f"select resolved, lead_p50_business_days, wip_at_end from flow_slices where {red}") == [(1, 4, 1)]
 
 
+@pytest.mark.slow
 def test_each_data_quality_finding_names_its_issue():
     started = "03-03 00:00", "Doing"
     store(
@@ -199,6 +200,7 @@ def test_each_data_quality_finding_names_its_issue():
     assert query("flow.duckdb", "from flow_efficiency") == []
 
 
+@pytest.mark.slow
 def test_exclusions_leave_the_measures_but_not_the_contract_relations():
     store(*ISSUES)
     verdict = transform(exclude_resolutions=["won't do", "Duplicat"], exclude_issue_types="BUG")

@@ -95,6 +95,7 @@ def test_whole_tables_pass_by_other_routes_than_the_sync_used(pipeline, is_cloud
     assert any(route.endswith("/changelog") for route in pipeline.routes()) == is_cloud
 
 
+@pytest.mark.slow
 def test_edits_since_the_sync_are_allowed_for(pipeline):
     site = pipeline.site
     pipeline.jira.api.payloads.has_whole_seconds = True
@@ -195,6 +196,7 @@ def test_a_missed_edit_is_found_outside_the_sample(pipeline):
     assert f"Issue {id_}: the sync missed an edit" in verify(pipeline, sample=1)[0]
 
 
+@pytest.mark.slow
 @on_cloud
 def test_an_issue_that_left_the_scope_may_stay_until_the_next_reconciliation(serve, is_cloud):
     pipeline = serve(20, is_cloud=is_cloud)
@@ -296,6 +298,7 @@ def test_a_sync_that_a_filter_misled_is_caught(serve):
     assert re.search(r"DIFFERENT: Issue 200\d\d: visit 1 ", output)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("is_cloud", "scope"),
     [
@@ -323,6 +326,7 @@ def test_a_site_without_the_sprint_report_is_said_to_be_so(pipeline):
     assert "Not compared: 16 sprints" in output
 
 
+@pytest.mark.slow
 @on_cloud
 def test_errors_and_warnings_name_nothing_private(pipeline):
     words = f"The value 'Payments' does not exist in PAY-7, PAY or at {pipeline.jira.url}/x."
