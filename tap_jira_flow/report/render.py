@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import tempfile
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -19,12 +18,11 @@ from tap_jira_flow.report.scratch import Scratch
 from tap_jira_flow.settings.paths import local_path
 from tap_jira_flow.store.folder import Folder, folder_and_name
 from tap_jira_flow.warehouse.reading import opened
-from tap_jira_flow.warehouse.text import literal
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-_MEMORY_LIMIT = "650MB"  # Past it DuckDB spills to a temporary folder.
+_MEMORY_LIMIT = "650MB"
 _UPLOADS_AT_ONCE = 4
 
 
@@ -34,8 +32,7 @@ def write_report(database: str, output: str, projects: Sequence[str] = (), teams
     path = Path(folder.root, name)
     if path.resolve() == local_path(database).resolve():
         raise SettingError("--output is the database itself. Name an HTML file.")
-    with tempfile.TemporaryDirectory() as spill, opened(database) as connection:
-        connection.execute(f"set memory_limit = '{_MEMORY_LIMIT}'; set temp_directory = {literal(spill)}")
+    with opened(database, memory_limit=_MEMORY_LIMIT) as connection:
         connection.execute("set global timezone = 'UTC'")
         _write_pages(connection, folder, name, find_audience(connection, projects, teams))
     return path if folder.is_local else output

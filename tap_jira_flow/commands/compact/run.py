@@ -14,18 +14,12 @@ from tap_jira_flow.store.streams import STREAMS
 
 # A draft that lives this long after an erasure's other work is one that a killed process left.
 DRAFT_SECONDS = 5
-_LOADS_PER_COMPACTION = 24
 
 
 @dataclass(frozen=True)
 class Account:
     summary: str
     warnings: list[str] = field(default_factory=list)
-
-
-def is_due(data: Folder) -> bool:
-    """Whether a day of hourly loads has gathered. Each load adds a file of `runs`."""
-    return len(data.find("runs", ".parquet")) > _LOADS_PER_COMPACTION
 
 
 def compact(data: Folder) -> Account:

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from tap_jira_flow.warehouse.verdict import Verdict
 
 _MOST_MINUTES_WAITING = 15
+_LOADS_PER_COMPACTION = 24  # A day of hourly ones.
 
 
 def run_job(job: Job, announce: Callable[[Verdict, Path | str], None], *, full_refresh: bool) -> None:
@@ -66,8 +67,8 @@ def _can_mend(job: Job, failure: FailedCheckError) -> bool:
 
 def _import_the_rest() -> None:
     """DuckDB is slow to import, and until the loader is done this process has nothing else to do."""
+    importlib.import_module("tap_jira_flow.warehouse.database")
     importlib.import_module("tap_jira_flow.report.render")
-    importlib.import_module("tap_jira_flow.commands.compact.run")
 
 
 def _measure(job: Job, progress: ProgressLine) -> tuple[Verdict, Path | str]:
@@ -81,11 +82,12 @@ def _measure(job: Job, progress: ProgressLine) -> tuple[Verdict, Path | str]:
 
 
 def _compact_if_due(job: Job, progress: ProgressLine) -> None:
-    from tap_jira_flow.commands.compact import run as compact
+    loads = len(job.data.find("runs", ".parquet"))  # Each adds a file there.
+    if loads > _LOADS_PER_COMPACTION:
+        from tap_jira_flow.commands.compact.run import compact
 
-    if compact.is_due(job.data):
         progress.show("Compacting...")
-        progress.say(compact.compact(job.data).summary)
+        progress.say(compact(job.data).summary)
 
 
 @contextmanager
