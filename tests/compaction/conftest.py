@@ -6,13 +6,11 @@ from harness import Pipeline, frozen_site
 
 from tap_jira_flow.commands.compact import run as compact
 from tap_jira_flow.simulator.server import DemoJira
-from tap_jira_flow.warehouse import database
 
 
 @pytest.fixture(autouse=True)
 def _quick(monkeypatch):
     monkeypatch.setattr(os, "fsync", lambda _: None)  # No power is cut here.
-    monkeypatch.setitem(database._CONFIG, "threads", 1)
     monkeypatch.setattr(compact, "DRAFT_SECONDS", 0)
 
 
