@@ -14,7 +14,7 @@ from singer_sdk.exceptions import MapExpressionError, StreamMapConfigError
 from singer_sdk.singerlib import CatalogEntry, Schema
 
 from tap_jira_flow.errors import SettingError, exit_now, run_command
-from tap_jira_flow.settings.options import read_json
+from tap_jira_flow.settings.options import merged_configs, read_json
 
 
 class BaseTap(Tap):
@@ -38,9 +38,7 @@ class BaseTap(Tap):
     def cb_config(cls, ctx: click.Context, param: click.Option, value: tuple[str, ...]) -> Any:
         """Reads the files as people save them, which the SDK does not."""
         given = super().cb_config(ctx, param, ("ENV",) if "ENV" in value else ())
-        for path in value:
-            if path != "ENV":
-                given.config.update(read_json(path, "--config"))
+        given.config.update(merged_configs(value))
         return given
 
     @classmethod

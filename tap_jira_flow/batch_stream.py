@@ -15,7 +15,7 @@ from singer_sdk.singerlib import SchemaMessage
 
 from tap_jira_flow.model.parts import Row
 
-# Dicts, or structs where a stream has several rows for each issue: those are made and encoded twice as fast.
+# Dicts, or structs where a stream has several rows for each issue: those are made and encoded about 1.6 times as fast.
 Batch = Sequence[Any]
 
 _encode_lines = msgspec.json.Encoder(decimal_format="number").encode_lines
@@ -46,8 +46,10 @@ class BatchStream(Stream):
         """Applies selection and stream maps as the SDK does, but several times faster. Gives the rows as written."""
         if not self.selected:
             return []
+        if self.deselected or not all(map(_changes_nothing, self.stream_maps)):
+            batch = _as_json(batch)
         if self.deselected:
-            batch = [_without(row, self.deselected) for row in _as_json(batch)]
+            batch = [_without(row, self.deselected) for row in batch]
         written = [self._mapped(batch, stream_map) for stream_map in self.stream_maps]
         for stream_map, records in zip(self.stream_maps, written, strict=True):
             _write_records({"type": "RECORD", "stream": stream_map.stream_alias, **self.envelope}, records)
@@ -55,10 +57,10 @@ class BatchStream(Stream):
         return written[0]
 
     def _mapped(self, batch: Batch, stream_map: StreamMap) -> Batch:
-        if isinstance(stream_map, SameRecordTransform) and not stream_map.flattening_enabled:
+        if _changes_nothing(stream_map):
             return batch
         protected = self._protected if stream_map is self.stream_maps[0] else []
-        pairs = ((row, stream_map.transform(row)) for row in _as_json(batch))
+        pairs = ((row, stream_map.transform(row)) for row in batch)
         return [mapped | {name: row.get(name) for name in protected} for row, mapped in pairs if mapped is not None]
 
     def filtered(self, batch: list[Row]) -> list[Row]:
@@ -94,6 +96,10 @@ class BatchStream(Stream):
     @cached_property
     def deselected(self) -> set[tuple[str, ...]]:
         return {breadcrumb[1::2] for breadcrumb, is_selected in self.mask.items() if breadcrumb and not is_selected}
+
+
+def _changes_nothing(stream_map: StreamMap) -> bool:
+    return isinstance(stream_map, SameRecordTransform) and not stream_map.flattening_enabled
 
 
 def _write_records(envelope: dict[str, Any], records: Batch) -> None:

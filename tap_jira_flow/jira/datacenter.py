@@ -59,7 +59,8 @@ class DataCenter(Source):
         return [issue.id for issue in self._search(self._versions, query, 0, most).value.issues]
 
     def peek(self, ids: Sequence[str], fields: Sequence[str]) -> list[wire.RawIssue]:
-        pages = self._pages_by_id(_Reading(fields, False, BatchSize(_ISSUES_PER_PAGE)), ids)
+        reading = _Reading(fields, False, BatchSize(_ISSUES_PER_PAGE))
+        pages = self._side_by_side(ids, reading.size, partial(self._pages_by_id, reading))
         return [issue for page in pages for issue in page.value.issues]
 
     def issues(self, query: str, written: WrittenVersions, *, is_first_reading: bool = False) -> Iterator[Bundle]:
@@ -102,17 +103,15 @@ class DataCenter(Source):
         return in_order(self._site.tasks, self._bundle_by_id, batches, self._site.concurrency + 1)
 
     def _bundle_by_id(self, ids: Sequence[str]) -> Bundle:
-        return self._bundle(self._pages_by_id(self._whole_issues(), ids), ids)
+        pages = self._in_turn(ids, self._size, partial(self._pages_by_id, self._whole_issues()))
+        return self._bundle(pages, ids)
 
     def _pages_by_id(self, reading: _Reading, ids: Sequence[str]) -> list[Page]:
-        def fetch(group: Sequence[str]) -> list[Page]:
-            # Unvalidated, or an issue deleted since it was listed would fail the whole request.
-            page = self._search(reading, f"id in ({', '.join(group)})", 0, len(group), validateQuery=False)
-            arrived = {issue.id for issue in page.value.issues}
-            rest = [id_ for id_ in group if id_ not in arrived]
-            return [page, *fetch(rest)] if 0 < len(rest) < len(group) else [page]
-
-        return self._in_turn(ids, reading.size, fetch)
+        # Unvalidated, or an issue deleted since it was listed would fail the whole request.
+        page = self._search(reading, f"id in ({', '.join(ids)})", 0, len(ids), validateQuery=False)
+        arrived = {issue.id for issue in page.value.issues}
+        rest = [id_ for id_ in ids if id_ not in arrived]
+        return [page, *self._pages_by_id(reading, rest)] if 0 < len(rest) < len(ids) else [page]
 
     def _bundle(self, pages: Sequence[Page], ids: Sequence[str]) -> Bundle:
         to_fetch = self.to_fetch()

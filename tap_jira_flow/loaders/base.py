@@ -20,7 +20,7 @@ import click
 import msgspec
 
 from tap_jira_flow.errors import FlowError, SettingError, exit_now, run_command
-from tap_jira_flow.settings.options import read_json
+from tap_jira_flow.settings.options import merged_configs
 
 RELEASE_INTERVAL_SECONDS = 15.0
 _PIPE_BYTES = 1 << 20
@@ -136,10 +136,7 @@ class FlowTarget(ABC):
 
     @classmethod
     def _read_config(cls, sources: Sequence[str]) -> dict[str, Any]:
-        config: dict[str, Any] = {}
-        for path in sources:
-            if path != "ENV":
-                config |= read_json(path, "--config")
+        config = merged_configs(sources)
         if "ENV" in sources:
             import dotenv
 

@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from tap_jira_flow.model import values
 from tap_jira_flow.model.changes import Change
@@ -35,15 +36,15 @@ def points_field(fields: Mapping[str, Any], changes: Sequence[Change], field_ids
     if len(candidates) <= 1:
         return candidates[0] if candidates else None
     changed = (id_ for change in reversed(changes) for id_ in _possible_fields(change, field_ids) if id_ in candidates)
-    return _first_filled(fields, candidates) or next(changed, candidates[0])
+    return values.first_filled(fields, candidates) or next(changed, candidates[0])
 
 
-def changed_field(change: Change, fields: Mapping[str, Any], own_field: str | None, field_ids: FieldIds) -> str | None:
-    """The id of the field that a change to an estimate belongs to."""
+def with_its_field(change: Change, fields: Mapping[str, Any], own_field: str | None, field_ids: FieldIds) -> Change:
+    """A change to an estimate, with the id of the field that it belongs to, and that field's column."""
     possible = _possible_fields(change, field_ids)
     if own_field in possible or not possible:
-        return own_field
-    return _first_filled(fields, possible) or possible[0]
+        return replace(change, field_id=own_field, column="story_points")
+    return replace(change, field_id=values.first_filled(fields, possible) or possible[0], column="estimates")
 
 
 def _of_projects_kind(fields: Mapping[str, Any], field_ids: FieldIds) -> Sequence[str]:
@@ -65,7 +66,3 @@ def _possible_fields(change: Change, field_ids: FieldIds) -> Sequence[str]:
     if name in TIME_FIELDS:
         return (name,)
     return field_ids.get(estimate_named(name)) or field_ids.get(change.column, ())
-
-
-def _first_filled(fields: Mapping[str, Any], ids: Sequence[str]) -> str | None:
-    return next((id_ for id_ in ids if fields.get(id_) not in (None, "", [])), None)

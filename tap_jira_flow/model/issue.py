@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
@@ -13,7 +13,7 @@ from tap_jira_flow.model import columns, estimates, timestamps, values
 from tap_jira_flow.model.changes import COMPARISONS, Change, in_true_order, lead_to
 from tap_jira_flow.model.columns import FieldIds
 from tap_jira_flow.model.segments import Segment, Status, Timeline, Transition, build_timeline
-from tap_jira_flow.model.values import label, part
+from tap_jira_flow.model.values import first_filled, label, part
 
 
 class Issue(Struct, gc=False):
@@ -62,23 +62,26 @@ class Issue(Struct, gc=False):
 
     def has_doubtful_changes(self, field_ids: FieldIds) -> bool:
         """Whether the changes to some field do not lead to its present value."""
-        for column in {change.column for change in self.changes} & COMPARISONS.keys():
-            value = self.value(columns.COLUMNS[column].field, field_ids)
-            if not lead_to(self.feeding_changes(field_ids), column, value):
+        compared = {change.column for change in self.changes} & COMPARISONS.keys()
+        changes = self.feeding_changes(field_ids) if compared else []
+        for column in compared:
+            if not lead_to(changes, column, self.value(columns.COLUMNS[column].field, field_ids)):
                 return True
         return False
 
     def feeding_changes(self, field_ids: FieldIds) -> list[Change]:
         """Where several fields can feed a column, the changes to those that do not feed it here name no column."""
+        if not self.changes:
+            return []
         idle = set[str]()
-        for field, candidates in field_ids.items() if self.changes else ():
+        for field, candidates in field_ids.items():
             if len(candidates) > 1 and field not in estimates.COLUMNS:
-                supplier = self._supplier(candidates)
+                supplier = first_filled(self.fields, candidates)
                 idle.update(id_ for id_ in candidates if supplier and id_ != supplier)
         changes = []
         for change in self.changes:
             if change.column in estimates.COLUMNS:
-                changes.append(self._estimate_change(change, field_ids))
+                changes.append(estimates.with_its_field(change, self.fields, self.points_field(field_ids), field_ids))
             else:
                 changes.append(replace(change, column="") if change.field_id in idle else change)
         return changes
@@ -90,7 +93,7 @@ class Issue(Struct, gc=False):
         if field == "story_points":
             return self.fields.get(self.points_field(field_ids) or "")
         if field in field_ids:
-            return self.fields.get(self._supplier(field_ids[field]) or "")
+            return self.fields.get(first_filled(self.fields, field_ids[field]) or "")
         return self.fields.get(field)
 
     def parent(self, field_ids: FieldIds) -> Any:
@@ -145,23 +148,12 @@ class Issue(Struct, gc=False):
             rows.append(Segment(self.id, self.key, index, status.name, status.id, entered_at, None, extraction_id))
         return rows
 
-    def _estimate_change(self, change: Change, field_ids: FieldIds) -> Change:
-        own_field = self.points_field(field_ids)
-        field_id = estimates.changed_field(change, self.fields, own_field, field_ids)
-        return replace(change, field_id=field_id, column="story_points" if field_id == own_field else "estimates")
-
     def _fields_by_name(self, field_ids: FieldIds, points_field: str | None) -> dict[str, Any]:
         """The fields, with the custom ones also under the names that the columns know them by."""
         found = self.fields.copy()
         for field, candidates in field_ids.items():
-            found[field] = found.get(candidates[0] if len(candidates) == 1 else self._supplier(candidates) or "")
+            found[field] = found.get(candidates[0] if len(candidates) == 1 else first_filled(found, candidates) or "")
         found["story_points"] = self.fields.get(points_field or "")
         found["estimates"] = estimates.as_json(self.fields, field_ids.get("estimates", ()))
         found["parent"] = self.parent(field_ids)
         return found
-
-    def _supplier(self, candidates: Sequence[str]) -> str | None:
-        for field_id in candidates:
-            if self.fields.get(field_id) not in (None, "", []):
-                return field_id
-        return None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import math
 import re
+from collections.abc import Iterable, Mapping
 from datetime import date, datetime
 from typing import Any
 
@@ -106,6 +107,14 @@ def status_category(status: Any) -> str | None:
 
 def part(value: Any, name: str) -> Any:
     return value.get(name) if isinstance(value, dict) else None
+
+
+def first_filled(fields: Mapping[str, Any], ids: Iterable[str]) -> str | None:
+    """The id of the first of these fields that has a value."""
+    for id_ in ids:
+        if fields.get(id_) not in (None, "", []):
+            return id_
+    return None
 
 
 def team(value: Any) -> str | None:

@@ -8,7 +8,7 @@ import json
 import logging
 import os
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
@@ -102,6 +102,15 @@ def reject_misspellings(given: Collection[str], known: Collection[str]) -> None:
         if close:
             raise SettingError(f"There is no setting {name}. Did you mean {close[0]}?")
         logger.warning("Ignoring %s, which is not a setting.", name)
+
+
+def merged_configs(sources: Iterable[str]) -> dict[str, Any]:
+    """The files of a Singer plugin's `--config`, where a later one wins. `ENV` is no file."""
+    config: dict[str, Any] = {}
+    for path in sources:
+        if path != "ENV":
+            config |= read_json(path, "--config")
+    return config
 
 
 def read_json(path: str, flag: str) -> dict[str, Any]:
