@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import os
+import sys
 
 # Modules and rows hold no garbage, yet at the default threshold looking for it slows both start-up and the run.
 # Hence also the late imports.
@@ -13,6 +14,8 @@ gc.set_threshold(200_000, 50, 100)
 def tap() -> None:
     from tap_jira_flow.tap import TapJiraFlow
 
+    # A request gives up the interpreter several times, and by default waits 5 ms each time while rows are being made.
+    sys.setswitchinterval(0.001)
     TapJiraFlow.main()
 
 

@@ -15,7 +15,7 @@ from tap_jira_flow.jira.retry import TransientError
 from tap_jira_flow.jira.site import Site
 from tap_jira_flow.model.columns import TIME_FIELDS
 from tap_jira_flow.model.sprints import sprint_row
-from tap_jira_flow.model.values import day, id_of, ids, label, numeric_id
+from tap_jira_flow.model.values import day, id_of, ids, label, numeric_id, part
 
 logger = logging.getLogger(__name__)
 
@@ -26,6 +26,8 @@ _AGILE = "/rest/agile/1.0"
 _PAGE_SIZE = 50
 _MOST_PAGES = 400
 _BOARD_LISTS_TRIED = 2
+_FEW_PROJECTS = 20
+_PROJECTS_PER_PAGE = 4  # A site's pages come one after another, so each must save this many requests.
 
 
 class UnansweredError(Exception):
@@ -64,6 +66,11 @@ class Catalogs:
     def boards(self, project_ids: Iterable[str]) -> Reading | None:
         """None if the first projects' lists fail, as those of all the others then would."""
         in_order = sorted(project_ids)
+        if self._site.is_cloud and len(self._site.settings.project_keys) > _FEW_PROJECTS:
+            of_site = self.gather(self._boards_of_site, [""])
+            if of_site.answered_ids:
+                homes = set(in_order)
+                return Reading([row["board"] for row in of_site.rows if row["home"] in homes])
         for project_id in in_order[:_BOARD_LISTS_TRIED]:
             error = self.start(self._boards_of, project_id).exception()
             if not isinstance(error, UnansweredError):
@@ -95,6 +102,17 @@ class Catalogs:
     def _boards_of(self, project_id: str) -> list[Row]:
         boards = self._values(f"{_AGILE}/board", {"projectKeyOrId": project_id})
         return [_board_row(board) for board in boards if numeric_id(board.get("id"))]
+
+    def _boards_of_site(self, _: str) -> list[Row]:
+        """Each with the project that is its home. Unanswered, if asking for each project's boards costs less."""
+        total = self._request(f"{_AGILE}/board", wire.ValuePage, {"maxResults": 1}).total
+        if total is None or total / _PAGE_SIZE > len(self._site.settings.project_keys) / _PROJECTS_PER_PAGE:
+            raise UnansweredError
+        return [
+            {"board": _board_row(board), "home": numeric_id(part(board.get("location"), "projectId"))}
+            for board in self._values(f"{_AGILE}/board", {"orderBy": "name"})
+            if numeric_id(board.get("id"))
+        ]
 
     def board(self, board_id: str) -> list[Row]:
         board = self._request(f"{_AGILE}/board/{board_id}", dict[str, Any])

@@ -20,14 +20,14 @@ from tap_jira_flow.jira.retry import BatchSize
 from tap_jira_flow.jira.site import Site
 from tap_jira_flow.jira.source import FieldsToFetch, Source, WrittenVersions, is_written, require_whole
 from tap_jira_flow.jira.tracking import history_filter
-from tap_jira_flow.jira.whole_histories import FormerMembers, needing_whole_histories
+from tap_jira_flow.jira.whole_histories import FormerMembers, filter_pays, needing_whole_histories
 from tap_jira_flow.model.issue import Issue
 
 logger = logging.getLogger(__name__)
 
 _IDS_PER_PAGE = 5000
 _ISSUES_PER_BUNDLE = 1000  # The most that one bulk changelog may cover.
-_MOST_READ_TWICE = 600  # Of a bundle. Beyond that, whole histories from the start cost less.
+_FAIR_SAMPLE = 100  # Of issues read both with the filter and whole, to judge by whether it pays.
 _PLAIN_BATCH = 500
 _HEAVY_BATCH = 100  # Jira allows more only without list fields and changelogs.
 _EMBEDDED_HISTORIES = 40
@@ -191,9 +191,9 @@ class Cloud(Source):
             self._former_members.note_filtered(bundle.raw.keys() - set(ids))
         if not ids:
             return filtered
-        if len(ids) > _MOST_READ_TWICE:
-            self._is_filter_worthwhile = False
         whole = self._site.requests.submit(self._changelog.fetch, ids, None).result()
+        if whole and len(ids) >= _FAIR_SAMPLE and not filter_pays(filtered, whole):
+            self._is_filter_worthwhile = False
         return whole and filtered + whole
 
     def _verify_bulk_history(self, bundle: Bundle) -> None:

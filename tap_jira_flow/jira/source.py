@@ -6,7 +6,7 @@ import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from typing import Any, TypeVar
 
 from tap_jira_flow.errors import SettingError
@@ -43,7 +43,7 @@ class Source(ABC):
     def __init__(self, site: Site, to_fetch: Callable[[], FieldsToFetch]) -> None:
         """`to_fetch` may wait for the look-up tables, so it is called only when an issue is about to be fetched."""
         self._site = site
-        self.to_fetch = to_fetch
+        self.to_fetch = cache(to_fetch)
         # Whether Cloud's bulk changelog may be asked for the tracked fields alone.
         self.trusts_history_filter = True
         self.unread = Unread()  # These are left out of every answer.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from array import array
+from collections import Counter
 from collections.abc import Collection, Iterable
 
 from tap_jira_flow.jira import wire
@@ -16,6 +17,22 @@ _LATEST_FINISHED = 50
 def needing_whole_histories(issues: Collection[wire.RawIssue], field_ids: FieldIds) -> list[str]:
     linked = {issue.id for issue in issues if issue.fields.get("issuelinks")}
     return sorted(linked | _needing_parent_changes(issues, field_ids))
+
+
+def filter_pays(filtered: Pages, some_whole: Pages) -> bool:
+    """Whether the two readings have fewer entries than whole histories of all would, going by those read twice."""
+    filtered_counts = _entry_counts(filtered)
+    whole_counts = _entry_counts(some_whole)
+    growth = whole_counts.total() / max(sum(filtered_counts[id_] for id_ in whole_counts), 1)
+    return filtered_counts.total() + whole_counts.total() < filtered_counts.total() * growth
+
+
+def _entry_counts(pages: Pages) -> Counter[str | int]:
+    counts = Counter[str | int]()
+    for page in pages:
+        for log in page.value.issue_change_logs:
+            counts[log.issue_id] += len(log.change_histories or ())
+    return counts
 
 
 def _needing_parent_changes(issues: Collection[wire.RawIssue], field_ids: FieldIds) -> set[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from concurrent.futures import Future, wait
 from operator import itemgetter
 
@@ -28,9 +28,8 @@ logger = logging.getLogger(__name__)
 
 # These cost a request for each project or board. So they are read at a reconciliation, or when an issue names a
 # project, board, version or component that is new.
-_BY_PROJECT = ("projects", "versions", "components")
 _BY_BOARD = ("boards", "board_columns", "sprints")
-_COSTLY = (*_BY_PROJECT, *_BY_BOARD)
+_COSTLY = ("projects", "versions", "components", *_BY_BOARD)
 _NAMING_FIELDS = {"versions": "fixVersions", "components": "components"}
 MOST_NAMED = 5000  # Projects, and boards, that the state can remember.
 
@@ -63,7 +62,7 @@ class LookupTables:
         if "sprints" in self._tables:
             self._sprints.start_check(is_thorough=mark.is_reconciliation_due)
         # Catalogs keeps the answers, so `closing` waits only for what the issues have named since.
-        self._head_starts = [site.tasks.submit(self._read_stale, streams) for streams in (_BY_PROJECT, _BY_BOARD)]
+        self._head_starts = [site.tasks.submit(self._read, stream) for stream in self._stale_streams()]
 
     def opening(self) -> Iterator[Rows]:
         """The tables that every run reads anyway."""
@@ -88,7 +87,7 @@ class LookupTables:
                 table.is_stale = table.is_stale or highest_id > table.highest_id
                 table.highest_id = max(table.highest_id, highest_id)
         if "sprints" in self._tables:
-            yield from self._noting_boards(self._sprints.named_by(issues))
+            yield from self._noting_boards(self._sprints.named_by(issues, self._sprints_to_come))
         if self._tables.keys() & {"names", "related_issues"}:
             yield from self._name_rows(self._usage.note_issues(issues, self._source.to_fetch().field_ids))
         if self._is_closed:  # The issues that are read again may name others than before.
@@ -109,7 +108,7 @@ class LookupTables:
         versions = self._read("versions").rows
         return sorted({row["id"] for row in versions if not row["is_released"] and not row["is_archived"]})
 
-    def closing(self, choose_fields_again: Callable[[], None]) -> Iterator[Rows]:
+    def closing(self) -> Iterator[Rows]:
         self.save()  # What does not fit in the state is not checked either.
         if "sprints" in self._tables:
             yield from self._noting_boards(self._sprints.finish_check())
@@ -121,7 +120,7 @@ class LookupTables:
                 yield from self._sprints.watch_listed(reading.rows, knows_members=knows_members)
             if stream == "board_columns" and self._has_unread_estimate(reading):
                 logger.info("A board estimates by a field that was not read, so everything is read again.")
-                choose_fields_again()
+                self._source.to_fetch.cache_clear()
                 self._mark.read_again(None)
             yield from self._if_changed(stream, reading)
         uses = self._usage.of(names.SPRINT)
@@ -206,10 +205,9 @@ class LookupTables:
                 rows = self._sprints.latest_of(rows)
             yield Rows(stream, rows, is_whole_table=reading.is_whole)
 
-    def _read_stale(self, streams: Collection[str]) -> None:
-        for stream in self._stale_streams():
-            if stream in streams:
-                self._read(stream)
+    def _sprints_to_come(self) -> set[str]:
+        """Those that the boards' lists are about to bring. The table stays stale until then, even through a crash."""
+        return {row["id"] for row in self._read("sprints").rows} if self._tables["sprints"].is_stale else set()
 
     def _scope_ids(self) -> list[str]:
         in_scope = [project.id for project in self._lookups.result().projects.values()]

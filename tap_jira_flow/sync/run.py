@@ -58,8 +58,7 @@ class Run:
         self._mark = Watermark(found, site.settings, needs, today)
         progress = self._mark.progress
         self._ledger = Ledger(site, self._mark, needs.streams)
-        self._to_fetch = cache(partial(fields_to_fetch, site, self._lookups, needs, progress.lookups))
-        self._source = source_for(site, self._to_fetch)
+        self._source = source_for(site, partial(fields_to_fetch, site, self._lookups, needs, progress.lookups))
         self._source.trusts_history_filter = progress.trusts_history_filter
         find_others = cache(partial(self._source.some_ids, self._any_issue_query(), _ISSUES_TO_COMPARE_WITH))
         self._unread = Unread(progress.unread_ids, find_others)
@@ -88,7 +87,7 @@ class Run:
         if listing and mark.is_share_due:
             yield from self._refresh_share(listing)
         yield from self._read_waiting_epics()
-        yield from self._numbered(self._tables.closing(self._to_fetch.cache_clear))
+        yield from self._numbered(self._tables.closing())
         yield from self._sweeps()  # The issues that name something that has gone.
         self._note_source()
         yield from self._run_rows(is_finished=True)
@@ -104,7 +103,7 @@ class Run:
         logger.info("Read %d new or changed issues.", changed_count)
 
     def _opening_steps(self) -> Iterator[Step]:
-        self._to_fetch()  # Fails on a wrong field name, even when there is nothing to fetch.
+        self._source.to_fetch()  # Fails on a wrong field name, even when there is nothing to fetch.
         yield from self._run_rows(is_finished=False)
         yield from self._numbered(self._tables.opening())
 
@@ -196,7 +195,7 @@ class Run:
         if not issues:
             return
         yield from self._opening
-        to_fetch = self._to_fetch()
+        to_fetch = self._source.to_fetch()
         extraction = Extraction(
             id=self._ledger.next_extraction_id(),
             run_id=self._ledger.run_id,
@@ -281,7 +280,7 @@ class Run:
     def _run_rows(self, *, is_finished: bool) -> Iterator[Rows]:
         if self._needs.keeps_tables:
             jira_types = {field.id: field.schema.type for field in self._lookups.result().fields if field.schema}
-            field_types = extras.field_types(self._to_fetch().field_ids, jira_types)
+            field_types = extras.field_types(self._source.to_fetch().field_ids, jira_types)
             yield self._ledger.run_row(self._project_ids(), field_types, is_finished=is_finished)
 
     def _project_ids(self, typed_keys: Sequence[str] | None = None) -> list[str]:

@@ -8,7 +8,6 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache
 from typing import NamedTuple
 
 from msgspec.structs import asdict
@@ -66,8 +65,7 @@ def read_sample(site: Site, project_keys: Sequence[str], size: int, least_per_pr
     """
     lookups = site.look_up(project_keys)
     start = site.settings.start_date.at(site.now)
-    to_fetch = cache(lambda: _to_fetch(site, lookups.result()))
-    source = source_for(site, to_fetch)
+    source = source_for(site, lambda: _to_fetch(site, lookups.result()))
 
     def search(keys: Sequence[str]) -> dict[str, str]:
         period = jql.any_of(jql.since("updated", start), jql.UNFINISHED)
@@ -84,7 +82,7 @@ def read_sample(site: Site, project_keys: Sequence[str], size: int, least_per_pr
     per_project = max(_fair_share(totals.values(), size), least_per_project)
     chosen = [id_ for ids in ids_by_project.values() for id_ in _evenly(ids, per_project)]
     issues = [issue for bundle in source.issues_by_id(chosen) for issue in bundle.issues()]
-    extraction = Extraction(_RUN_ID, _RUN_ID, site.url, to_fetch().field_ids, has_history=True)
+    extraction = Extraction(_RUN_ID, _RUN_ID, site.url, source.to_fetch().field_ids, has_history=True)
     streams = _issue_streams(Issues(extraction, issues, []))
     streams["statuses"] = [status_row(status) | {"run_id": _RUN_ID} for status in lookups.result().statuses]
     filled = Counter(id_ for issue in issues for id_, value in issue.fields.items() if value not in (None, "", []))

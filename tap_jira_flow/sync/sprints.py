@@ -6,7 +6,7 @@ right to the Agile routes.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from typing import NamedTuple
 
@@ -64,7 +64,7 @@ class SprintWatch:
         left_by_member = [id_ for id_, sprint in unchecked.items() if sprint.member_id and id_ not in findings]
         return self._record([*checked, *self._look_for(left_by_member)])
 
-    def named_by(self, issues: Sequence[Issue]) -> Iterator[Rows]:
+    def named_by(self, issues: Sequence[Issue], listed_ids: Callable[[], set[str]]) -> Iterator[Rows]:
         field_ids = self._source.to_fetch().field_ids
         findings: dict[str, _Finding] = {}
         in_histories = set[str]()
@@ -77,6 +77,8 @@ class SprintWatch:
                 if change.column == "sprint":
                     in_histories.update(values.ids_in(change.from_id), values.ids_in(change.to_id))
         unknown = in_histories - findings.keys() - self._found.keys() - self._open.keys()
+        if unknown:
+            unknown -= listed_ids()
         return self._record([*findings.values(), *self._look_for(unknown)])
 
     def watch_listed(self, rows: Sequence[Row], *, knows_members: bool) -> Iterator[Rows]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from operator import attrgetter
 
@@ -16,6 +16,7 @@ MOST_BYTES = 12_000
 _MOST_ISSUES = 5
 _MOST_PROJECTS = 8
 _DIGEST_LENGTH = 6
+_ROOM_MARGIN = 1.1  # Uses differ in size, so rather pack once more than forget too many.
 _NEVER_READ_AGAIN_FOR = {"team", "project", names.PAST_SPRINT}
 
 
@@ -25,6 +26,7 @@ class Usage:
         self._uses = {(use.kind, use.id): use for use in unpack_uses(memory.uses)}  # The last named comes last.
         self._named_now = set[tuple[str, str]]()  # In this run.
         self._gone = set[tuple[str, str]]()
+        self._room: float | None = None  # About how many uses fit, once there have been too many.
 
     def of(self, kind: str) -> list[Use]:
         return [use for use in self._uses.values() if use.kind == kind]
@@ -77,20 +79,30 @@ class Usage:
             self._gone.add((use.kind, use.id))
 
     def save(self) -> None:
+        """Packing is costly, and a long run saves after each batch. So what surely cannot fit goes first."""
+        if self._room and len(self._uses) > self._room:
+            self._thin_out(self._room)
         self._memory.uses = pack_uses(self._uses.values())
         while len(self._memory.uses) > MOST_BYTES:
-            self._thin_out()
+            self._room = len(self._uses) * MOST_BYTES / len(self._memory.uses) * _ROOM_MARGIN
+            self._thin_out(min(self._room, len(self._uses) - 1))
             self._memory.uses = pack_uses(self._uses.values())
 
     def _drop_unused(self) -> None:
         self._uses = {key: use for key, use in self._uses.items() if use.issue_ids != []}
 
-    def _thin_out(self) -> None:
-        """Forgets a tenth of the largest kind: the least important, and of those, what was named longest ago."""
-        ((kind, count),) = Counter(kind for kind, _ in self._uses).most_common(1)
-        for use in sorted(self.of(kind), key=attrgetter("importance"))[: count // 10 + 1]:
-            del self._uses[use.kind, use.id]
-            self._named_now.discard((use.kind, use.id))
+    def _thin_out(self, most: float) -> None:
+        """Forgets a tenth of the largest kind at a time: the least important, and of those, the longest unnamed."""
+        by_kind = defaultdict(list)
+        for use in sorted(self._uses.values(), key=attrgetter("importance")):
+            by_kind[use.kind].append(use)
+        while len(self._uses) > most:
+            largest = max(by_kind.values(), key=len)
+            tenth = slice(len(largest) // 10 + 1)
+            for use in largest[tenth]:
+                del self._uses[use.kind, use.id]
+                self._named_now.discard((use.kind, use.id))
+            del largest[tenth]
 
     def _note(self, key: tuple[str, str], mention: Mention, project_ids: dict[str, str | None]) -> Use:
         use = self._uses.pop(key, None) or Use(*key, [], [], is_unlisted=key in self._gone)
