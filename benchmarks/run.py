@@ -17,6 +17,7 @@ SECTIONS = {
     "datacenter": peers.data_center,
     "processing": peers.processing,
     "commands": commands.with_latency,
+    "small": commands.small,
     "scale": commands.scale,
     "million": commands.million,
     "report": report.section,
