@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tap_jira_flow.commands._flags import read_definitions
+from tap_jira_flow.commands._overrides import knowing_projects
 
 if TYPE_CHECKING:
     from tap_jira_flow.engines.plan import Plan
@@ -30,6 +31,6 @@ def read_plan(dialect: str, extra_fields: tuple[str, ...], field_types: str, fla
     from tap_jira_flow.settings.project import plugin_config
     from tap_jira_flow.settings.tap import Settings
 
-    definitions = read_definitions(flags)
+    definitions = knowing_projects(read_definitions(flags))
     config = {"extra_fields": list(extra_fields)} if extra_fields else plugin_config("tap-jira-flow", ["extra_fields"])
     return Plan(definitions, dialect, Settings.load_one("extra_fields", config), field_types)

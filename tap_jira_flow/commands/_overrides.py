@@ -1,4 +1,4 @@
-"""What `transform` and `sync` do about `overrides`: allow for a narrower scope, and advise after a refusal."""
+"""What the commands that build do about `overrides` and `targets`: allow for a narrower scope, and advise."""
 
 from __future__ import annotations
 
