@@ -23,7 +23,7 @@ class _Commands(click.Group):
     ) -> tuple[str | None, click.Command | None, list[str]]:
         name, command, rest = super().resolve_command(ctx, args)
         if command:
-            _refuse_repeated_flags(click.Context(command, parent=ctx, info_name=name), rest)
+            _refuse_repeated_flags(click.Context(command, parent=ctx, info_name=name, **command.context_settings), rest)
         return name, command, rest
 
 

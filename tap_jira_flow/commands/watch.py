@@ -19,11 +19,7 @@ _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _STILL_RUNNING = "pipeline is already running"
 
 
-class _Wrapper(click.Command):
-    allow_interspersed_args = False  # Flags after the program's name are that program's.
-
-
-@click.command(cls=_Wrapper)
+@click.command(context_settings={"allow_interspersed_args": False})  # Flags after the program's name are its own.
 @click.argument("words", metavar="COMMAND...", nargs=-1, required=True)
 def command(words: tuple[str, ...]) -> None:
     """Run a command, such as meltano run flow, and send an alert when it fails or recovers."""

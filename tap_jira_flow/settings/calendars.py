@@ -7,6 +7,7 @@ import warnings
 import zoneinfo
 from datetime import date, timedelta
 from functools import cache
+from importlib import resources
 from typing import Any
 
 from tap_jira_flow.errors import SettingError
@@ -21,7 +22,7 @@ _BETWEEN_ENDS = re.compile(r"\s+(?:to|-)\s+|\s*(?:\.\.|\u2013)\s*", re.IGNORECAS
 
 def zone(value: Any) -> zoneinfo.ZoneInfo:
     typed = inputs.text(value).replace(" ", "_").casefold()
-    known = {"utc": "UTC"} if typed == "utc" else _zone_names()
+    known = _zone_names()
     # Engines disagree on abbreviations such as EST and CET.
     if typed not in known or not ("/" in typed or typed in {"utc", "gmt"}):
         raise ValueError(f"{value!r} is not a zone name such as UTC or Europe/Berlin")
@@ -30,8 +31,9 @@ def zone(value: Any) -> zoneinfo.ZoneInfo:
 
 @cache
 def _zone_names() -> dict[str, str]:
-    """By their lower case. Listing them opens every zone's file."""
-    return {name.casefold(): name for name in zoneinfo.available_timezones()}
+    """By their lower case. `zoneinfo.available_timezones` would also open every zone's file."""
+    listed = resources.files("tzdata").joinpath("zones").read_text("utf-8")
+    return {name.casefold(): name for name in listed.split()}
 
 
 def days(value: Any) -> tuple[date, ...]:

@@ -14,6 +14,7 @@ from tap_jira_flow.settings.addresses import NotifySettings
 from tap_jira_flow.settings.hours import Hours, read_hours
 from tap_jira_flow.settings.options import Options, option
 from tap_jira_flow.settings.overrides import Override, read_overrides
+from tap_jira_flow.settings.paths import choices_file
 from tap_jira_flow.settings.targets import Target, read_targets
 
 DEFAULT_BLOCKING_LINKS = ["is blocked by", "Blocks"]
@@ -116,7 +117,7 @@ class Definitions(Options):
     def in_force(self) -> list[Definitions]:
         """The top level's, then each override's, with the top level's for what it leaves out."""
         if not self.started:
-            raise SettingError("Say which statuses start the cycle: --started, or started in meltano.yml.")
+            raise SettingError(f"Say which statuses start the cycle: --started, or started in {choices_file()}.")
         return [self, *(self._overridden(number) for number in range(1, len(self.overrides) + 1))]
 
     def window(self) -> tuple[datetime | None, datetime | None]:

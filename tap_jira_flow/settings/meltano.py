@@ -146,7 +146,7 @@ def _config(entry: Section, variables: Variables, settings: Collection[str]) -> 
         name, *inner_names = str(key).split(".")
         value = _expanded(typed, variables)
         if typed and not value and canonical_name(name) in settings:
-            logger.warning("%s in meltano.yml names only variables that are not set, so its default applies.", name)
+            logger.warning("The setting %s names only variables that are not set, so its default applies.", name)
         for inner_name in reversed(inner_names):
             value = {inner_name: value}
         config = _merged(config, {canonical_name(name): value})

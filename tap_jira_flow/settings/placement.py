@@ -11,7 +11,7 @@ from tap_jira_flow.settings.addresses import NotifySettings
 from tap_jira_flow.settings.definitions import Definitions
 from tap_jira_flow.settings.options import canonical_name
 from tap_jira_flow.settings.parquet import ParquetSettings
-from tap_jira_flow.settings.paths import local_path
+from tap_jira_flow.settings.paths import choices_file, local_path
 from tap_jira_flow.settings.tap import SDK_OPTIONS, Settings
 
 _SETTINGS_BY_PLUGIN: dict[str, Collection[str]] = {
@@ -26,21 +26,28 @@ _LEAST_LIKENESS = 0.9
 
 def refuse_misplaced(project: meltano.Project) -> None:
     """Looks at all three plugins: Meltano runs the tap with no word about a setting that stands elsewhere."""
-    for file in project.files:
-        _refuse_foreign(file, None)
+    main, *included = project.files
+    _refuse_foreign("meltano.yml", main, None)
+    for content in included:
+        _refuse_foreign(choices_file(), content, None)
     for plugin, settings in _SETTINGS_BY_PLUGIN.items():
         name = project.name_of(plugin)
-        # In a project that is yet to be joined, a target-parquet is the user's own.
-        for entry in project.entries(name) if meltano.has_jira_flow(project.files) else ():
-            beside_config = sorted(entry.keys() & set(settings))
-            if beside_config:
-                raise SettingError(f"meltano.yml: indent {', '.join(beside_config)} under the config of {name}.")
-            _refuse_foreign(entry, None)
-            _refuse_foreign(entry.get("config") or (), plugin)
+        if meltano.has_jira_flow(project.files):  # In a project yet to be joined, a target-parquet is the user's own.
+            own, in_environment = project.entries(name)
+            _check_entry(choices_file(), own, plugin)
+            _check_entry("meltano.yml", in_environment, plugin)
         _refuse_misspelt_variables([*project.dotenv, *project.shell], name, settings)
-    for entry in project.entries("jira-flow"):
-        _refuse_unknown_definitions(entry.get("config") or ())
     _refuse_stale_tables(project)
+
+
+def _check_entry(file: str, entry: meltano.Section, plugin: str) -> None:
+    beside_config = sorted(entry.keys() & set(_SETTINGS_BY_PLUGIN[plugin]))
+    if beside_config:
+        raise SettingError(f"{file}: indent {', '.join(beside_config)} under the config of {entry['name']}.")
+    _refuse_foreign(file, entry, None)
+    _refuse_foreign(file, entry.get("config") or (), plugin)
+    if plugin == "jira-flow":
+        _refuse_unknown_definitions(file, entry.get("config") or ())
 
 
 def _refuse_stale_tables(project: meltano.Project) -> None:
@@ -55,22 +62,22 @@ def _refuse_stale_tables(project: meltano.Project) -> None:
         )
 
 
-def _refuse_foreign(names: Iterable[object], plugin: str | None) -> None:
+def _refuse_foreign(file: str, names: Iterable[object], plugin: str | None) -> None:
     """`plugin` is the one in whose config the names stand."""
     for name in map(canonical_name, names):
         owner = _PLUGIN_BY_SETTING.get(name)
         if owner and owner != plugin:
-            raise SettingError(f"meltano.yml: {name} is a setting of {owner}. Move it under that plugin's config.")
+            raise SettingError(f"{file}: {name} is a setting of {owner}. Move it under that plugin's config.")
 
 
-def _refuse_unknown_definitions(names: Iterable[object]) -> None:
+def _refuse_unknown_definitions(file: str, names: Iterable[object]) -> None:
     """The tap and the loaders only warn, since the Singer SDK and those who run them have settings of their own."""
     known = _SETTINGS_BY_PLUGIN["jira-flow"]
     for name in map(canonical_name, names):
         if name.partition(".")[0] not in known:
             close = difflib.get_close_matches(name, known, n=1)
             advice = f"Did you mean {close[0]}?" if close else "jira-flow sync --help lists them."
-            raise SettingError(f"meltano.yml: jira-flow has no setting {name}. {advice}")
+            raise SettingError(f"{file}: jira-flow has no setting {name}. {advice}")
 
 
 def _refuse_misspelt_variables(variables: Iterable[str], plugin: str, settings: Collection[str]) -> None:

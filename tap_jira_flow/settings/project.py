@@ -18,7 +18,7 @@ from tap_jira_flow.bundled import bundled
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.settings import meltano, placement
 from tap_jira_flow.settings.options import canonical_name
-from tap_jira_flow.settings.paths import local_path
+from tap_jira_flow.settings.paths import choices_file, local_path
 
 BASE_PLUGINS = "plugins/jira-flow/base.yml"
 _IGNORED = ".env\n.meltano/\noutput/\n"
@@ -74,7 +74,7 @@ def read_plugin(name: str, settings: Collection[str]) -> meltano.Plugin:
         plugin = project.plugin(running or name, settings)
         placement.refuse_misplaced(project)
     except (AttributeError, KeyError, TypeError):
-        raise SettingError("meltano.yml is not laid out as a Meltano project. Check its indentation.") from None
+        raise SettingError(f"{choices_file()} is not laid out as a Meltano project. Check its indentation.") from None
     if not running:
         _refuse_stored_settings(name)
         return plugin
@@ -114,7 +114,7 @@ def _refuse_stored_settings(plugin: str) -> None:
         if stored:
             raise SettingError(
                 f"{stored[0]} of {plugin} is kept in Meltano's own database, which jira-flow does not read."
-                " Move it to meltano.yml or .env."
+                f" Move it to {choices_file()} or .env."
             )
 
 

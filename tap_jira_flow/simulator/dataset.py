@@ -27,7 +27,6 @@ TRIAGE = Status("9000", "Triage", "new")  # Deleted, so it is in histories only.
 STATUSES = [BACKLOG, SELECTED, IN_PROGRESS, IN_DEVELOPMENT, BLOCKED, REVIEW, READY_FOR_QA, QA, DONE, OWN_IN_PROGRESS]
 
 STARTED = ["In Progress", "In Development"]
-WAITING = ["Blocked", "Ready for QA"]
 DAYS = 350
 _FORTNIGHT = 14 * DAY
 _NEXT_SPRINT = 27

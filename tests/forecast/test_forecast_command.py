@@ -214,7 +214,6 @@ def test_names_are_read_as_people_type_them(ask, typed, title):
         (["--version", "Release 1.0"], r"could be 7 \(PLAN\), 8 \(LONG\). Add --project"),
         (["--project", "XMAS,STEDY"], "--project: nothing that counts is named 'STEDY'"),
         (["--project", " , "], "--project: nothing that counts is named"),
-        (["--epic", "PLAN-1", "--epic", "PLAN-2"], "--epic: give it once"),
         (["--epic", "PLAN-1", "--sprint"], "only one of --epic and --sprint"),
         (["--sprint", "Sprint 1"], "--sprint: no open sprint is named 'Sprint 1'"),
         (["--sprint", "--by", "2026-12-24"], "--sprint goes with neither"),

@@ -119,3 +119,4 @@ def test_a_setting_in_meltanos_own_database_is_refused():
 def test_a_repeated_flag_that_takes_one_value_is_an_error():
     result = run("jira-flow", "transform", "--timezone", "UTC", "--started=a", "--timezone=Asia/Tokyo", check=False)
     assert_refused(result, "--timezone takes one value")
+    assert_refused(run("jira-flow", "forecast", "--sprint", "--sprint", "a", check=False), "--sprint takes one value")

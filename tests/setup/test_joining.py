@@ -119,3 +119,12 @@ def test_the_tables_may_come_only_from_the_database_that_the_project_builds():
     os.environ["JIRA_FLOW_DATABASE"] = "new.duckdb"
     with pytest.raises(SettingError, match=r"would load \./output/flow\.duckdb, but jira-flow builds new\.duckdb"):
         project.read_plugin("jira-flow", Definitions.options())
+
+
+def test_a_mistake_in_a_joined_project_names_the_file_that_holds_it():
+    Path("meltano.yml").write_text(THEIRS)
+    joining.join(Path(), TEMPLATE.replace("timezone:", "timezon:"))
+    with pytest.raises(SettingError, match=r"^jira-flow\.yml: jira-flow has no setting timezon"):
+        project.read_plugin("jira-flow", Definitions.options())
+    with pytest.raises(SettingError, match=r"started in jira-flow\.yml"):
+        Definitions.load({}).in_force()

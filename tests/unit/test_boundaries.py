@@ -29,7 +29,7 @@ OWN_IMPORTS = {
     "wording": {"warehouse", "notify"},
     "report": {*BASICS, "store", "warehouse", "wording"},
     # Not the model or the sync, whose mistakes it must catch.
-    "commands.verify": {*BASICS, "commands._flags", "jira", "warehouse"},
+    "commands.verify": {*BASICS, "commands._flags", "jira", "warehouse", "wording"},
 }
 USERS_OF = {
     "singer_sdk": {"base_tap", "tap", "tables_tap", "streams", "batch_stream", "loaders"},

@@ -19,6 +19,7 @@ from tap_jira_flow.commands._advice.survey import Study, Workflow
 from tap_jira_flow.errors import FlowError
 from tap_jira_flow.settings.definitions import Definitions
 from tap_jira_flow.settings.overrides import STATUS_LISTS, Override
+from tap_jira_flow.settings.paths import choices_file
 from tap_jira_flow.store.files import Files, read_sound_files
 from tap_jira_flow.store.folder import Folder
 from tap_jira_flow.warehouse.database import connect
@@ -39,7 +40,7 @@ def with_advice(refusal: str, advice: Advice | None, *, as_flag: bool = False) -
     if as_flag:
         flag = shlex.quote(json.dumps(advice.config()["overrides"], ensure_ascii=False))
         return f"{causes}\nThis changes no other project. Use it in place of any overrides:\n--overrides {flag}"
-    where = "Put them under the config of jira-flow in meltano.yml, in place of any overrides:"
+    where = f"Put them under the config of jira-flow in {choices_file()}, in place of any overrides:"
     return f"{causes}\nThese lines change no other project. {where}\n{meltano_yml.to_paste(advice)}"
 
 

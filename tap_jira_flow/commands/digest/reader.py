@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 
 from duckdb import DuckDBPyConnection
 
-from tap_jira_flow.commands.forecast.subjects import Typed, find_slices
+from tap_jira_flow.commands._slices import find_slices
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.notify.message import Link
 from tap_jira_flow.warehouse.verdict import rows
@@ -30,7 +30,7 @@ class Reader:
     ) -> None:
         self.connection = connection
         self.is_whole_site = not projects and not teams
-        self.slices = find_slices(self.query, Typed(projects, teams, (), None, None, None, None))
+        self.slices = find_slices(self.query, projects, teams)
         if projects and teams and not self.query(f"select 1 from int_counted_issues where {self.slices.condition}"):
             raise SettingError("No issue that counts is in both that --project and that --team.")
         [sync] = self.rows(_SYNC)

@@ -25,17 +25,13 @@ def issue_count(typed: str) -> int:
 def _option(
     flag: str, metavar: str, description: str, parse: Callable[[str], Any] = inputs.text, **more: Any
 ) -> Callable[[Command], Command]:
-    """Left to itself, click keeps the last of a repeated flag, which would answer another question."""
-
-    def read(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> Any:
-        if len(values) > 1:
-            raise SettingError(f"{flag}: give it once.")
+    def read(_context: click.Context, _option: click.Parameter, typed: str | None) -> Any:
         try:
-            return parse(values[0]) if values else None
+            return None if typed is None else parse(typed)
         except ValueError as error:
             raise SettingError(f"{flag}: {error}.") from None
 
-    return click.option(flag, metavar=metavar, help=description, multiple=True, callback=read, **more)
+    return click.option(flag, metavar=metavar, help=description, callback=read, **more)
 
 
 @click.command()
@@ -53,8 +49,8 @@ def _option(
 def command(database: str | None, details: bool, **typed: Any) -> None:
     """Forecast whether an epic, version, sprint or issue will be done in time, or how many issues by when."""
     from tap_jira_flow.commands.forecast.answers import Answers
+    from tap_jira_flow.commands.forecast.grid import Question
     from tap_jira_flow.commands.forecast.subjects import Typed
-    from tap_jira_flow.commands.forecast.tables import Question
     from tap_jira_flow.warehouse.reading import opened
 
     question = Question(typed.pop("by"), typed.pop("issues"), details)

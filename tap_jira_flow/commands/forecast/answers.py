@@ -9,13 +9,14 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from tap_jira_flow.commands._issues import find_issue
-from tap_jira_flow.commands.forecast import subjects, tables
+from tap_jira_flow.commands._names import choose
+from tap_jira_flow.commands._slices import Slices, find_slices
+from tap_jira_flow.commands.forecast import grid, subjects
+from tap_jira_flow.commands.forecast.grid import Question
 from tap_jira_flow.commands.forecast.issue import issue_answer
-from tap_jira_flow.commands.forecast.names import choose
 from tap_jira_flow.commands.forecast.scopes import scope_grid
 from tap_jira_flow.commands.forecast.slices import back_test_table, slice_answer
-from tap_jira_flow.commands.forecast.subjects import Scope, Slices, Typed
-from tap_jira_flow.commands.forecast.tables import Question
+from tap_jira_flow.commands.forecast.subjects import Scope, Typed
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.warehouse.text import literal
 from tap_jira_flow.wording.backtests import issue_conclusion, scope_conclusion
@@ -58,9 +59,9 @@ class Answers:
         elif typed.version is not None:
             yield from self._scope(subjects.find_version(self._query, typed.version, typed.projects))
         elif typed.sprint is not None:
-            yield from self._sprints(subjects.find_slices(self._query, typed), typed.sprint)
+            yield from self._sprints(self._find_slices(typed), typed.sprint)
         else:
-            yield from self._slices(subjects.find_slices(self._query, typed))
+            yield from self._slices(self._find_slices(typed))
         if self._question.has_details:
             yield from self._back_tests()
 
@@ -74,6 +75,9 @@ class Answers:
             [(first_day, last_day)] = self._query("select min(day), max(day) from int_forecast_horizons")
             if first_day and not first_day <= by_day <= last_day:
                 raise SettingError(f"--by: {by_day} is not in the year from the last sync, {first_day} to {last_day}.")
+
+    def _find_slices(self, typed: Typed) -> Slices:
+        return find_slices(self._query, typed.projects, typed.teams, typed.issue_types)
 
     def _issue(self, issue_id: str) -> Iterator[str]:
         own_row = f"from fct_issues where issue_id = {literal(issue_id)}"
@@ -122,7 +126,7 @@ class Answers:
         yield from ["", issue_conclusion(self._connection)]
         bands = self._query("select said, happened, cases from flow_issue_backtest order by band")
         if bands:
-            yield from tables.aligned(
+            yield from grid.aligned(
                 [
                     ["Chance that was given", *(f"{said:.0%}" for said, _, _ in bands)],
                     ["Share that was finished", *(f"{happened:.0%}" for _, happened, _ in bands)],

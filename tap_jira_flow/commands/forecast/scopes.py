@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from tap_jira_flow.commands.forecast import tables
-from tap_jira_flow.commands.forecast.names import Query
+from tap_jira_flow.commands._names import Query
+from tap_jira_flow.commands.forecast import grid
+from tap_jira_flow.commands.forecast.grid import Question, Row, day_text
 from tap_jira_flow.commands.forecast.subjects import Scope
-from tap_jira_flow.commands.forecast.tables import Question, Row, day_text
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.wording.phrases import counted
 
@@ -20,7 +20,7 @@ def scope_grid(query: Query, scope: Scope, question: Question) -> Iterator[str]:
     if question.issues and question.issues > remaining:
         raise SettingError(f"--issues: it has only {counted(remaining, 'issue')} left.")
     own_days = f"from flow_scope_forecast_days where {scope.condition}"
-    table = [tables.heading(query), *tables.asked_rows(query, own_days, question)]
+    table = [grid.heading(query), *grid.asked_rows(query, own_days, question)]
     left = f"Left: {counted(remaining, 'issue')}. The figures below count only those."
     if question.has_details:
         growth = f"It grows by {added_per_week:,.1f} a week." if is_growing else "It is not growing."
@@ -32,7 +32,7 @@ def scope_grid(query: Query, scope: Scope, question: Question) -> Iterator[str]:
             most = f"Most of it: {most_issues:,} of the {remaining:,}"
             table.append(_days(query, most, f"most_finish_day {own_rows}"))
     yield left
-    yield from tables.aligned(table)
+    yield from grid.aligned(table)
 
 
 def _days(query: Query, label: str, selection: str) -> Row:

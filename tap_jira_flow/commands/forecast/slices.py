@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from datetime import date
 
-from tap_jira_flow.commands.forecast import tables
-from tap_jira_flow.commands.forecast.names import Query
-from tap_jira_flow.commands.forecast.subjects import Slices
-from tap_jira_flow.commands.forecast.tables import Question, Row
+from tap_jira_flow.commands._names import Query
+from tap_jira_flow.commands._slices import Slices
+from tap_jira_flow.commands.forecast import grid
+from tap_jira_flow.commands.forecast.grid import Question, Row
 from tap_jira_flow.warehouse.text import literal
 from tap_jira_flow.warehouse.together import Slice, basis_together, forecast_together
 from tap_jira_flow.wording.backtests import slice_conclusion
@@ -31,11 +31,11 @@ def slice_answer(query: Query, subject: Slices, question: Question, today: date)
     if reason:
         yield f"No forecast. {reason}"
         return
-    table = [tables.heading(query), *tables.asked_rows(query, own_rows, question)]
+    table = [grid.heading(query), *grid.asked_rows(query, own_rows, question)]
     if question.by_day:
-        yield _how_many(tables.counts_by(query, own_rows, question.by_day), f"by {spoken_day(question.by_day, today)}")
+        yield _how_many(grid.counts_by(query, own_rows, question.by_day), f"by {spoken_day(question.by_day, today)}")
     if question.issues:
-        yield _when(tables.days_for(query, own_rows, question.issues), question.issues, today)
+        yield _when(grid.days_for(query, own_rows, question.issues), question.issues, today)
     if not question.by_day and not question.issues:
         counts = _counts_by_weeks(query, own_rows)
         yield _how_many(counts[_SPOKEN_WEEKS], f"in the next {_SPOKEN_WEEKS} weeks")
@@ -43,7 +43,7 @@ def slice_answer(query: Query, subject: Slices, question: Question, today: date)
     history = f"{finished:,} finished in {history_weeks} weeks since {history_from}"
     yield f"Pace: {issues_per_week:,.1f} issues a week, from {history}."
     yield ""
-    yield from tables.aligned(table)
+    yield from grid.aligned(table)
     if len(subject.members) == 1:
         yield ""
         yield from _back_test(query, subject.members[0])
@@ -59,7 +59,7 @@ def back_test_table(query: Query, own_rows: str) -> Iterator[str]:
     if any(held for held, _ in results):
         held = ["Past 4-week forecasts that held", *(held or "none made" for held, _ in results)]
         verdicts = ["Verdict on those", *(verdict for _, verdict in results)]
-        yield from tables.aligned([tables.heading(query), held, verdicts])
+        yield from grid.aligned([grid.heading(query), held, verdicts])
 
 
 def _sources(members: list[Slice]) -> tuple[str, str]:

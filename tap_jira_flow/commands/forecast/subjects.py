@@ -1,26 +1,17 @@
-"""Finds the slices, epic, version or sprint that a user named."""
+"""Finds the epic, version or sprint that a user named."""
 
 from __future__ import annotations
 
-import itertools
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tap_jira_flow.commands.forecast.names import Choice, Query, choose, choose_several
+from tap_jira_flow.commands._names import Choice, Query, choices_from, choose, choose_several
+from tap_jira_flow.commands._slices import PROJECTS, Slices
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.warehouse.text import literal
-from tap_jira_flow.warehouse.together import Slice
 from tap_jira_flow.wording.phrases import listed
 
-_PROJECTS = """
-select project_key, project_key, max(projects.name)
-from (select distinct project_key from int_counted_issues) as counted
-left join jira_projects as projects on projects.key = counted.project_key
-group by project_key
-"""
-_TEAMS = "select distinct team, team from int_counted_issues"
-_ISSUE_TYPES = "select distinct issue_type, issue_type from int_counted_issues"
 _EPICS = "select epic_key, epic_key, summary, project_key from flow_epics"
 _VERSIONS = "select version_id, coalesce(version, version_id), version_id, project_key from flow_versions"
 
@@ -48,14 +39,6 @@ class Typed(NamedTuple):
             raise SettingError("An epic or a version is forecast whole: --epic and --version go only with --project.")
 
 
-class Slices(NamedTuple):
-    """`condition` picks their issues."""
-
-    title: str
-    members: list[Slice]
-    condition: str
-
-
 class Scope(NamedTuple):
     """An epic or a version. `condition` picks its rows."""
 
@@ -63,36 +46,18 @@ class Scope(NamedTuple):
     condition: str
 
 
-def find_slices(query: Query, typed: Typed) -> Slices:
-    titles = []
-    conditions = ["true"]
-    dimensions: list[Sequence[str | None]] = []
-    for flag, noun, column, texts, choices in (
-        ("--project", "project", "project_key", typed.projects, _PROJECTS),
-        ("--team", "team", "team", typed.teams, _TEAMS),
-        ("--issue-type", "issue type", "issue_type", typed.issue_types, _ISSUE_TYPES),
-    ):
-        values = choose_several(query, flag, texts, _choices(query, choices)) if texts else []
-        dimensions.append(values or [None])
-        if values:
-            titles.append(f"{noun} {values[0]}" if len(values) == 1 else f"{noun}s {listed(values)}")
-            conditions.append(f"{column} in ({', '.join(map(literal, values))})")
-    members = list(itertools.starmap(Slice, itertools.product(*dimensions)))
-    return Slices(", ".join(titles) or "all projects", members, " and ".join(conditions))
-
-
 def find_epic(query: Query, typed: str, projects: Sequence[str]) -> Scope:
     """By its key, its address or its summary."""
     address = re.search(r"/browse/([^/?#\s]+)", typed)
     name = address[1] if address else typed
-    epic = choose(query, "--epic", name, _within(query, projects, _choices(query, _EPICS)))
+    epic = choose(query, "--epic", name, _within(query, projects, choices_from(query, _EPICS)))
     title = f"epic {epic.label} ({epic.alias})" if epic.alias else f"epic {epic.label}"
     return Scope(title, f"kind = 'epic' and scope_id = {literal(epic.value)}")
 
 
 def find_version(query: Query, typed: str, projects: Sequence[str]) -> Scope:
     """By its name or its id."""
-    version = choose(query, "--version", typed, _within(query, projects, _choices(query, _VERSIONS)))
+    version = choose(query, "--version", typed, _within(query, projects, choices_from(query, _VERSIONS)))
     title = f"version {version.label} of {version.project_key}" if version.project_key else f"version {version.label}"
     return Scope(title, f"kind = 'version' and scope_id = {literal(version.value)}")
 
@@ -108,15 +73,11 @@ def open_sprints(query: Query, slices: Slices) -> list[Choice]:
             where outcome <> 'removed' and {slices.condition}
         )
     """
-    return _choices(query, sprints)
+    return choices_from(query, sprints)
 
 
 def _within(query: Query, projects: Sequence[str], choices: list[Choice]) -> list[Choice]:
     if not projects:
         return choices
-    project_keys = choose_several(query, "--project", projects, _choices(query, _PROJECTS))
+    project_keys = choose_several(query, "--project", projects, choices_from(query, PROJECTS))
     return [choice for choice in choices if choice.project_key in project_keys]
-
-
-def _choices(query: Query, sql: str) -> list[Choice]:
-    return list(itertools.starmap(Choice, query(sql)))

@@ -14,9 +14,8 @@ from tap_jira_flow.bundled import bundled
 from tap_jira_flow.commands.init.folder import write_base_plugins, write_file
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.settings import meltano, project
-from tap_jira_flow.settings.paths import local_path
+from tap_jira_flow.settings.paths import JOINED_CHOICES, local_path
 
-_CHOICES = "jira-flow.yml"
 _KAFKA = "plugins/jira-flow/kafka.yml"
 _PLUGIN_FILES = "plugins/jira-flow/*.yml"
 # From here on, the template speaks for the whole project. An orchestrator would also start a schedule unasked.
@@ -38,19 +37,19 @@ def refuse_other_credentials(folder: Path, variables: Mapping[str, str]) -> None
 
 def join(folder: Path, template: str) -> str:
     """Gives the file of the user's choices."""
-    if os.path.lexists(folder / _CHOICES):
+    if os.path.lexists(folder / JOINED_CHOICES):
         raise SettingError(
-            f"{folder / _CHOICES} is in the way. Move it, or list it under include_paths in meltano.yml."
+            f"{folder / JOINED_CHOICES} is in the way. Move it, or list it under include_paths in meltano.yml."
         )
     choices = _with_free_names(template.partition(_END_OF_CHOICES)[0])
     if (folder / _DATA).exists() or _DATA in str(project.meltano_files()):
         click.echo(f"The project uses {_DATA} already, so Jira's data goes to output/jira-data.")
         choices = choices.replace(f": {_DATA}", ": output/jira-data")
     renew(folder)
-    write_file(folder / _CHOICES, choices)
-    click.echo(f"Wrote {folder / _CHOICES}")
-    _include(folder / "meltano.yml", _CHOICES)
-    return _CHOICES
+    write_file(folder / JOINED_CHOICES, choices)
+    click.echo(f"Wrote {folder / JOINED_CHOICES}")
+    _include(folder / "meltano.yml", JOINED_CHOICES)
+    return JOINED_CHOICES
 
 
 def renew(folder: Path) -> None:

@@ -20,8 +20,8 @@ from tap_jira_flow.commands.explain.facts import read_facts
 from tap_jira_flow.commands.explain.words import Explanation
 from tap_jira_flow.commands.forecast import issue_count
 from tap_jira_flow.commands.forecast.answers import Answers
+from tap_jira_flow.commands.forecast.grid import Question
 from tap_jira_flow.commands.forecast.subjects import Typed
-from tap_jira_flow.commands.forecast.tables import Question
 from tap_jira_flow.commands.mcp import catalog, confined
 from tap_jira_flow.errors import FlowError
 from tap_jira_flow.notify.message import as_text

@@ -12,6 +12,7 @@ from tap_jira_flow.settings import inputs, project
 from tap_jira_flow.settings.definitions import Definitions
 from tap_jira_flow.settings.meltano import Plugin
 from tap_jira_flow.settings.parquet import ParquetSettings
+from tap_jira_flow.settings.paths import choices_file
 from tap_jira_flow.settings.tap import SDK_OPTIONS, Settings
 from tap_jira_flow.store.folder import Folder
 
@@ -40,7 +41,7 @@ def make_job(
     if project_keys:
         config["project_keys"] = project_keys
     if not (config.get("project_keys") or config.get("jql") or config.get("replay")):
-        raise SettingError("Say which projects to read: run jira-flow init, or set project_keys in meltano.yml.")
+        raise SettingError(f"Say which projects to read: run jira-flow init, or set project_keys in {choices_file()}.")
     definitions.in_force()
     definitions.window()
     data = Folder(definitions.data, "--data")
@@ -78,7 +79,7 @@ def _select(tap: Plugin) -> list[str] | None:
     extras = {name: value or tap.entry.get(name) for name, value in extras.items()}
     for name in _MELTANO_ONLY:
         if extras[name]:
-            raise SettingError(f"tap-jira-flow has {name} in meltano.yml, which needs Meltano: meltano run flow")
+            raise SettingError(f"tap-jira-flow has {name} in {choices_file()}, which needs Meltano: meltano run flow")
     try:
         patterns = list(inputs.names(extras["select"]))
     except ValueError as error:

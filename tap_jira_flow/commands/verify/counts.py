@@ -6,11 +6,12 @@ import re
 from itertools import pairwise
 
 from tap_jira_flow.commands.verify import listings
-from tap_jira_flow.commands.verify.findings import HOUR, Findings, counted, issues
+from tap_jira_flow.commands.verify.findings import HOUR, Findings, issues
 from tap_jira_flow.commands.verify.listings import Listing
 from tap_jira_flow.commands.verify.live import Live
 from tap_jira_flow.commands.verify.scope import Scope, in_projects
 from tap_jira_flow.commands.verify.stored import Stored
+from tap_jira_flow.wording.phrases import counted
 
 # A function or a relative date, by which issues leave the scope with no edit.
 _SHIFTING_JQL = re.compile(r"\(\s*\)|\b(?:start|end)Of\w+\(|[\s\"'=<>][-+]?\d+[mhdw]\b", re.IGNORECASE)

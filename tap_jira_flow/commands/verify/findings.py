@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, timezone
 
+from tap_jira_flow.wording.phrases import counted
+
 HOUR = 3_600_000
 ISSUE_ADVICE = (
     "Sync with --full-refresh, and transform. If a difference stays, please report it with this output. "
@@ -30,10 +32,6 @@ class Findings:
             yield f"  And {len(self.differences) - _DIFFERENCES_SHOWN:,} more."
         if self.differences and self.advice:
             yield f"  {self.advice}"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def issues(ids: Collection[str]) -> str:

@@ -9,9 +9,10 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from tap_jira_flow.commands.verify.answers import Entry, Issue, Item, epoch_ms
-from tap_jira_flow.commands.verify.findings import ISSUE_ADVICE, Findings, counted, when
+from tap_jira_flow.commands.verify.findings import ISSUE_ADVICE, Findings, when
 from tap_jira_flow.commands.verify.live import Live
 from tap_jira_flow.commands.verify.stored import FieldChange, Snapshot, Stored, Visit
+from tap_jira_flow.wording.phrases import counted
 
 _SECOND = 1000  # Data Center's search may give an issue's times in whole seconds.
 _SYSTEM_FIELDS = {"resolution", "assignee"}

@@ -6,9 +6,10 @@ import math
 from collections.abc import Mapping
 
 from tap_jira_flow.commands.verify.answers import Issue, epoch_ms
-from tap_jira_flow.commands.verify.findings import ISSUE_ADVICE, Findings, counted
+from tap_jira_flow.commands.verify.findings import ISSUE_ADVICE, Findings
 from tap_jira_flow.commands.verify.live import Live
 from tap_jira_flow.commands.verify.stored import LinkEnd, Stored
+from tap_jira_flow.wording.phrases import counted
 
 
 def compare(stored: Stored, live: Live, issues: Mapping[str, Issue], due_until: Mapping[str, int]) -> Findings:

@@ -7,9 +7,10 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from tap_jira_flow.commands.verify.answers import ReportContents, ReportedIssue
-from tap_jira_flow.commands.verify.findings import Findings, counted, issues
+from tap_jira_flow.commands.verify.findings import Findings, issues
 from tap_jira_flow.commands.verify.live import Live
 from tap_jira_flow.commands.verify.stored import Member, Sprint, Stored
+from tap_jira_flow.wording.phrases import counted
 
 _SPRINTS_PER_BOARD = 4
 _SECONDS_PER_HOUR = 3600

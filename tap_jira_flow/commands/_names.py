@@ -25,6 +25,10 @@ class Choice(NamedTuple):
     project_key: str | None = None
 
 
+def choices_from(query: Query, sql: str) -> list[Choice]:
+    return [Choice(*row) for row in query(sql)]
+
+
 def choose(
     query: Query, flag: str, typed: str, choices: Sequence[Choice], among: str = "nothing that counts"
 ) -> Choice:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import NamedTuple
 
-from tap_jira_flow.commands.forecast.names import Query
+from tap_jira_flow.commands._names import Query
 from tap_jira_flow.wording.phrases import counted
 
 Row = list[str]
