@@ -29,7 +29,8 @@ from tap_jira_flow.warehouse.verdict import Verdict, judge
 
 _MEMORY_LIMIT = "1400MB"  # Past it DuckDB spills to disk, beside the database.
 # A newer storage version would shut out older clients. A draft needs no log, since a crash discards it.
-_DRAFT_OPTIONS = "storage_version 'v1.0.0', recovery_mode 'no_wal_writes'"
+# Small row groups are written and read by every core, and leave little for the checkpoint, which uses one.
+_DRAFT_OPTIONS = "storage_version 'v1.0.0', recovery_mode 'no_wal_writes', row_group_size 32768"
 _SETTINGS_FOR_SPEED = (
     "preserve_insertion_order = false",
     "checkpoint_threshold = '1TB'",  # One checkpoint, at the end, is enough.
@@ -60,6 +61,7 @@ def connect(spill_folder: str) -> duckdb.DuckDBPyConnection:
     """An empty database in memory, with a limit on it."""
     database = duckdb.connect(config=NO_EXTENSIONS)
     limit_memory(database, _MEMORY_LIMIT, spill_folder)
+    database.execute("set global parquet_metadata_cache = true")  # The models read each file several times.
     database.execute("set global timezone = 'UTC'; set enable_progress_bar = false")
     return database
 

@@ -25,14 +25,16 @@ _COMMENT_OR_TEXT = re.compile(r"""--[^\n]*|'[^']*'|"[^"]*\"""")
 class Model:
     """A file's header may set `materialized`, and a check's sets `severity`.
 
-    `materialized` is `table`, `view`, or `scratch` for a table that is dropped at the end. A check returns a `message`
-    for each thing wrong. Its `severity` is `error`, which stops the transform, `warning` or `note`.
+    `materialized` is `table`, `view`, or `scratch` for a table that is dropped at the end. A `scratch view` is
+    dropped too, and is quicker to read again than to store. A check returns a `message` for each thing wrong. Its
+    `severity` is `error`, which stops the transform, `warning` or `note`.
     """
 
     name: str
     query: str
     materialized: str = "table"
     severity: str | None = None
+    scratch_kind: str = "table"
 
     @cached_property
     def references(self) -> set[str]:
@@ -82,9 +84,10 @@ def _sql_files() -> list[Path]:
 
 
 def _model(path: Path, query: str) -> Model:
-    header = dict(re.findall(r"^-- (materialized|severity): (\w+)$", query, re.MULTILINE))
+    header = dict(re.findall(r"^-- (materialized|severity): ([\w ]+)$", query, re.MULTILINE))
     materialized = header.get("materialized") or _MATERIALIZED_BY_FOLDER.get(path.parent.name, "table")
-    return Model(path.stem, query, materialized, header.get("severity"))
+    materialized, _, scratch_kind = materialized.partition(" ")
+    return Model(path.stem, query, materialized, header.get("severity"), scratch_kind or "table")
 
 
 def _damaged(names: Sequence[str]) -> Model:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from graphlib import TopologicalSorter
 
@@ -21,7 +21,7 @@ def create_all(database: DuckDBPyConnection, models: Sequence[Model], most_at_on
     """Of the models that are ready, the first in `models` goes first."""
     order = _order(models)
     unmade = {model.name: model for model in models}
-    scratch = {model.name for model in models if model.materialized == "scratch"}
+    scratch = {model.name: model for model in models if model.materialized == "scratch"}
     places = {name: place for place, name in enumerate(unmade)}
     ready: list[str] = []
     running: dict[Future[None], str] = {}
@@ -36,9 +36,18 @@ def create_all(database: DuckDBPyConnection, models: Sequence[Model], most_at_on
                 name = running.pop(future)
                 order.done(name)
                 del unmade[name]
-            for name in scratch.difference(unmade, *(model.references for model in unmade.values())):
-                database.execute(f"drop table memory.main.{name}")  # Its last reader is done.
-                scratch.remove(name)
+            _drop_unread(database, scratch, unmade.values())
+
+
+def _drop_unread(database: DuckDBPyConnection, scratch: dict[str, Model], unmade: Collection[Model]) -> None:
+    """A view goes on reading its tables for as long as it stands."""
+    needed = {model.name for model in unmade}.union(*(model.references for model in unmade))
+    for name, model in reversed(list(scratch.items())):
+        if name not in needed:
+            database.execute(f"drop {model.scratch_kind} memory.main.{name}")
+            del scratch[name]
+        elif model.scratch_kind == "view":
+            needed |= model.references
 
 
 def refuse_if_failed(database: DuckDBPyConnection, model: Model) -> None:
@@ -63,7 +72,7 @@ def _create(cursor: DuckDBPyConnection, model: Model) -> None:
     with cursor:
         cursor.execute("set search_path = 'memory.main,draft.main'")
         if model.materialized == "scratch":
-            cursor.execute(f"create table memory.main.{model.name} as {model.query}")
+            cursor.execute(f"create {model.scratch_kind} memory.main.{model.name} as {model.query}")
         else:
             relation = f"{model.materialized} draft.main.{model.name}"
             cursor.execute(f"create {relation} as {model.query}")

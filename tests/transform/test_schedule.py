@@ -40,6 +40,13 @@ def test_the_first_model_that_is_ready_goes_first_and_scratch_tables_are_dropped
     assert database.execute("show tables").fetchall() == []
 
 
+def test_a_scratch_view_keeps_its_tables_until_its_own_last_reader_is_done(database):
+    view = Model("middle", "from step", "scratch", scratch_kind="view")
+    create_all(database, [Model("step", "select 7", "scratch"), view, Model("reader", "from middle")], most_at_once=1)
+    assert database.execute("from draft.reader").fetchall() == [(7,)]
+    assert database.execute("show tables").fetchall() == []
+
+
 def test_a_refusal_carries_the_first_check_that_failed_and_its_rows(database):
     steps = [
         Model("step", "from (values ('b', 2), ('a', 1)) as found (message, lost)", "scratch"),

@@ -35,7 +35,7 @@ all_fields as (
     select id, created, 'story_points', regexp_replace(cast(story_points as text), '[.]0$', ''), null, story_points
     from issues
     union all
-    select id, created, 'sprint', sprint, nullif(array_to_string(from_json(sprint_ids, '["varchar"]'), ', '), ''), null
+    select id, created, 'sprint', sprint, nullif(replace(translate(sprint_ids, '[]" ', ''), ',', ', '), ''), null
     from issues
     union all
     select issues.id, issues.created, 'fix_versions', versions.name, members.version_id, null

@@ -1,12 +1,3 @@
 -- One row per status in a column of a board, and one with no status for an empty column.
-with live as (
-    select cells.*, max(cells.extraction_id) over (partition by cells.board_id) as last_extraction_id
-    from src_board_columns as cells
-    inner join stg_lookups as latest
-        on latest.stream = 'board_columns' and latest.id = cells.id and latest.extraction_id = cells.extraction_id
-    where latest.is_live
-)
-
 select distinct board_id, column_index, name, status_id
-from live
-where extraction_id = last_extraction_id
+from stg_board_cells

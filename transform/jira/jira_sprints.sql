@@ -1,18 +1,6 @@
 -- One row per sprint of the scope's boards, or that a live issue is or was in.
-with id_lists as (
-    select distinct sprint_ids as ids from stg_issues
-    union
-    select from_id from jira_field_changes where column_name = 'sprint'
-    union
-    select to_id from jira_field_changes where column_name = 'sprint'
-),
-
-listed_ids as (
-    select unnest(string_split(translate(ids, '[]" ', ''), ',')) as id from id_lists
-),
-
-named as (
-    select distinct id from listed_ids
+with named as (
+    select distinct sprint_id as id from stg_sprint_lists
 )
 
 select distinct

@@ -2,9 +2,9 @@
 -- As in the tap, later means future after active after closed, then the day of the start, then the id.
 -- materialized: scratch
 with items as (
-    select sprint_ids, unnest(string_split(translate(sprint_ids, '[]" ', ''), ',')) as sprint_id
-    from (select distinct sprint_ids from stg_issues where sprint is not null) as lists
-    where not exists (select 1 from stg_last_sync where masking <> '') -- A stream map may hide the sprint.
+    select sprint_ids, sprint_id
+    from stg_sprint_lists
+    where is_current and not exists (select 1 from stg_last_sync where masking <> '') -- A stream map may hide it.
 ),
 
 ranked as (

@@ -1,22 +1,15 @@
 -- One row per issue ever stored: the best of its whole extractions, or the word that a stream map filters it out.
 -- materialized: scratch
-with parts as (
-    -- Each index sets one bit, 60 to a row. That counts the distinct ones at a fifth of the cost of `count(distinct)`.
-    select
-        issue_id,
-        extraction_id,
-        count(*) as copies,
-        bit_count(bit_or(cast(1 as bigint) << cast(segment_index % 60 as int))) as stored
+with counted_parts as (
+    select issue_id, extraction_id, count(*) as copies, count(distinct segment_index) as stored
     from src_status_segments
-    group by issue_id, extraction_id, segment_index - segment_index % 60
+    where segment_index >= 60
+    group by issue_id, extraction_id
     union all
-    select
-        issue_id,
-        extraction_id,
-        count(*) as copies,
-        bit_count(bit_or(cast(1 as bigint) << cast(change_index % 60 as int))) as stored
+    select issue_id, extraction_id, count(*) as copies, count(distinct change_index) as stored
     from src_field_changes
-    group by issue_id, extraction_id, change_index - change_index % 60
+    where change_index >= 60
+    group by issue_id, extraction_id
     union all
     select issue_id, extraction_id, count(*) as copies, count(distinct link_id || direction) as stored
     from src_issue_links
@@ -31,8 +24,26 @@ with parts as (
     group by issue_id, extraction_id
 ),
 
+-- The first 60 segments and changes each set one bit. That counts them at a fifth of the cost of `count(distinct)`.
+parts as (
+    select issue_id, extraction_id, copies, stored, 0 as segment_bit, 0 as change_bit
+    from counted_parts
+    union all
+    select issue_id, extraction_id, 1, 0, cast(1 as bigint) << cast(segment_index as int), 0
+    from src_status_segments
+    where segment_index < 60
+    union all
+    select issue_id, extraction_id, 1, 0, 0, cast(1 as bigint) << cast(change_index as int)
+    from src_field_changes
+    where change_index < 60
+),
+
 stored as (
-    select issue_id, extraction_id, sum(stored) as part_count, sum(copies) > sum(stored) as has_repeated_parts
+    select
+        issue_id,
+        extraction_id,
+        sum(stored) + bit_count(bit_or(segment_bit)) + bit_count(bit_or(change_bit)) as part_count,
+        sum(copies) as copies
     from parts
     group by issue_id, extraction_id
 ),
@@ -50,7 +61,7 @@ candidates as (
         case when issues.status_category = 'done' then issues.updated end as done_updated,
         false as is_withheld,
         issues.issue_level is not null as has_level,
-        stored.has_repeated_parts
+        stored.copies > stored.part_count as has_repeated_parts
     from src_issues as issues
     inner join stored on stored.issue_id = issues.id and stored.extraction_id = issues.extraction_id
     where stored.part_count >= issues.segment_count

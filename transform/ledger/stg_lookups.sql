@@ -1,7 +1,12 @@
 -- One row per row of a look-up stream that was ever stored: its latest extraction, and whether it still counts.
 -- materialized: scratch
 with latest as (
-    select stream, id, replace(id, ',', ' ') as id_in_receipts, max(extraction_id) as extraction_id
+    select
+        stream,
+        id,
+        replace(id, ',', ' ') as id_in_receipts,
+        max(extraction_id) as extraction_id,
+        regexp_replace(max(extraction_id), '-[0-9]+$', '') as run_id
     from stg_stored_lookups
     group by stream, id
 ),
@@ -47,8 +52,7 @@ judged as (
         whole_tables.extraction_id is not null as has_whole_table,
         coalesce(mentions.is_listed, false) as is_listed,
         case
-            when latest.stream = 'names'
-                then regexp_replace(latest.extraction_id, '-[0-9]+$', '') in (select run_id from alike_runs)
+            when latest.stream = 'names' then latest.run_id in (select run_id from alike_runs)
             when whole_tables.extraction_id is null then latest.extraction_id > last_sync.chain_id
             else coalesce(mentions.is_added, false)
         end as is_later,
@@ -67,6 +71,7 @@ select
     id,
     id_in_receipts,
     extraction_id,
+    run_id,
     has_whole_table,
     is_listed,
     may_count,

@@ -77,7 +77,7 @@ lost_lookups as (
     inner join stg_last_sync as last_sync on last_sync.chain_id <= promised.chain_id -- No period rests on them.
     left join stg_lookups as latest on latest.stream = promised.stream and latest.id_in_receipts = promised.id
     left join runs as writers
-        on writers.run_id = substr(latest.extraction_id, 1, length(latest.extraction_id) - length('-000000'))
+        on writers.run_id = latest.run_id
         and writers.mode = 'backfill'
         and coalesce(writers.finished_at, writers.started_at + interval '1' day) > promised.started_at
     where promised.stream <> 'issues'

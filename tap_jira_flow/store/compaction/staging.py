@@ -28,7 +28,7 @@ def stage(database: DuckDBPyConnection, paths: Mapping[str, list[str]], *, with_
         if model.name.endswith("_needs") and not with_needs:
             continue
         # The live rows are most of the data, and are read too seldom here to be worth their memory.
-        kind = "view" if model.name.startswith("jira_") else "table"
+        kind = "view" if model.name.startswith("jira_") else model.scratch_kind
         database.execute(f"create temporary {kind} {model.name} as {model.query}")
         refuse_if_failed(database, model)
 
