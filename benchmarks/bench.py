@@ -19,9 +19,11 @@ import psutil
 
 from tap_jira_flow.commands.demo.run import meltano_environment
 from tap_jira_flow.simulator import company, dataset, server
+from tap_jira_flow.simulator.exchange import Answer, Request
 from tap_jira_flow.simulator.site import SimulatedSite
 
 LATENCY = server.Latency(request=0.2, issue=0.001, history=0.0001)
+CONNECTIONS = 8
 TAP = "tap-jira-flow --config tap.json"
 LOADER = "target-jira-flow-parquet --config loader.json"
 PIPE = f"{TAP} | {LOADER}"
@@ -33,12 +35,15 @@ class Timing:
     seconds: float
     requests: int
     megabytes: int  # The peak resident memory of all its processes together.
+    needed_seconds: float  # What the latency of its requests comes to, if every connection is always busy.
 
 
 class Bench:
     def __init__(self, jira: server.DemoJira, home: Path) -> None:
         self.jira = jira
         self.home = home
+        self._latencies: list[float] = []
+        jira.interfere = self._note_latency
         self.environment = meltano_environment(jira)
         start_date = f"{company.DAYS + 10} days ago"  # So that every issue is in scope.
         self.environment["TAP_JIRA_FLOW_START_DATE"] = start_date
@@ -52,6 +57,7 @@ class Bench:
     def time(self, command: str, **variables: str) -> Timing:
         """Runs a shell command, with its output in the file `out`."""
         self.jira.requests.clear()
+        self._latencies.clear()
         with (self.home / "out").open("wb") as out, (self.home / "log").open("wb") as log:
             options = {"cwd": self.home, "env": self.environment | variables, "stdout": out, "stderr": log}
             with ThreadPoolExecutor(1) as watcher:
@@ -62,7 +68,11 @@ class Bench:
                 seconds = time.monotonic() - began
         if shell.returncode:
             raise subprocess.SubprocessError((self.home / "log").read_text()[-2000:])
-        return Timing(seconds, len(self.jira.requests), megabytes.result())
+        return Timing(seconds, len(self.jira.requests), megabytes.result(), sum(self._latencies) / CONNECTIONS)
+
+    def _note_latency(self, _: Request, answer: Answer) -> Answer:
+        self._latencies.append(self.jira.latency.of(answer))
+        return answer
 
     def output(self) -> str:
         """What the last command printed."""

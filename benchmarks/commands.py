@@ -33,10 +33,10 @@ def million(seed: int) -> None:
 def _table(issues: int, projects: int, seed: int, *, latency: bool) -> None:
     with company_bench(issues, seed, latency=latency, projects=projects) as site:
         about = f"{len(site.jira.site.issues):,} issues in {projects} projects, {'with' if latency else 'no'} latency"
-        heading(about, "Command", "Seconds", "Requests", "Peak memory, MB")
+        heading(about, "Command", "Seconds", "Requests", "Seconds that they need", "Peak memory, MB")
         for part in _the_job, _its_results, _for_other_tools, _the_plugins, _through_meltano, _the_collector:
             for label, timing in part(site):
-                row(label, timing.seconds, timing.requests, timing.megabytes)
+                row(label, timing.seconds, timing.requests, timing.needed_seconds, timing.megabytes)
 
 
 def _the_job(site: Bench) -> Timings:

@@ -43,6 +43,11 @@ class _Batch(NamedTuple):
     changelog: Future[Pages] | None = None
 
 
+class _Search(NamedTuple):
+    first_page: Future[wire.IdPage]
+    page_after: Callable[[str], wire.IdPage]
+
+
 class Cloud(Source):
     def __init__(self, site: Site, to_fetch: Callable[[], FieldsToFetch]) -> None:
         super().__init__(site, to_fetch)
@@ -52,6 +57,7 @@ class Cloud(Source):
         self._filter_trial: Future[None] | None = None
         self._is_filter_worthwhile = True
         self._former_members = FormerMembers()
+        self._expected: dict[tuple[str, str], _Search] = {}
 
     def count(self, query: str) -> int:
         return self._query("search/approximate-count", wire.Count, body={"jql": query}, is_private=True).value.count
@@ -88,22 +94,30 @@ class Cloud(Source):
     def keys(self, query: str) -> dict[str, str]:
         return {id_: key for page in self._key_pages(query, "key") for id_, key in page.items()}
 
-    def _key_pages(self, query: str, field: str) -> Iterator[dict[str, str]]:
-        """Keys by id. Pages are large only if `field` is `id` or `key`, and with `id` the keys may be empty."""
+    def expect(self, query: str, *, with_keys: bool = False) -> None:
+        field = "key" if with_keys else "id"
+        self._expected[query, field] = self._start_search(query, field)
+
+    def _start_search(self, query: str, field: str) -> _Search:
         body = {"jql": f"{query} ORDER BY created ASC, key ASC", "fields": [field]}
         size = BatchSize(_IDS_PER_PAGE, smallest=_HEAVY_BATCH)
 
         def fetch(token: str | None) -> wire.IdPage:
             return self._unless_hollow(partial(self._id_page, body, size, token), _is_empty)
 
+        return _Search(self._site.requests.submit(fetch, None), fetch)
+
+    def _key_pages(self, query: str, field: str) -> Iterator[dict[str, str]]:
+        """Keys by id. Pages are large only if `field` is `id` or `key`, and with `id` the keys may be empty."""
+        search = self._expected.pop((query, field), None) or self._start_search(query, field)
         tokens = Tokens("search/jql")
         previous = set[str]()
         empty_pages = 0
-        upcoming: Future[wire.IdPage] | None = self._site.requests.submit(fetch, None)
+        upcoming: Future[wire.IdPage] | None = search.first_page
         while upcoming:
             page = upcoming.result()
             token = tokens.fresh(page)
-            upcoming = self._site.requests.submit(fetch, token) if token else None
+            upcoming = self._site.requests.submit(search.page_after, token) if token else None
             _heed_warnings(page)
             listed = {issue.id: issue.key for issue in page.issues}
             empty_pages = 0 if listed else empty_pages + 1

@@ -83,6 +83,9 @@ class Source(ABC):
     def count(self, query: str) -> int:
         """An estimate, good for progress and not for proof."""
 
+    def expect(self, query: str, *, with_keys: bool = False) -> None:  # noqa: B027
+        """A hint that `issues`, or else `keys`, is about to be called with this query."""
+
     def _query(self, route: str, shape: type[_T], **options: Any) -> Reply[_T]:
         try:
             return self._site.request(route, shape, **options)

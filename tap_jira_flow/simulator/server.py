@@ -54,6 +54,9 @@ class Latency:
     issue: float = 0
     history: float = 0
 
+    def of(self, answer: Answer) -> float:
+        return self.request + self.issue * answer.issues + self.history * answer.histories
+
 
 class DemoJira(ThreadingHTTPServer):
     request_queue_size = 128
@@ -116,7 +119,7 @@ class _Handler(BaseHTTPRequestHandler):
             if "gzip" in self.headers.get("Accept-Encoding", ""):
                 body = gzip.compress(body, 1)
                 headers["Content-Encoding"] = "gzip"
-            due = began + latency.request + latency.issue * answer.issues + latency.history * answer.histories
+            due = began + latency.of(answer)
             time.sleep(max(due - time.monotonic(), 0))
         finally:
             self.server.count(-1)

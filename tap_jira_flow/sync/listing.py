@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from datetime import datetime
 from typing import NamedTuple
 
 from tap_jira_flow.jira import jql
@@ -19,12 +20,20 @@ class Listing(NamedTuple):
 def list_scope(source: Source, scope: str, mark: Watermark) -> Listing:
     start = mark.progress.scope_from
 
-    def keys(*clauses: str) -> dict[int, str]:
-        return {int(id_): key for id_, key in source.keys(jql.all_of(scope, *clauses)).items()}
+    def keys(query: str) -> dict[int, str]:
+        return {int(id_): key for id_, key in source.keys(query).items()}
 
     older = {}
     if mark.is_reconciliation_due:  # The older first, since an edit can only move an issue from those to the recent.
-        older = keys(jql.before("updated", start), jql.FINISHED)
+        older = keys(older_query(scope, start))
     if mark.reads_everything:
         return Listing({}, older)
-    return Listing(keys(jql.any_of(jql.since("updated", start), jql.UNFINISHED)), older)
+    return Listing(keys(recent_query(scope, start)), older)
+
+
+def recent_query(scope: str, start: datetime) -> str:
+    return jql.all_of(scope, jql.any_of(jql.since("updated", start), jql.UNFINISHED))
+
+
+def older_query(scope: str, start: datetime) -> str:
+    return jql.all_of(scope, jql.before("updated", start), jql.FINISHED)

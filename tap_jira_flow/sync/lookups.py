@@ -36,13 +36,19 @@ MOST_NAMED = 5000  # Projects, and boards, that the state can remember.
 
 class LookupTables:
     def __init__(
-        self, site: Site, source: Source, lookups: Future[Lookups], mark: Watermark, streams: Collection[str]
+        self,
+        site: Site,
+        source: Source,
+        catalogs: Catalogs,
+        lookups: Future[Lookups],
+        mark: Watermark,
+        streams: Collection[str],
     ) -> None:
         self._site = site
         self._lookups = lookups
         self._mark = mark
         self._memory = mark.progress.lookups
-        self._catalogs = Catalogs(site)
+        self._catalogs = catalogs
         self._sprints = SprintWatch(site, source, self._catalogs, self._memory)
         self._user_ids = set[str]()
         self._source = source

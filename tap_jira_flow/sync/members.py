@@ -20,6 +20,7 @@ from tap_jira_flow.model import epics
 from tap_jira_flow.model.issue import Issue
 from tap_jira_flow.model.steps import Step
 from tap_jira_flow.sync.bookmark import Progress
+from tap_jira_flow.sync.listing import older_query
 from tap_jira_flow.sync.memory import pack_ids, pack_texts, unpack_ids, unpack_texts
 from tap_jira_flow.sync.related import peek_all
 
@@ -97,7 +98,7 @@ class OldMembers:
 
     def _search(self, scope: str, spellings: Sequence[str], ids: Sequence[str]) -> dict[int, str]:
         """By the first spelling of the field that Jira takes."""
-        old = jql.all_of(scope, jql.before("updated", self._progress.scope_from), jql.FINISHED)
+        old = older_query(scope, self._progress.scope_from)
         field, *others = spellings
         found: dict[int, str] = {}
         for group in groups(ids, _IDS_PER_SEARCH):

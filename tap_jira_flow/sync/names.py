@@ -29,8 +29,7 @@ class NameCheck:
         self._memory = memory
         self.changed = set[Name]()
         self.gone: list[Use] = []
-        for route in _SITE_LISTS.values():
-            catalogs.start(catalogs.site_list, route)
+        start_site_lists(catalogs)
 
     def check(self, projects: Sequence[Row], statuses: Sequence[Row]) -> None:
         self._note_whole_list("status", statuses)
@@ -61,6 +60,11 @@ class NameCheck:
         self.changed.update(self._usage.note_names(_names(kind, reading.rows)))
         answered = [use for use in uses if reading.answered_ids.issuperset(map(str, use.project_ids or ()))]
         self.gone += self._usage.missing(answered, {row["id"] for row in reading.rows})
+
+
+def start_site_lists(catalogs: Catalogs) -> None:
+    for route in _SITE_LISTS.values():
+        catalogs.start(catalogs.site_list, route)
 
 
 def clause_for(gone: Sequence[Use], source: Source, project_ids: Collection[str]) -> str | None:

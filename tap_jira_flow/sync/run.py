@@ -12,9 +12,11 @@ from typing import Any
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.jira import jql
 from tap_jira_flow.jira.bundle import Bundle
+from tap_jira_flow.jira.catalogs import Catalogs
 from tap_jira_flow.jira.deployment import source_for
 from tap_jira_flow.jira.http import RefusedError
 from tap_jira_flow.jira.site import Site
+from tap_jira_flow.jira.source import FieldsToFetch
 from tap_jira_flow.jira.unread import Unread
 from tap_jira_flow.model import extras
 from tap_jira_flow.model.issue import Issue
@@ -24,10 +26,11 @@ from tap_jira_flow.sync import bookmark, older
 from tap_jira_flow.sync.bookmark import Bookmark, Sweep
 from tap_jira_flow.sync.fields import fields_to_fetch
 from tap_jira_flow.sync.ledger import Ledger, machine_now
-from tap_jira_flow.sync.listing import Listing, list_scope
+from tap_jira_flow.sync.listing import Listing, list_scope, older_query, recent_query
 from tap_jira_flow.sync.lookups import LookupTables
 from tap_jira_flow.sync.members import MOST_WAITING, OldMembers
 from tap_jira_flow.sync.meter import Meter
+from tap_jira_flow.sync.names import start_site_lists
 from tap_jira_flow.sync.retrial import retried
 from tap_jira_flow.sync.takeover import BACKFILL, Circumstances, ConsumerNeeds
 from tap_jira_flow.sync.watermark import Watermark
@@ -51,6 +54,10 @@ class Run:
             found.progress.known_projects() if isinstance(found, Bookmark) and found.progress.site == site.url else {}
         )
         self._lookups = site.look_up(site.settings.project_keys, known)
+        self._source = source_for(site, self._choose_fields)
+        catalogs = Catalogs(site)
+        if found is None and needs.keeps_tables and not site.settings.end_date:
+            self._start_first_sync(catalogs)
         self._projects = self._lookups.result().projects if site.settings.project_keys else {}
         account = site.user.identity if site.user else ""
         project_ids = {key: project.id for key, project in self._projects.items()}
@@ -58,12 +65,11 @@ class Run:
         self._mark = Watermark(found, site.settings, needs, today)
         progress = self._mark.progress
         self._ledger = Ledger(site, self._mark, needs.streams)
-        self._source = source_for(site, partial(fields_to_fetch, site, self._lookups, needs, progress.lookups))
         self._source.trusts_history_filter = progress.trusts_history_filter
         find_others = cache(partial(self._source.some_ids, self._any_issue_query(), _ISSUES_TO_COMPARE_WITH))
         self._unread = Unread(progress.unread_ids, find_others)
         self._source.unread = self._unread
-        self._tables = LookupTables(site, self._source, self._lookups, self._mark, needs.streams)
+        self._tables = LookupTables(site, self._source, catalogs, self._lookups, self._mark, needs.streams)
         self._members = OldMembers(site, self._source, progress, self._tables.open_version_ids)
         self._reads_members = needs.keeps_tables and self._mark.mode != BACKFILL
         self._listing: Future[Listing] | None = None
@@ -95,6 +101,18 @@ class Run:
         yield self._checkpoint(is_final=True)
         self._log_outcome(changed_count)
 
+    def _start_first_sync(self, catalogs: Catalogs) -> None:
+        """Uses the connections that are idle while the projects are looked up. After a rename it searches again."""
+        scope = jql.scope(self._settings.project_keys, self._settings.jql)
+        start = self._settings.start_date.at(self._site.now)
+        self._source.expect(recent_query(scope, start))
+        self._source.expect(older_query(scope, start), with_keys=True)
+        if "names" in self._needs.streams:
+            start_site_lists(catalogs)
+
+    def _choose_fields(self) -> FieldsToFetch:
+        return fields_to_fetch(self._site, self._lookups, self._needs, self._mark.progress.lookups)
+
     def _log_outcome(self, changed_count: int) -> None:
         if self._unread.ids:
             logger.warning("Jira does not serve the issues with these ids: %s.", ", ".join(self._unread.ids))
@@ -121,7 +139,8 @@ class Run:
 
     def _sweep(self, sweep: Sweep) -> Iterator[Step]:
         query = jql.all_of(self._scope(sweep.project_keys), self._period_clause(sweep), sweep.again)
-        meter = Meter(partial(self._site.requests.submit, self._source.count, query))
+        # As a task, or the count would queue behind the batches while the meter holds the run up for it.
+        meter = Meter(partial(self._site.tasks.submit, self._source.count, query))
         seen = dict(self._mark.seen) if sweep.again is None else {}
         for bundle in self._source.issues(query, seen, is_first_reading=not sweep.is_catch_up):
             issues = self._in_scope(bundle)
@@ -181,7 +200,7 @@ class Run:
                 period = jql.all_of(period, jql.FINISHED)  # The rest are there already, whatever their age.
         if sweep.with_older_wip:
             period = jql.any_of(period, jql.UNFINISHED)
-        return jql.all_of(period, jql.since("created", sweep.created_from) if sweep.created_from else None)
+        return jql.all_of(period, jql.since("created", sweep.created_from)) if sweep.created_from else period
 
     def _in_scope(self, bundle: Bundle) -> list[Issue]:
         """A stale index can list an issue that has just moved to another project."""

@@ -23,6 +23,7 @@ from tap_jira_flow.model import columns
 from tap_jira_flow.model.parts import PAGED_FIELDS, Row
 from tap_jira_flow.model.steps import Extraction, Issues
 from tap_jira_flow.sync import rows
+from tap_jira_flow.sync.listing import recent_query
 
 _RUN_ID = "1"
 _MOST_PER_PROJECT = 2000
@@ -68,8 +69,7 @@ def read_sample(site: Site, project_keys: Sequence[str], size: int, least_per_pr
     source = source_for(site, lambda: _to_fetch(site, lookups.result()))
 
     def search(keys: Sequence[str]) -> dict[str, str]:
-        period = jql.any_of(jql.since("updated", start), jql.UNFINISHED)
-        return source.keys(jql.all_of(jql.scope(keys, site.settings.jql), period))
+        return source.keys(recent_query(jql.scope(keys, site.settings.jql), start))
 
     pool = ThreadPoolExecutor(site.concurrency)
     try:
