@@ -5,6 +5,8 @@ A command parses its arguments and nothing more. It imports its own code when it
 
 from __future__ import annotations
 
+import atexit
+import gc
 import importlib
 import logging
 import pkgutil
@@ -42,6 +44,10 @@ def cli() -> None:
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # Or Python would search all its modules for garbage on the way out.
+    is_service = sys.argv[1:2] in (["collect"], ["mcp"]) and "--once" not in sys.argv
+    if not is_service:
+        gc.set_threshold(200_000)  # Modules and rows hold no garbage, yet looking for it slows start-up and the run.
     logging.basicConfig(stream=sys.stderr, format="%(asctime)s %(levelname)s %(message)s")
     for module in pkgutil.iter_modules(__path__):
         if not module.name.startswith("_"):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import logging
 from pathlib import Path
 
@@ -16,8 +15,6 @@ from tap_jira_flow.errors import needs_extra
 @click.option("--sources", type=Path, help="The settings file. [default: sources.yaml, if there is one]")
 def command(once: bool, sources: Path | None) -> None:
     """Poll Jira and publish each changed issue to Kafka."""
-    if once:  # Modules and events hold no garbage, yet looking for it slows both start-up and the poll.
-        gc.set_threshold(200_000)
     with needs_extra("kafka"):
         from tap_jira_flow.events.collector.loop import run_collector
         from tap_jira_flow.settings.collector import load_config
