@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from datetime import datetime
+from functools import lru_cache
 from typing import Any
 
 from tap_jira_flow.jira import wire
@@ -28,9 +28,10 @@ def read_history(
         number = int(entry_id) if entry_id.isdecimal() and len(entry_id) < _LONGEST_ID else 0
         at = None  # Read only if an item is kept, so that a bad date on any other stops nothing.
         for position, item in enumerate(entry.items or ()):
-            if item.is_status:
+            move = _move(item)
+            if move:
                 at = at or timestamps.parse(entry.created)
-                transitions.append(_transition(item, at, number, position))
+                transitions.append(Transition(at, number, position, *move))
             column = tracking.column_of(item.field_id, item.name, item.fieldtype) if tracking else None
             if column is not None:
                 at = at or timestamps.parse(entry.created)
@@ -49,16 +50,19 @@ def content_key(entry: wire.History) -> tuple[str, ...]:
     return (at, *(f"{item.name}>{item.to_string}" for item in status_items or items))
 
 
-def _transition(item: wire.Item, at: datetime, number: int, position: int) -> Transition:
-    source = _status(item.source_id, item.from_string)
-    target = _status(item.to, item.to_string)
-    return Transition(at, number, position, source, target)
+@lru_cache(wire.MOST_SHARED)
+def _move(item: wire.Item) -> tuple[Status, Status] | None:
+    """From which status to which, if it is a change of status."""
+    if not item.is_status:
+        return None
+    return _status(item.source_id, item.from_string), _status(item.to, item.to_string)
 
 
 def _status(id_: Any, name: Any) -> Status:
     return Status(str(id_) if id_ else None, None if name is None else str(name))
 
 
+@lru_cache(wire.MOST_SHARED)
 def _texts(item: wire.Item) -> list[str | None]:
     given = item.name, item.field_id, item.source_id, item.from_string, item.to, item.to_string
     return [label(value) or None for value in given]

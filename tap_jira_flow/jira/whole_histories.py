@@ -37,11 +37,12 @@ def _entry_counts(pages: Pages) -> Counter[str | int]:
 
 def _needing_parent_changes(issues: Collection[wire.RawIssue], field_ids: FieldIds) -> set[str]:
     """Where epics are in use: the open ones, the issues that are in one, and the likeliest to have left one."""
-    standard = [issue for issue in issues if epics.level_of(issue.fields, field_ids) not in {"subtask", "epic"}]
-    members = {issue.id for issue in standard if issue.fields.get("parent")}
+    children = [issue for issue in issues if issue.fields.get("parent")]
+    members = {issue.id for issue in children if epics.level_of(issue.fields, field_ids) == "standard"}
     open_epics = {issue.id for issue in issues if epics.is_open_epic(issue.fields, field_ids)}
     if not members and not open_epics:
         return set()
+    standard = [issue for issue in issues if epics.level_of(issue.fields, field_ids) == "standard"]
     unfinished = {issue.id for issue in standard if not epics.is_done(issue.fields)}
     others = [issue for issue in standard if issue.id not in members and issue.id not in unfinished]
     latest = sorted(others, key=lambda issue: str(issue.fields.get("updated")))[-_LATEST_FINISHED:]

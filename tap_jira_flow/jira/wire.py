@@ -6,7 +6,8 @@ A list that must be present has no default, so that a hollow `{}` fails to decod
 from __future__ import annotations
 
 import re
-from typing import Annotated, Any, TypeVar
+from functools import lru_cache
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import msgspec
 from msgspec import Struct, field
@@ -57,7 +58,7 @@ class Shape(Struct, rename="camel", gc=False):
     pass
 
 
-class Item(Shape):
+class Item(Shape, eq=False):
     field_id: Any = None
     fieldtype: Any = None
     source_id: Any = field(default=None, name="from")
@@ -73,10 +74,24 @@ class Item(Shape):
         return str(self.name).lower() == "status" and self.fieldtype != "custom"
 
 
+# Thousands of issues have the same project, type and people, and make the same moves. Each such text is decoded once,
+# in a `__post_init__`, and its value is shared: never change one.
+MOST_SHARED = 2048
+_shared_value = lru_cache(MOST_SHARED)(msgspec.json.Decoder().decode)
+_shared_items = lru_cache(MOST_SHARED)(msgspec.json.Decoder(list[Item] | None).decode)
+if TYPE_CHECKING:
+    _Shared = Any
+else:
+    _Shared = msgspec.Raw
+
+
 class History(Shape):
     id: str | int | None = None
     created: Any = None
-    items: list[Item] | None = None
+    items: _Shared = b"null"  # A list of `Item`, or None.
+
+    def __post_init__(self) -> None:
+        self.items = _shared_items(bytes(self.items))
 
 
 class Changelog(Shape):
@@ -87,8 +102,11 @@ class Changelog(Shape):
 class RawIssue(Shape):
     id: NumericId
     key: str
-    fields: dict[str, Any] = {}  # Left out when the issue has none of those asked for.
+    fields: dict[str, _Shared] = {}  # Left out when the issue has none of those asked for.
     changelog: Changelog | None = None
+
+    def __post_init__(self) -> None:
+        self.fields = dict(zip(self.fields, map(_shared_value, map(bytes, self.fields.values())), strict=True))
 
 
 class IssueError(Shape):
