@@ -26,4 +26,4 @@ def describe_columns(database: DuckDBPyConnection, models: Sequence[Model], extr
         for relation in public
         for column, text in column_descriptions(relation, columns[relation], extra_columns).items()
     ]
-    database.execute(";".join(statements))
+    database.execute(";".join(["begin", *statements, "commit"]))

@@ -28,9 +28,6 @@ def add_sources(database: duckdb.DuckDBPyConnection, data: Folder, files: Files 
 def require_extract(data: Folder, files: Files) -> None:
     if not files["issues"] and not files["runs"]:
         raise SettingError(f"{data.root} (--data) holds no extract. Run jira-flow sync, or the tap and a loader.")
-    if files["issues"] and not files["status_segments"]:
-        advice = "Select that stream, and extract again with --full-refresh"
-        raise SettingError(f"{data.root} (--data) holds no status_segments. {advice}.")
 
 
 def add_source(database: duckdb.DuckDBPyConnection, stream: str, paths: list[str]) -> None:

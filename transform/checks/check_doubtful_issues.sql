@@ -1,7 +1,7 @@
 -- One row if it is doubtful when some issues finished, or if some are done but in no figure.
 -- severity: note
 with counted as (
-    select project_key, count(*) as issues
+    select project_key, count(*) as issues, row_number() over (order by count(*) desc, project_key) as place
     from flow_data_quality
     where finding in ('open_again', 'done_without_resolution_date', 'resolved_before_start', 'resolved_long_after_done')
     group by project_key
@@ -9,7 +9,8 @@ with counted as (
 
 select
     'Issues with a doubtful finish: ' || cast(sum(issues) as text) || ', in '
-    || string_agg(project_key || ' (' || cast(issues as text) || ')', ', ' order by issues desc, project_key)
+    || string_agg(case when place <= 10 then project_key || ' (' || cast(issues as text) || ')' end, ', ' order by place)
+    || case when count(*) > 10 then ' and ' || cast(count(*) - 10 as text) || ' more' else '' end
     || '. See flow_data_quality.' as message
 from counted
 having count(*) > 0

@@ -9,10 +9,21 @@ with wall_clock as (
         spans.calendar_id,
         calendars.closes_minute - calendars.opens_minute as day_minutes,
         spans.ended_at > spans.began_at as runs_forward,
-        spans.began_at at time zone calendars.timezone as began_at,
-        spans.ended_at at time zone calendars.timezone as ended_at
+        -- Asking the zone is slow, so it is done only where the day has no one offset.
+        coalesce(
+            epoch_ms(spans.began_at) + begins.utc_offset_ms, epoch_ms(spans.began_at at time zone calendars.timezone)
+        ) as began_ms,
+        coalesce(
+            epoch_ms(spans.ended_at) + ends.utc_offset_ms, epoch_ms(spans.ended_at at time zone calendars.timezone)
+        ) as ended_ms
     from int_spans as spans
     inner join param_calendars as calendars on calendars.calendar_id = spans.calendar_id
+    left join int_working_days as begins
+        on begins.calendar_id = spans.calendar_id
+        and begins.day_number = cast(floor(epoch_ms(spans.began_at) / 86400000) as int)
+    left join int_working_days as ends
+        on ends.calendar_id = spans.calendar_id
+        and ends.day_number = cast(floor(epoch_ms(spans.ended_at) / 86400000) as int)
 ),
 
 readings as (
@@ -22,14 +33,13 @@ readings as (
         spans.pause_index,
         spans.runs_forward,
         spans.day_minutes,
-        begins.office_ms_before
-        + least(greatest(epoch_ms(spans.began_at) - begins.opens_ms, 0), begins.office_ms) as began_ms,
-        ends.office_ms_before + least(greatest(epoch_ms(spans.ended_at) - ends.opens_ms, 0), ends.office_ms) as ended_ms
+        begins.office_ms_before + least(greatest(spans.began_ms - begins.opens_ms, 0), begins.office_ms) as began_ms,
+        ends.office_ms_before + least(greatest(spans.ended_ms - ends.opens_ms, 0), ends.office_ms) as ended_ms
     from wall_clock as spans
     inner join int_working_days as begins
-        on begins.calendar_id = spans.calendar_id and begins.day = cast(spans.began_at as date)
+        on begins.calendar_id = spans.calendar_id and begins.day_number = cast(floor(spans.began_ms / 86400000) as int)
     inner join int_working_days as ends
-        on ends.calendar_id = spans.calendar_id and ends.day = cast(spans.ended_at as date)
+        on ends.calendar_id = spans.calendar_id and ends.day_number = cast(floor(spans.ended_ms / 86400000) as int)
 )
 
 -- office_ms is the time that fell in working hours. working_ms stretches those hours to 24, so that 86400000 of it is

@@ -60,10 +60,12 @@ def write_kept(database: DuckDBPyConnection, group: Group, workspace: Path) -> R
         written = "if(trimmed.extraction_id is null, kept.written, trimmed.written) as written"
         joined = f"({kept}) as kept left join trimmed_receipts as trimmed using (extraction_id)"
         kept = f"select kept.* replace ({written}) from {joined}"
-    order = ", ".join(map(identifier, key_of(group.stream)))
+    # A row that is stored twice, as after a replay or a killed compaction, counts once. Looking for one is cheaper.
+    ((may_repeat,),) = database.execute(f"select count(*) > count(distinct hash(kept)) from ({kept}) kept").fetchall()
+    if may_repeat:
+        kept = f"select distinct * from ({kept}) order by {', '.join(map(identifier, key_of(group.stream)))}"
     path = scratch_path(workspace)
-    # A row that is stored twice, as after a replay or a killed compaction, counts once.
-    _copy(database, f"select distinct * from ({kept}) order by {order}", path)
+    _copy(database, kept, path)
     return Rewrite(group, path, unneeded_count)
 
 
