@@ -44,7 +44,7 @@ def translated(model: Model, dialect: str, edit: Callable[[exp.Expr], None] | No
             _mend_for_spark(tree)
         if edit:
             edit(tree)
-        query = tree.sql(dialect, pretty=True, comments=False, normalize_functions="lower")
+        query = tree.sql(dialect, copy=False, pretty=True, comments=False, normalize_functions="lower")
     except sqlglot.errors.SqlglotError as error:
         raise FlowError(f"--dialect: {model.name} cannot be put into {dialect}: {error}") from None
     if dialect == "spark" and tree.is_star and tree.args.get("distinct"):
@@ -98,6 +98,8 @@ def _mend_for_postgres(tree: exp.Expr) -> None:
     for series in list(tree.find_all(exp.GenerateSeries)):
         if isinstance(series.parent, exp.Explode):  # Its generate_series gives rows already, not a list.
             series.parent.replace(series)
+    for attempt in list(tree.find_all(exp.TryCast)):  # It has none, so the SQL tests the text first.
+        attempt.replace(exp.Cast(this=attempt.this, to=attempt.to))
     for rounding in tree.find_all(exp.Round):
         if rounding.args.get("decimals"):  # Only a decimal can be rounded to places.
             rounding.set("this", exp.cast(rounding.this, "decimal"))

@@ -70,7 +70,7 @@ def _typed(column: str, kind: str) -> str:
 
 def _current_value(column: str, kind: str) -> str:
     as_text = _TYPES[kind].as_text if kind in _TYPES else "cast({} as text)"
-    return f" union all select id, created, {literal(column)}, {as_text.format(identifier(column))} from issues"
+    return f" when {literal(column)} then {as_text.format(f'issues.{identifier(column)}')}"
 
 
 def _columns_of(query: str) -> list[str]:

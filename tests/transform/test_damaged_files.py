@@ -56,6 +56,23 @@ def test_a_file_that_is_needed_is_named_in_the_refusal_and_a_full_refresh_mends_
 
 
 @pytest.mark.slow
+def test_a_lost_folder_of_timelines_is_a_loss_like_any_other(serve):
+    pipeline = serve(20)
+    pipeline.sync()
+    shutil.rmtree(Path(pipeline.data, "status_segments"))
+    with pytest.raises(FailedCheckError, match=r"lacks rows that a sync wrote \(issues: 20\)"):
+        pipeline.transform(min_started_coverage=0)
+
+
+@pytest.mark.slow
+def test_timelines_that_were_never_selected_are_asked_for():
+    store(through("A-1"))
+    shutil.rmtree("data/status_segments")
+    with pytest.raises(FailedCheckError, match="holds no status_segments"):
+        transform()
+
+
+@pytest.mark.slow
 def test_without_the_newest_runs_the_tables_claim_only_the_sync_before(serve):
     pipeline = serve(20)
     pipeline.sync()

@@ -279,3 +279,9 @@ def test_a_wrong_level_or_finish_is_named():
     command = "jira-flow", "transform", "--started", "Doing"
     assert_refused(run(*command, "--issue-level", "story", check=False), "issue_levels", "subtask")
     assert_refused(run(*command, "--finished-by", "done", check=False), "finished_by", "resolution")
+
+
+@pytest.mark.slow
+def test_a_note_names_ten_projects_and_counts_the_rest():
+    store(*(unresolved(f"{project}-1") for project in "ABCDEFGHIJKL"), through("Z-1"))
+    assert "I (1), J (1) and 2 more. See" in transform().summary
