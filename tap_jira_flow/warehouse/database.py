@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 from collections.abc import Collection
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -74,6 +75,8 @@ def _build_from(definitions: Definitions, data: Folder, path: Path, files: Files
             add_sources(database, data, files)
             extra_columns = _extra_columns(database)
             relations = models(definitions, extra_columns, damaged)
+            if not data.is_local:  # Each reading of a view would ask the store for every file again.
+                relations = [replace(model, scratch_kind="table") for model in relations]
             verdict = _build_draft(database, relations, extra_columns, path, draft)
         # What a crashed client left in this log has been carried over, and must not be replayed again.
         Path(f"{path}.wal").unlink(missing_ok=True)

@@ -38,7 +38,7 @@ present as (
             as number
     from jira_issues as issues
     cross join single_fields as fields
-    where field_change_count is not null
+    where issues.field_change_count is not null
     union all
     select id, created, 'components', component, component, null, null
     from (
