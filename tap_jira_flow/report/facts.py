@@ -1,15 +1,18 @@
-"""Reads the facts once for the whole report, several tables at a time, and packs each page's share of them.
+"""Reads the facts once for the whole report, two tables at a time, and packs each page's share of them.
 
 Each file of sql/page is a table that a page gets. Its rows are in the order of the column `page`, or are for all pages.
 """
 
 from __future__ import annotations
 
-import threading
 from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from itertools import groupby
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
 
 from tap_jira_flow.bundled import bundled
 from tap_jira_flow.report.columns import Packed, pack
@@ -18,39 +21,27 @@ from tap_jira_flow.warehouse.text import identifier
 from tap_jira_flow.warehouse.verdict import messages, rows
 
 if TYPE_CHECKING:
-    import pyarrow as pa
     from duckdb import DuckDBPyConnection
 
 _CLOCK = bundled("transform") / "issues" / "int_business_days.sql"
 _LONGEST_MEAN_VALUE = 200  # An extra field with longer values is prose, by which nobody filters.
 _INSTANTS = ("synced_at", "window_start", "window_end", "covered_from", "covered_to")
 _SLOWEST = ("visits", "outlooks", "issues", "sprint_spans", "exits")  # They go first, so that none runs on alone.
-# With fewer issues a query keeps only one core busy. With more it uses them all, and needs the memory to itself.
-_FEW_ISSUES = 150_000
+_TABLES_AT_ONCE = 2  # While one is packed, the other is read. More would only compete for memory.
+_ROWS_AT_ONCE = 100_000
 
 
 class Facts:
     def __init__(self, database: DuckDBPyConnection, scratch: Scratch, page_count: int) -> None:
-        ((issue_count,),) = database.execute("select count(*) from fct_issues").fetchall()
         self._scratch = scratch
         self._pages = range(page_count)
         self._extra_fields = _extra_fields(database)
-        self._most_at_once = 3 if issue_count < _FEW_ISSUES else 1
 
     def tables(self) -> list[dict[str, Packed]]:
-        """Each page's. A table is packed while the next is read, so only the latest lie in memory unpacked."""
+        """Each page's."""
         names = list(dict.fromkeys([*_SLOWEST, *sorted(path.stem for path in SQL.glob("page/*.sql"))]))
-        reading = threading.Semaphore(self._most_at_once)
-
-        def read_and_pack(name: str) -> list[Packed]:
-            with reading:
-                table = self._read(name)
-            if "page" not in table.column_names:
-                return [pack(table)] * len(self._pages)
-            return [pack(share) for share in _shares(table, self._pages)]
-
-        with ThreadPoolExecutor(self._most_at_once + 1) as pool:
-            by_table = list(pool.map(read_and_pack, names))
+        with ThreadPoolExecutor(_TABLES_AT_ONCE) as pool:
+            by_table = list(pool.map(self._packed, names))
         return [dict(zip(names, tables, strict=True)) for tables in zip(*by_table, strict=True)]
 
     def contexts(self) -> list[dict[str, Any]]:
@@ -69,7 +60,7 @@ class Facts:
         with self._scratch.cursor_for(query) as cursor:
             return rows(cursor, query)
 
-    def _read(self, name: str) -> pa.Table:
+    def _packed(self, name: str) -> list[Packed]:
         extra_columns = "".join(
             f", cast(issues.{identifier(field)} as text) as extra{at}" for at, field in enumerate(self._extra_fields)
         )
@@ -77,16 +68,26 @@ class Facts:
         query = query.replace("/* extra_fields */", extra_columns)
         query = query.replace("/* int_business_days */", _CLOCK.read_text("utf-8"))
         with self._scratch.cursor_for(query) as cursor:
-            return cursor.sql(query).to_arrow_table()
+            return _packed_by_page(cursor.sql(query).to_arrow_reader(_ROWS_AT_ONCE), self._pages)
 
 
-def _shares(table: pa.Table, pages: range) -> Iterator[pa.Table]:
-    counts = {each["values"]: each["counts"] for each in table["page"].value_counts().to_pylist()}
-    rest = table.drop_columns("page")
-    for page in pages:
-        count = counts.get(page, 0)
-        yield rest.slice(0, count)
-        rest = rest.slice(count)
+def _packed_by_page(reader: pa.RecordBatchReader, pages: range) -> list[Packed]:
+    """A page's rows are packed as soon as they have come, so a large site's table never lies in memory whole."""
+    if "page" not in reader.schema.names:
+        return [pack(reader.read_all())] * len(pages)
+    packed = dict.fromkeys(pages, pack(reader.schema.empty_table().drop_columns("page")))
+    for page, pieces in groupby(_pieces(reader), itemgetter(0)):
+        packed[page] = pack(pa.Table.from_batches([piece for _, piece in pieces]))
+    return list(packed.values())
+
+
+def _pieces(reader: pa.RecordBatchReader) -> Iterator[tuple[int, pa.RecordBatch]]:
+    """The batches, cut wherever the page changes."""
+    for batch in reader:
+        rest = batch.drop_columns("page")
+        for run in batch["page"].value_counts().to_pylist():
+            yield run["values"], rest.slice(0, run["counts"])
+            rest = rest.slice(run["counts"])
 
 
 def sync_of(database: DuckDBPyConnection) -> dict[str, Any]:

@@ -10,7 +10,6 @@ select
     outlook.expected_by_due_day,
     cast(day_number(outlook.likely_day) as double) as likely_day,
     cast(day_number(outlook.safe_day) as double) as safe_day,
-    outlook.reason,
     outlook.risk_rank
 from report_holders as owners
 inner join report_answers as answers using (kind, scope_id)
