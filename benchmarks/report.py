@@ -26,7 +26,8 @@ ISSUES_IN_A_COPY_OF_THE_PROJECTS = 50_000
 IDS = {"issue_id", "issue_key", "parent", "parent_key", "epic_id", "epic_key", "blocker_id", "blocker_key"}
 IDS |= {"sprint_id", "scope_id", "version_id"}
 GROUPS = {"project_key", "team", "board_id"}
-PAGES = ["overview", "cycle", "progress", "flow", "blocked", "compare", "sprints", "epics", "forecast", "issues"]
+PAGES = ["overview", "cycle", "progress", "targets", "flow", "blocked", "compare"]
+PAGES += ["sprints", "epics", "versions", "forecast", "issues"]
 LAPTOP = {"width": 1366, "height": 900}
 COLUMNS = "Issues", "Written, s", "Memory, MB", "Pages", "Largest, MB", "Opened, s", "Slowest page's filter, ms"
 # From the change of address to the frame after the one that shows it.
@@ -52,6 +53,7 @@ def multiply(path: Path, issues: int) -> int:
     """Returns how many issues then count."""
     count = "select count(*) from int_counted_issues"
     with duckdb.connect(path) as database:
+        database.execute("set enable_progress_bar = false")
         copies = math.ceil(issues / database.sql(count).fetchall()[0][0])
         groups = math.ceil(issues / ISSUES_IN_A_COPY_OF_THE_PROJECTS)
         for (table,) in database.sql("select table_name from duckdb_tables()").fetchall():

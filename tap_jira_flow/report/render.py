@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -22,8 +23,8 @@ from tap_jira_flow.warehouse.reading import opened
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-_MEMORY_LIMIT = "650MB"
-_UPLOADS_AT_ONCE = 4
+_MEMORY_LIMIT = "550MB"
+_PAGES_AT_ONCE = 4
 
 
 def write_report(database: str, output: str, projects: Sequence[str] = (), teams: Sequence[str] = ()) -> Path | str:
@@ -69,11 +70,15 @@ def _context(database: DuckDBPyConnection, audience: Audience) -> dict[str, Any]
 
 def _write_each(facts: Facts, folder: Folder, contexts: dict[str, dict[str, Any]]) -> None:
     """`contexts` is in the order of the pages' numbers."""
+    # Publishing a local file clears away the drafts beside it, and could take one that is just being begun.
+    publishing = threading.Semaphore(1 if folder.is_local else _PAGES_AT_ONCE)
 
     def write(name: str, tables: dict[str, Packed], own_context: dict[str, Any]) -> None:
-        folder.publish(name, page_text("main", contexts[name] | own_context, as_text(tables)), "text/html")
+        text = page_text("main", contexts[name] | own_context, as_text(tables))
+        with publishing:
+            folder.publish(name, text, "text/html")
 
-    with ThreadPoolExecutor(1 if folder.is_local else _UPLOADS_AT_ONCE) as pool:
+    with ThreadPoolExecutor(_PAGES_AT_ONCE) as pool:
         list(pool.map(write, contexts, facts.tables(), facts.contexts()))
 
 
