@@ -13,7 +13,7 @@ from harness import assert_refused, query, run
 from reader import NONSENSE, PAGES
 
 from tap_jira_flow.errors import SettingError
-from tap_jira_flow.report import audience
+from tap_jira_flow.report import audience, facts
 from tap_jira_flow.report.render import write_report
 
 
@@ -130,6 +130,18 @@ def test_a_large_site_gets_a_page_for_each_project_and_an_index(built, read, tmp
 
 
 @pytest.mark.slow
+def test_a_projects_page_has_the_rows_of_its_own_report(built, monkeypatch):
+    def sizes(path):
+        return {name: table["length"] for name, table in contents(path)[1].items()}
+
+    copy_of(built, sites.company)
+    write_report("flow.duckdb", "own.html", projects=["WEB"])
+    monkeypatch.setattr(audience, "MOST_ISSUES_ON_A_PAGE", 100)
+    monkeypatch.setattr(facts, "_ROWS_AT_ONCE", 70)
+    write_report("flow.duckdb", "all.html")
+    assert sizes("all-projects/WEB.html") == sizes("own.html")
+
+
 def test_a_missing_or_foreign_database_or_a_bad_output_is_named(built, tmp_path):
     assert_refused(run("jira-flow", "report", "--database", "flow.duckdb", check=False), "Run jira-flow sync")
     (tmp_path / "flow.duckdb").write_text("Not a database")
