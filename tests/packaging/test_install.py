@@ -37,7 +37,9 @@ def test_the_demo_runs_to_the_report(python, source, wheel, tmp_path):
     assert "Cycle time" in run("jira-flow", "demo").stdout
     assert 'id="facts"' in (tmp_path / "output/demo/report.html").read_text("utf-8")
     run("jira-flow", "init", "project")
-    assert (tmp_path / "project/meltano.yml").read_text() == (ROOT / "meltano.yml").read_text()
+    run("jira-flow", "plugins", "--kafka", cwd="project")
+    for name in "meltano.yml", "plugins/jira-flow/base.yml", "plugins/jira-flow/kafka.yml":
+        assert (tmp_path / "project" / name).read_text() == (ROOT / name).read_text()
 
 
 def test_the_base_install_has_the_main_job_and_names_missing_extras(wheel, serve):
@@ -47,6 +49,12 @@ def test_the_base_install_has_the_main_job_and_names_missing_extras(wheel, serve
     assert "Cycle time" in run("jira-flow", "sync").stdout
     assert "Timeline" in run("jira-flow", "explain", "WEB-1").stdout
     run("jira-flow", "export", "--output", "stages.xlsx")
+    run("jira-flow", "dbt", "dbt_project")
+    assert "WEB" in run("jira-flow", "digest").stdout
+    assert '"flow_cohort"' in run("tap-jira-flow-tables").stdout
+    assert_refused(run("jira-flow", "mcp", check=False), '"mcp" extra')
+    notified = os.environ | {"JIRA_FLOW_NOTIFY": pipeline.jira.url.replace("http", "json")}
+    assert_refused(run("jira-flow", "digest", "--send", check=False, env=notified), '"notify" extra')
     assert_refused(run("jira-flow", "demo", check=False), '"meltano" extra')
     assert_refused(run("jira-flow", "collect", check=False), '"kafka" extra')
     assert_refused(run("target-jira-flow-kafka", check=False), '"kafka" extra')
@@ -59,6 +67,8 @@ def test_the_hub_definitions_work_in_an_empty_meltano_project(serve, tmp_path):
     run("meltano", "init", "--no-usage-stats", "project")
     os.chdir("project")
     kinds = {"tap-jira-flow": "extractor", "target-parquet": "loader", "target-kafka": "loader", "jira-flow": "utility"}
+    kinds["tap-jira-flow-tables"] = "extractor"
+    assert kinds.keys() == {path.stem for path in ROOT.glob("hub/*.yml")}
     for name, kind in kinds.items():
         definition = (ROOT / f"hub/{name}.yml").read_text().replace("git+file:///path/to/tap-jira-flow", GIT_URL)
         (tmp_path / f"{name}.yml").write_text(definition)
@@ -71,6 +81,7 @@ def test_the_hub_definitions_work_in_an_empty_meltano_project(serve, tmp_path):
     run("meltano", "config", "test", "tap-jira-flow")
     log = run("meltano", "run", "tap-jira-flow", "target-parquet", "jira-flow:transform", "jira-flow:report").stderr
     assert "Cycle time" in log
+    assert '"flow_cohort"' in run("meltano", "invoke", "tap-jira-flow-tables").stdout
     for pattern in ["*", "*"], ["raw_events", "*", "--exclude"], ["issues", "assignee", "--exclude"]:
         run("meltano", "select", "tap-jira-flow", *pattern)
     listed = run("meltano", "select", "tap-jira-flow", "--list", "--all").stdout
