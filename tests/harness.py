@@ -42,9 +42,10 @@ def frozen_company(count, **options):
     return frozen_site(count, company.generate, **options)
 
 
-def seeds(count):
-    """All but the first are slow."""
-    return [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, count))]
+def quick_first(cases):
+    """Marks all the others as slow."""
+    first, *others = cases
+    return [first, *(pytest.param(case, marks=pytest.mark.slow) for case in others)]
 
 
 def iso(ms):

@@ -13,7 +13,7 @@ import shutil
 import tarfile
 
 import pytest
-from harness import ROOT, iso, run
+from harness import ROOT, iso, quick_first, run
 from stored import sample_site
 from stores import Staged
 
@@ -125,7 +125,7 @@ def test_files_give_the_figures_they_gave_through_compaction_erasure_and_replay(
     assert_same_figures(pipeline, sample)
 
 
-@pytest.mark.parametrize("sample", FIGURES)
+@pytest.mark.parametrize("sample", quick_first(reversed(FIGURES)))
 def test_the_state_carries_on_and_the_old_archive_replays_with_the_new(pipeline, sample):
     ((window_start, _),) = FIGURES[sample][WINDOW]
     pipeline.state = json.loads((pipeline.home / "state.json").read_text())

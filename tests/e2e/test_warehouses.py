@@ -10,6 +10,8 @@ from harness import ROOT, require, run
 
 from tap_jira_flow.simulator import dataset
 
+pytestmark = pytest.mark.slow
+
 
 def test_an_untested_dialect_is_refused_with_the_way_to_that_warehouse():
     refusal = run("jira-flow", "sql", "--dialect", "Snowflake", "--started", "Doing", check=False)
@@ -19,7 +21,6 @@ def test_an_untested_dialect_is_refused_with_the_way_to_that_warehouse():
     assert "pg_temp" in run("jira-flow", "sql", "--dialect", " PostgreSQL", "--started", "Doing").stdout
 
 
-@pytest.mark.slow
 def test_the_output_loads_through_target_jsonl(serve):
     loader = require("target-jsonl")
     pipeline = serve()
@@ -32,7 +33,6 @@ def test_the_output_loads_through_target_jsonl(serve):
         assert list(map(json.loads, lines)) == output.records(stream)
 
 
-@pytest.mark.slow
 def test_the_archive_the_files_and_the_transform_on_s3(serve, s3):
     pipeline = serve(200)
     pipeline.settings["raw_path"] = "s3://flow/raw/"
@@ -51,7 +51,6 @@ def test_the_archive_the_files_and_the_transform_on_s3(serve, s3):
     assert [path.name for path in pipeline.home.iterdir()] == ["flow.duckdb"]
 
 
-@pytest.mark.slow
 def test_the_manuals_job_carries_on_from_s3_on_a_new_disk(serve, s3, tmp_path):
     job = re.search(r"```sh\n(#!/bin/sh.*?)```", (ROOT / "docs/deploy.md").read_text("utf-8"), re.DOTALL)[1]
     pipeline = serve(60)

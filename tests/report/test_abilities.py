@@ -153,6 +153,7 @@ def test_a_mark_leads_to_as_many_issues_as_it_counts(read, page, cards):
         report.page.keyboard.press("Escape")
 
 
+@pytest.mark.slow
 def test_a_table_sorts_downloads_and_copies_all_its_issues(read):
     report = read(sites.company, "page=cycle&project=PAY&type=Bug", permissions=["clipboard-read", "clipboard-write"])
     times = report.rows("""select issue_key, cycle_business_days from flow_cohort

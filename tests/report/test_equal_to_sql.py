@@ -10,7 +10,7 @@ import duckdb
 import pytest
 import sites
 from builders import transform
-from harness import seeds
+from harness import quick_first
 
 from tap_jira_flow.simulator.company import DEFINITIONS
 from tap_jira_flow.warehouse.text import literal
@@ -134,7 +134,7 @@ def assert_same_verdicts(report, database, dates):
             assert_same(figures[name], database.sql(f"{sql} and {own}").fetchall(), f"{name} of {dates | filters}")
 
 
-@pytest.mark.parametrize("seed", seeds(3))
+@pytest.mark.parametrize("seed", quick_first(range(3)))
 def test_random_filters_and_dates_give_the_views_figures(read, built, seed):
     """Dates chosen in the page must give what a transform with that window gives."""
     rng = random.Random(seed)

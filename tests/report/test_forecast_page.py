@@ -15,6 +15,8 @@ from tap_jira_flow.report.render import write_report
 from tap_jira_flow.warehouse.together import Slice, basis_together, forecast_together
 from tap_jira_flow.wording.backtests import slice_conclusion
 
+pytestmark = pytest.mark.slow
+
 FORECAST = """async (address) => {
     const [{ site }, { sliceOf }, { forecastFor }] = await Promise.all(
         ["#main", "#facts/slice", "#measures/forecast"].map((name) => import(name)),
@@ -72,7 +74,6 @@ def test_any_choice_of_projects_teams_and_types_gets_the_forecast_of_the_sql(rea
     assert len(set(reasons)) > 4
 
 
-@pytest.mark.slow
 def test_a_report_for_two_projects_forecasts_them_together(read, built, tmp_path):
     (tmp_path / "flow.duckdb").write_bytes((built(uneven) / "flow.duckdb").read_bytes())
     write_report("flow.duckdb", "two.html", projects=["BUSY", "SLOW"])
@@ -82,7 +83,6 @@ def test_a_report_for_two_projects_forecasts_them_together(read, built, tmp_path
         assert assert_equal_to_sql(report, filters, project=["BUSY", "SLOW"]) is None
 
 
-@pytest.mark.slow
 def test_it_opens_with_one_sentence_and_answers_both_questions(read):
     report = read(sites.company, "page=forecast&project=PAY")
     report.page.get_by_label("Issues", exact=True).fill("12")
@@ -96,7 +96,6 @@ def test_it_opens_with_one_sentence_and_answers_both_questions(read):
     )
 
 
-@pytest.mark.slow
 def test_the_back_test_opens_with_its_conclusion_and_several_projects_show_each_ones(read):
     report = read(sites.company, "page=forecast&project=PAY")
     columns = ("confidence", "trials", "held", "verdict")
@@ -110,7 +109,6 @@ def test_the_back_test_opens_with_its_conclusion_and_several_projects_show_each_
     assert report.column("part-back-tests", "Its own forecasts")[0] == conclusion
 
 
-@pytest.mark.slow
 def test_too_little_history_is_said_in_the_first_sentence(read):
     report = read(uneven, "page=forecast&project=NEW")
     assert report.text(".claim") == "There is no forecast for NEW."
@@ -120,7 +118,6 @@ def test_too_little_history_is_said_in_the_first_sentence(read):
         assert not NONSENSE.search(report.text()), filters
 
 
-@pytest.mark.slow
 def test_under_epics_or_a_version_each_gets_its_own_answer_and_not_the_sites(read):
     report = read(sites.company)
     epics = report.rows("select epic_key from flow_epics where remaining > 0 order by finished desc, 1 limit 3")

@@ -13,7 +13,7 @@ import traceback
 
 import pytest
 from chance import remove_chance
-from harness import Pipeline, frozen_site, iso, seeds
+from harness import Pipeline, frozen_site, iso, quick_first
 from stores import Staged
 from truth import assert_true
 from world import ACTIONS, World, content_of
@@ -55,7 +55,7 @@ def test_a_seed_gives_the_same_requests_and_rows_each_time(make_world):
     assert life() == life()
 
 
-@pytest.mark.parametrize("seed", seeds(int(os.environ.get("SEQUENCES", "2"))))
+@pytest.mark.parametrize("seed", quick_first(range(int(os.environ.get("SEQUENCES", "2")))))
 def test_the_tables_are_true_and_equal_a_fresh_extract_or_are_refused(make_world, is_cloud, seed):
     rng = random.Random(f"steps {seed} {is_cloud}")
     steps = [(rng.choice(ACTIONS), rng.random()) for _ in range(STEPS)]

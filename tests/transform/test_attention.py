@@ -10,7 +10,7 @@ import pytest
 import test_random_sites as random_sites
 from builders import at, flag, issue, listed, rows, through, transform
 from extracts import store
-from harness import seeds
+from harness import quick_first
 from slow_flow import WEEKS, SlowFlow, Work
 
 COVERED = ("01-05 00:00", "03-20 12:00")  # To noon on a Friday.
@@ -176,7 +176,7 @@ def slow_reasons(slow):
     return reasons
 
 
-@pytest.mark.parametrize("seed", seeds(int(os.environ.get("SITES", "2"))))
+@pytest.mark.parametrize("seed", quick_first(range(int(os.environ.get("SITES", "2")))))
 def test_past_boards_and_reasons_equal_a_slow_calculation(seed, monkeypatch):
     monkeypatch.setattr(Work, "days", office_days)
     rng = random.Random(seed)

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 import pytest
 from builders import at, flag, issue, rows, through, transform
 from extracts import store
-from harness import seeds
+from harness import quick_first
 from linked_sites import SYNCED_AT, WINDOW_START, ZONES, link, random_site
 from oracle import business_days
 
@@ -65,7 +65,7 @@ def covered(key, waits):
     return sum(business_days(*piece, ZoneInfo(ZONES[key[0]])) for piece in inside)
 
 
-@pytest.mark.parametrize("seed", seeds(2))
+@pytest.mark.parametrize("seed", quick_first(range(2)))
 def test_waits_equal_a_slow_calculation(seed):
     work, links = random_site(seed)
     each, groups = {}, defaultdict(lambda: defaultdict(list))

@@ -9,7 +9,7 @@ import pytest
 import test_random_sites as generated
 from builders import Status, issue, listed, rows, transform
 from extracts import store
-from harness import seeds
+from harness import quick_first
 from slow_flow import SlowFlow
 
 LISTS = {"label": "labels", "component": "components", "version": "fix_versions"}
@@ -92,7 +92,7 @@ def assert_dropped(slow):
     assert expected
 
 
-@pytest.mark.parametrize("seed", seeds(3))
+@pytest.mark.parametrize("seed", quick_first(range(3)))
 def test_the_mix_arrivals_and_dropped_work_equal_a_slow_calculation(seed):
     slow, values = random_site(seed)
     assert_mix(slow, values)

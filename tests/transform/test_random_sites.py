@@ -7,7 +7,7 @@ from datetime import timedelta
 import pytest
 from builders import Status, at, flag, issue, listed, rows, transform
 from extracts import store
-from harness import seeds
+from harness import quick_first
 from slow_flow import WEEKS, SlowFlow, Work
 
 NAMES = {
@@ -102,7 +102,7 @@ def random_issue(rng, key, workflow):
     return record, Work(key, key[0], team, kind, level, named, resolved, resolution, flags)
 
 
-@pytest.mark.parametrize("seed", seeds(int(os.environ.get("SITES", "8"))))
+@pytest.mark.parametrize("seed", quick_first(range(int(os.environ.get("SITES", "8")))))
 def test_clocks_wip_and_cumulative_flow_equal_a_slow_calculation(seed):
     rng = random.Random(seed)
     workflows = {project: random_workflow(rng) for project in PROJECTS}

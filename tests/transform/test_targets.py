@@ -11,7 +11,7 @@ import pytest
 import test_random_sites as sites
 from builders import Status, issue, listed, rows, transform
 from extracts import store
-from harness import seeds
+from harness import quick_first
 from slow_flow import WEEKS, SlowFlow, Work
 
 from tap_jira_flow.errors import SettingError
@@ -94,7 +94,7 @@ def random_site(rng):
     return SlowFlow(works, definitions, sites.WINDOW_START, sites.SYNCED_AT), priorities, definitions["targets"]
 
 
-@pytest.mark.parametrize("seed", seeds(int(os.environ.get("SITES", "4"))))
+@pytest.mark.parametrize("seed", quick_first(range(int(os.environ.get("SITES", "4")))))
 def test_office_clocks_and_targets_equal_a_slow_calculation(seed, monkeypatch):
     monkeypatch.setattr(Work, "days", lambda work, *span: office_hours(work, *span) / hours_a_day(work))
     flow, priorities, targets = random_site(random.Random(seed))

@@ -180,6 +180,7 @@ def test_work_put_back_is_parked_but_work_in_a_queue_or_a_named_status_is_not():
     assert rows("select bool_or(is_parked) from flow_aging_wip") == [(False,)]
 
 
+@pytest.mark.slow
 def test_an_issue_whose_history_stops_short_is_counted_where_it_is():
     store(issue("A-1", *STARTED, now="Done", updated="2026-03-10T00:00:00Z"), issue("A-2", *STARTED, now="Review"))
     transform()
