@@ -205,7 +205,7 @@ class Cloud(Source):
             self._former_members.note_filtered(bundle.raw.keys() - set(ids))
         if not ids:
             return filtered
-        whole = self._site.requests.submit(self._changelog.fetch, ids, None).result()
+        whole = self._changelog.fetch(ids, None)  # Not queued behind later bundles, which all wait for this one.
         if whole and len(ids) >= _FAIR_SAMPLE and not filter_pays(filtered, whole):
             self._is_filter_worthwhile = False
         return whole and filtered + whole
