@@ -83,8 +83,8 @@ def test_types_come_from_jira_and_not_from_the_values(serve, tmp_path):
     run("jira-flow", "report", "--database", pipeline.database, "--output", "report.html")
     page = (tmp_path / "report.html").read_text("utf-8")
     assert re.findall(r'"extra\d", "name": "(\w+)"', page) == ["cost", payloads.GO_LIVE, "resolutiondate"]
-    export(tmp_path / "flow.duckdb", "jira_issues", tmp_path / "issues.xlsx", None)
-    export(tmp_path / "flow.duckdb", "jira_issues", tmp_path / "issues.csv", None)
+    export(tmp_path / "flow.duckdb", "jira_issues", str(tmp_path / "issues.xlsx"), None)
+    export(tmp_path / "flow.duckdb", "jira_issues", str(tmp_path / "issues.csv"), None)
     assert duckdb.sql("select sum(cost) from 'issues.csv'").fetchall() == [(19.5,)]
 
     pipeline.site.edit(finished.id, go_live="2026-12-31")
