@@ -53,7 +53,7 @@ class Catalogs:
     def start(self, ask: Question, id_: str) -> Future[list[Row]]:
         with self._lock:
             if (ask, id_) not in self._answers:
-                self._answers[ask, id_] = self._site.requests.submit(ask, id_)
+                self._answers[ask, id_] = self._site.lists.submit(ask, id_)
             return self._answers[ask, id_]
 
     def gather(self, ask: Question, ids: Iterable[str]) -> Reading:

@@ -58,6 +58,8 @@ class Site:
         # Work on `requests` never waits for other work there; work on `tasks` may wait for `requests`.
         # There are spare threads, so that decoding and archiving an answer holds up no request.
         self.requests = ThreadPoolExecutor(self.concurrency + 4, "request")
+        # Like `requests`, for boards and other lists. The issues may wait for these, so they have a queue of their own.
+        self.lists = ThreadPoolExecutor(self.concurrency + 2, "list")
         self.tasks = ThreadPoolExecutor(self.concurrency + 8, "task")
 
     def __enter__(self) -> Site:
@@ -65,7 +67,7 @@ class Site:
 
     def __exit__(self, *_: object) -> None:
         self.http.close()
-        for pool in self.tasks, self.requests:
+        for pool in self.tasks, self.requests, self.lists:
             pool.shutdown(wait=False, cancel_futures=True)
 
     def request(self, route: str, shape: type[_T], **options: Any) -> Reply[_T]:

@@ -7,6 +7,7 @@ import logging
 import re
 import uuid
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timezone
 from typing import Any
 
@@ -55,16 +56,21 @@ class _Table:
         if len(self._lines) >= _JSON_BYTES_PER_CHUNK:
             self._convert()
             if self._chunk_bytes >= _ARROW_BYTES_PER_FILE:
-                self.write_file()
+                self.write_file(self.encode())
 
-    def write_file(self) -> None:
+    def encode(self) -> bytes | None:
+        """The rows taken so far as a Parquet file, if there are any."""
         self._convert()
-        if self._chunks:
-            table = pa.concat_tables(self._chunks)
-            content = pa.BufferOutputStream()
-            pyarrow.parquet.write_table(table, content, compression="zstd")
-            self._store(self._stream, content.getvalue().to_pybytes())
-            logger.info("Wrote %d rows of %s.", len(table), self._stream)
+        if not self._chunks:
+            return None
+        content = pa.BufferOutputStream()
+        pyarrow.parquet.write_table(pa.concat_tables(self._chunks), content, compression="zstd")
+        return bytes(content.getvalue())
+
+    def write_file(self, content: bytes | None) -> None:
+        if content:
+            self._store(self._stream, content)
+            logger.info("Wrote %d rows of %s.", sum(map(len, self._chunks)), self._stream)
             self._chunks = []
             self._chunk_bytes = 0
 
@@ -110,8 +116,10 @@ class TargetParquet(FlowTarget):
 
     def make_safe(self) -> None:
         # In the order of the schemas: the tap announces runs and receipts after the streams that they name.
-        for table in self._tables.values():
-            table.write_file()
+        tables = self._tables.values()
+        with ThreadPoolExecutor(2) as encoders:
+            for table, content in zip(tables, encoders.map(_Table.encode, tables), strict=True):
+                table.write_file(content)
 
 
 def _kind(schema: dict[str, Any]) -> str:

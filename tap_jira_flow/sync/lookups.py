@@ -28,8 +28,9 @@ logger = logging.getLogger(__name__)
 
 # These cost a request for each project or board. So they are read at a reconciliation, or when an issue names a
 # project, board, version or component that is new.
+_BY_PROJECT = ("projects", "versions", "components")
 _BY_BOARD = ("boards", "board_columns", "sprints")
-_COSTLY = ("projects", "versions", "components", *_BY_BOARD)
+_COSTLY = (*_BY_PROJECT, *_BY_BOARD)
 _NAMING_FIELDS = {"versions": "fixVersions", "components": "components"}
 MOST_NAMED = 5000  # Projects, and boards, that the state can remember.
 
@@ -68,7 +69,9 @@ class LookupTables:
         if "sprints" in self._tables:
             self._sprints.start_check(is_thorough=mark.is_reconciliation_due)
         # Catalogs keeps the answers, so `closing` waits only for what the issues have named since.
-        self._head_starts = [site.tasks.submit(self._read, stream) for stream in self._stale_streams()]
+        # The sprints go first, since the issues may wait for them.
+        queues = _BY_BOARD[::-1], _BY_PROJECT
+        self._head_starts = [site.tasks.submit(self._read_stale, streams) for streams in queues]
 
     def opening(self) -> Iterator[Rows]:
         """The tables that every run reads anyway."""
@@ -210,6 +213,11 @@ class LookupTables:
             if stream == "sprints":
                 rows = self._sprints.latest_of(rows)
             yield Rows(stream, rows, is_whole_table=reading.is_whole)
+
+    def _read_stale(self, streams: Sequence[str]) -> None:
+        for stream in streams:
+            if stream in self._stale_streams():
+                self._read(stream)
 
     def _sprints_to_come(self) -> set[str]:
         """Those that the boards' lists are about to bring. The table stays stale until then, even through a crash."""
