@@ -44,10 +44,11 @@ def translated(model: Model, dialect: str, edit: Callable[[exp.Expr], None] | No
             _mend_for_spark(tree)
         if edit:
             edit(tree)
+        is_distinct_star = tree.is_star and tree.args.get("distinct")  # Writing the tree out changes it.
         query = tree.sql(dialect, copy=False, pretty=True, comments=False, normalize_functions="lower")
     except sqlglot.errors.SqlglotError as error:
         raise FlowError(f"--dialect: {model.name} cannot be put into {dialect}: {error}") from None
-    if dialect == "spark" and tree.is_star and tree.args.get("distinct"):
+    if dialect == "spark" and is_distinct_star:
         # Spark has no `distinct on`, and sqlglot's stand-in lets its helper column through a star.
         return f"select * except (_row_number) from (\n{query}\n)"
     return query

@@ -61,6 +61,11 @@ def test_a_local_time_becomes_the_instant_at_which_its_zone_shows_it(spark, loca
     assert run_script(spark, translated(Model("instants", query), "spark")) == [(instant,)]
 
 
+def test_distinct_on_adds_no_column(spark):
+    query = "select distinct on (pairs.id) pairs.* from (select 1 as id, 2 as size) as pairs"
+    assert run_script(spark, translated(Model("one_each", query), "spark")) == [(1, 2)]
+
+
 def test_spark_matches_duckdb_in_rows_and_words(spark, tmp_path):
     with engines.untidy_pipeline(tmp_path, 500) as pipeline:
         engines.syncs(pipeline)
