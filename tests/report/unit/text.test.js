@@ -16,6 +16,7 @@ import {
 } from "#text/format";
 import { onTwoLines, shortened } from "#text/labels";
 import { containing } from "#text/search";
+import { usedPercent } from "#text/targets";
 
 const plain = (text) => text.replaceAll("\u00a0", " ");
 
@@ -84,4 +85,8 @@ test("a spreadsheet takes no text for a formula, and numbers stay numbers", () =
 
 test("keys are quoted for JQL", () => {
   assert.equal(jql(["AND-1", "B-2"]), 'key in ("AND-1", "B-2")');
+});
+
+test("a target's used time is rounded down, as the attention list has it", () => {
+  assert.deepEqual([0.29, 0.799, 0.906, 0.999, 1].map(usedPercent), ["29%", "79%", "90%", "99%", "100%"]);
 });

@@ -4,7 +4,7 @@ import { ShareMet } from "#charts/share-met";
 import { allRows } from "#facts/tables";
 import { clocksOf, countIssues, NEARLY_OVER, sharesOverTime, usedShare, worstByIssue } from "#measures/targets";
 import { counted, percent, sentences, whole } from "#text/format";
-import { promiseOf, targetTime } from "#text/targets";
+import { promiseOf, targetTime, usedPercent } from "#text/targets";
 import { option } from "#ui/address";
 import { instantColumn, numberColumn, shareColumn } from "#ui/columns";
 import { html } from "#ui/html";
@@ -115,6 +115,7 @@ function clockColumns({ tables: { target_clocks: table }, issues, context, calen
   const dayHours = (issue) => context.definitions.find((each) => each.override === issues.override[issue]).day_hours;
   const taken = (issue) => table.taken_ms[clockOf(issue)] / HOUR_MS;
   const over = (issue) => (table.taken_ms[clockOf(issue)] - table.within_ms[clockOf(issue)]) / HOUR_MS;
+  const used = (issue) => usedShare(table, clockOf(issue));
   const isPaused = (issue) => table.is_paused[clockOf(issue)];
   const hours = (name, title, value) => ({
     ...numberColumn(name, title, value),
@@ -125,7 +126,7 @@ function clockColumns({ tables: { target_clocks: table }, issues, context, calen
   return {
     target: { name: "target", title: "Target", value: (issue) => targetOf(issue).name },
     ended: instantColumn("ended", "Ended", calendar, (issue) => table.ended_at[clockOf(issue)]),
-    used: shareColumn("used", "Used", (issue) => usedShare(table, clockOf(issue))),
+    used: { ...shareColumn("used", "Used", used), show: (issue) => usedPercent(used(issue)) },
     taken: hours("taken", "Taken", taken),
     over: hours("over", "Over by", over),
     left: {

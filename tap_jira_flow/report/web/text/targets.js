@@ -1,6 +1,6 @@
 // Targets and their times in words.
 
-import { calendarTime, counted, duration, rate } from "#text/format";
+import { calendarTime, counted, duration, rate, whole } from "#text/format";
 
 const CLOCK_WORDS = { lead: "Created to finished", cycle: "Started to finished", start: "Created to started" };
 
@@ -10,6 +10,9 @@ export function promiseOf({ clock, within_days: days, within_minutes: minutes, p
   const time = [days > 0 && counted(days, "day"), minutes > 0 && rest].filter(Boolean).join(" and ");
   return `${CLOCK_WORDS[clock]} within ${time}${pausedIn ? `, paused in ${pausedIn}` : ""}`;
 }
+
+/** Rounded down, as in the reasons of `flow_attention`: 100% is not used until it is. */
+export const usedPercent = (share) => `${whole(Math.floor(share * 100 + 1e-9))}%`;
 
 /** Business hours, in the unit in which the target was set. `dayHours` is the length of the issue's own day. */
 export function targetTime(hours, target, dayHours) {
