@@ -119,6 +119,13 @@ class Outlook:
             parts.append("Nothing in it has moved lately.")
         return " ".join(parts)
 
+    def in_brief(self) -> str:
+        """For a list of many."""
+        so_far = f"{self.when_due().removesuffix('.')}: {self.done:,} of {self.done + self.remaining:,} done"
+        if not self.remaining or self.due_day is None or self.due_day < self.today:
+            return f"{so_far}."
+        return f"{so_far}, chance {percent(self.chance_by_due_day or 0)}."
+
     def dates(self) -> str:
         if self.kind == "sprint":
             return ""

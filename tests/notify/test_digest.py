@@ -1,6 +1,7 @@
 """`jira-flow digest` tells each reader what the relations hold about their own work."""
 
 import itertools
+import re
 import shutil
 from datetime import timedelta
 
@@ -11,7 +12,7 @@ from click.testing import CliRunner
 from extracts import store
 from harness import query
 
-from tap_jira_flow.commands.digest import command
+from tap_jira_flow.commands.digest import attention, command
 from tap_jira_flow.commands.digest.compose import digest
 from tap_jira_flow.errors import FlowError, SettingError
 from tap_jira_flow.notify.message import as_text
@@ -106,7 +107,7 @@ def test_the_worst_issues_come_first_with_links_and_the_rest_are_counted(databas
     keys = [key for (key,) in query(database, ranked)]
     lines = section(read(database), "Needs attention")
     assert lines[0].startswith(f"{len(keys)} issues: 2 blocked, 6 stalled, 6 overdue and ")
-    assert lines[1] == "Not listed: 2 dormant issues, with no move or new reason for four weeks."
+    assert lines[1] == "Not listed: 2 dormant issues."
     assert [line.split()[1:3] for line in lines[2:-1]] == [[k, f"(https://jira.example/browse/{k})"] for k in keys[:5]]
     assert lines[-1] == f"and {len(keys) - 5} more"
 
@@ -114,18 +115,34 @@ def test_the_worst_issues_come_first_with_links_and_the_rest_are_counted(databas
 def test_what_began_on_the_day_a_week_ago_is_new_and_not_hidden_by_worse_issues(database):
     text = read(database)
     assert "1 with a new reason since 30 November." in text
-    assert text.count("(new)") == 1
     [line] = section(text, "New among the rest")
-    assert line.startswith("- WEB-7 ")
-    assert line.endswith("About WEB-7 (To Do). Blocked (new): flagged.")
+    assert line == "- WEB-7 (https://jira.example/browse/WEB-7) is blocked."
+
+
+def test_a_new_reason_of_a_listed_issue_is_marked(database, monkeypatch):
+    monkeypatch.setattr(attention, "MOST_LISTED", 50)
+    text = read(database)
+    assert text.count("(new)") == 1
+    assert "About WEB-7 (To Do). Blocked (new): flagged." in text
+
+
+def test_the_date_of_a_release_is_in_words(database, monkeypatch):
+    monkeypatch.setattr(attention, "MOST_LISTED", 50)
+    text = read(database)
+    assert "chance of making version 1.0 by 9 December." in text
+    assert "2026-" not in text
+
+
+def test_a_long_list_is_told_in_brief_and_the_report_is_named_for_the_rest(database):
+    text = read(database)
+    [line] = [line for line in section(text, "Due within") if "OPS: 2.0" in line]
+    assert re.fullmatch(r"- OPS: 2.0 is due on 21 December: 0 of 2 done, chance (under )?\d+%\.", line)
+    assert text.endswith("\n\nThe report has the rest.")
 
 
 def test_last_week_is_the_last_whole_one_and_only_a_real_change_is_more_than_noise(database):
     assert section(read(database, ["WEB"]), "Last week, 30 November to 6 December") == [
         "5 issues were finished (usually 5): within the noise.",
-        "Median cycle time was 2.0 business days (usually 2.0): within the noise.",
-        "The last 4 weeks finished 5.0 issues a week (before, 5.0): within the noise.",
-        "85% of their cycle times were within 2.0 business days (before, 2.0): within the noise.",
     ]
     assert section(read(database, ["OPS"]), "Last week")[:2] == [
         "No issue was finished (usually 15): lower, by more than noise.",
@@ -146,7 +163,7 @@ def test_only_open_sprints_and_near_unreleased_dates_are_told(database):
     ahead = {line.split(" is due")[0] for line in section(text, "Due within 8 weeks")}
     assert ahead == {"- WEB: 1.0", "- OPS: 2.0", "- OPS-2 (https://jira.example/browse/OPS-2) (Secret epic)"}
     [late] = section(text, "Past its date")
-    assert late.startswith("- OPS: 3.0 was due on 1 December, 6 days ago.")
+    assert late.startswith("- OPS: 3.0 was due on 1 December, 6 days ago: 0 of 1 done.")
     assert "likely date" in late
 
 

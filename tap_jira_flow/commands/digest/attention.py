@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
-from datetime import timedelta
+from datetime import date, timedelta
 from typing import Any
 
 from tap_jira_flow.commands.digest.reader import FEW_LISTED, MOST_LISTED, Reader
@@ -13,6 +14,7 @@ from tap_jira_flow.wording.phrases import counted, listed, shortened
 Issue = dict[str, Any]
 
 _LONGEST_SUMMARY = 80
+_LAST_DAY = re.compile(r"(?<= by )\d{4}-\d\d-\d\d$")
 _NOTHING = "Nothing is blocked or stalled, or known to be overdue or at risk."
 _STATES = {
     "target": "near or past a target",
@@ -44,13 +46,15 @@ def attention(reader: Reader) -> list[Section]:
     projects = Counter(issue["project_key"] for issue in live)
     if len(live) > MOST_LISTED and len(projects) > FEW_LISTED:
         most = [f"{project} ({count:,})" for project, count in projects.most_common(FEW_LISTED)]
-        lines.append([f"The projects with the most are {listed(most)}."])
+        lines.append([f"Top projects: {', '.join(most)}."])
     if dormant := len(issues) - len(live):
-        lines.append([f"Not listed: {counted(dormant, 'dormant issue')}, with no move or new reason for four weeks."])
+        lines.append([f"Not listed: {counted(dormant, 'dormant issue')}."])
     heading = "Needs attention, worst first" if len(live) > 1 else "Needs attention"
-    sections = [_section(reader, heading, lines, live, MOST_LISTED)]
+    worst = [_item(reader, issue) for issue in live[:MOST_LISTED]]
+    sections = [Section(heading, lines, worst, len(live) - len(worst))]
     if also_new := [issue for issue in live[MOST_LISTED:] if issue["new_reasons"]]:
-        sections.append(_section(reader, "New among the rest", [], also_new, FEW_LISTED))
+        named = [_new_item(reader, issue) for issue in also_new[:FEW_LISTED]]
+        sections.append(Section("New among the rest", [], named, len(also_new) - len(named)))
     return sections
 
 
@@ -62,18 +66,26 @@ def _counts(issues: list[Issue], week_ago: str) -> str:
     return f"{counted(len(issues), 'issue')}: {listed(states)}. {news}."
 
 
-def _section(reader: Reader, heading: str, lines: list[list[str]], issues: list[Issue], most: int) -> Section:
-    items = [_item(reader, issue) for issue in issues[:most]]
-    return Section(heading, lines, items, len(issues) - len(items))
+def _new_item(reader: Reader, issue: Issue) -> Line:
+    states = [state for reason, state in _STATES.items() if reason in issue["new_reasons"]]
+    return [reader.link(issue["issue_key"]), f" is {listed(states)}."]
 
 
 def _item(reader: Reader, issue: Issue) -> Line:
     summary = shortened(issue["summary"] or "", _LONGEST_SUMMARY)
     place = ", ".join(filter(None, [issue["status"], issue["assignee"]]))
     reasons = [
-        f"{reason.title()}{' (new)' if reason in issue['new_reasons'] else ''}: {issue['details'][reason]}."
+        f"{reason.title()}{' (new)' if reason in issue['new_reasons'] else ''}: {_detail(reader, issue, reason)}."
         for reason in _STATES
         if reason in issue["details"]
     ]
     about = f" {summary}".rstrip() + (f" ({place})" if place else "")
     return [reader.link(issue["issue_key"]), f"{about}. {' '.join(reasons)}"]
+
+
+def _detail(reader: Reader, issue: Issue, reason: str) -> str:
+    """The SQL, which runs on several engines, ends a risk to a release with an ISO date."""
+    detail: str = issue["details"][reason]
+    if reason != "release":
+        return detail
+    return _LAST_DAY.sub(lambda day: reader.day(date.fromisoformat(day[0])), detail)

@@ -26,6 +26,8 @@ def digest(connection: DuckDBPyConnection, projects: Sequence[str], teams: Seque
     sections = [*attention(reader), finished(reader), *plans(reader)]
     if warnings:
         sections.append(_warnings(reader, warnings))
+    if any(section.more for section in sections):
+        sections.append(Section("", [["The report has the rest."]]))
     return Message(_title(reader, has_warnings=bool(warnings)), sections)
 
 

@@ -13,12 +13,6 @@ from tap_jira_flow.wording.phrases import counted, figure
 
 Row = dict[str, Any]
 
-_VERDICTS = {
-    "better": "better, by more than noise",
-    "worse": "worse, by more than noise",
-    "steady": "within the noise",
-    "too_few": "too few issues or weeks to judge",
-}
 _LAST_WEEK = "select max(week_start) from flow_weeks where not is_partial"
 _WEEKS_COMPARED = "select max(weeks) from flow_periods where period = 'recent'"
 _WEEK = "from flow_trends where {own} and measure in ('throughput', 'cycle_p50') and week_start = '{monday}'"
@@ -56,7 +50,8 @@ def _week(points: dict[str, Row]) -> list[str]:
     count = points["throughput"]
     usual = f"{round(count['centre'] or 0):,}"
     lines = [f"{_issues(count['issues'])} finished{_beside_usual(count, usual)}."]
-    if time := points.get("cycle_p50"):
+    time = points.get("cycle_p50")
+    if time and time["is_signal"]:
         median = f"{figure(time['value'])} business days{_beside_usual(time, figure(time['centre'] or 0))}"
         lines.append(f"Median cycle time was {median}.")
     return lines
@@ -66,29 +61,27 @@ def _beside_usual(point: Row, usual: str) -> str:
     if point["is_signal"] is None:
         return ""
     side = "higher" if point["value"] > point["centre"] else "lower"
-    verdict = f"{side}, by more than noise" if point["is_signal"] else _VERDICTS["steady"]
+    verdict = f"{side}, by more than noise" if point["is_signal"] else "within the noise"
     return f" (usually {usual}): {verdict}"
 
 
 def _lately(changes: dict[str, Row], weeks: int | None) -> list[str]:
-    """The figures of the overview's tiles."""
+    """The figures of the overview's tiles, if they have changed by more than noise."""
     if not weeks or weeks == 1:
         return []
     claims = {
         "throughput": f"The last {weeks} weeks finished {{}} issues a week",
-        "cycle_p85": "85% of their cycle times were within {} business days",
+        "cycle_p85": f"In the last {weeks} weeks, 85% of cycle times were within {{}} business days",
     }
     return [
         f"{claim.format(figure(change['recent_value']))}{_beside_previous(change)}."
         for measure, claim in claims.items()
-        if (change := changes.get(measure)) and change["recent_value"] is not None
+        if (change := changes.get(measure)) and change["verdict"] in {"better", "worse"}
     ]
 
 
 def _beside_previous(change: Row) -> str:
-    if change["previous_value"] is None:
-        return ""
-    return f" (before, {figure(change['previous_value'])}): {_VERDICTS[change['verdict']]}"
+    return f" (before, {figure(change['previous_value'])}): {change['verdict']}, by more than noise"
 
 
 def _issues(count: int) -> str:

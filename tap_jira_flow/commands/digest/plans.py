@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tap_jira_flow import report
-from tap_jira_flow.commands.digest.reader import FEW_LISTED, MOST_LISTED, Reader
+from tap_jira_flow.commands.digest.reader import FEW_LISTED, Reader
 from tap_jira_flow.notify.message import Line, Link, Section
 from tap_jira_flow.warehouse.text import literal
 from tap_jira_flow.wording.outlook import Key, Outlook, least_likely, outlooks
@@ -66,11 +66,11 @@ def plans(reader: Reader) -> list[Section]:
     ahead = [each for each in told if each.kind != "sprint" and not _is_late(each)]
     late = [each for each in told if _is_late(each)]
     lists = [
-        ("Open sprints, least likely first" if len(sprints) > 1 else "Open sprint", sprints, MOST_LISTED),
-        (f"Due within {_WEEKS_AHEAD} weeks{', least likely first' if len(ahead) > 1 else ''}", ahead, MOST_LISTED),
-        ("Past its date" if len(late) == 1 else "Past their dates", late, FEW_LISTED),
+        ("Open sprints, least likely first" if len(sprints) > 1 else "Open sprint", sprints),
+        (f"Due within {_WEEKS_AHEAD} weeks{', least likely first' if len(ahead) > 1 else ''}", ahead),
+        ("Past its date" if len(late) == 1 else "Past their dates", late),
     ]
-    return [_section(reader, heading, chosen, most, shared) for heading, chosen, most in lists if chosen]
+    return [_section(reader, heading, chosen, shared) for heading, chosen in lists if chosen]
 
 
 def _is_late(outlook: Outlook) -> bool:
@@ -84,20 +84,20 @@ def _shared(reader: Reader, keys: list[Key]) -> set[Key]:
     return set(reader.query(_SHARED.format(condition=reader.slices.condition, holders=holders, among=_among(keys))))
 
 
-def _section(reader: Reader, heading: str, chosen: list[Outlook], most: int, shared: set[Key]) -> Section:
+def _section(reader: Reader, heading: str, chosen: list[Outlook], shared: set[Key]) -> Section:
     is_in_full = len(chosen) <= _MOST_TOLD_IN_FULL
     named = least_likely(reader.connection, _among(outlook.key for outlook in chosen)) if is_in_full else {}
     items = [
         [f"{outlook.prefix()}{outlook.when_due()} It holds others' issues too, so its chance is in the site's digest."]
         if outlook.key in shared
-        else _item(reader, outlook, named.get(outlook.key, []))
-        for outlook in chosen[:most]
+        else _item(reader, outlook, named.get(outlook.key, []), is_in_full=is_in_full)
+        for outlook in chosen[:FEW_LISTED]
     ]
     return Section(heading, [], items, len(chosen) - len(items))
 
 
-def _item(reader: Reader, outlook: Outlook, in_the_way: list[tuple[str, str]]) -> Line:
-    headline = outlook.prefix() + outlook.headline()
+def _item(reader: Reader, outlook: Outlook, in_the_way: list[tuple[str, str]], *, is_in_full: bool) -> Line:
+    headline = outlook.prefix() + (outlook.headline() if is_in_full and not _is_late(outlook) else outlook.in_brief())
     parts: list[str | Link] = [headline]
     if outlook.kind == "epic" and outlook.name:
         parts = [reader.link(outlook.name), headline.removeprefix(outlook.name)]
