@@ -4,29 +4,24 @@ from __future__ import annotations
 
 import json
 import os
-import re
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
 from functools import partial
 from importlib import resources
 from pathlib import Path
 from typing import Any
 
-import yaml
 from sqlglot import exp
 
 from tap_jira_flow.engines import postgres
+from tap_jira_flow.engines.dbt_writing import as_text, as_yaml, explained, is_marked, write_files
 from tap_jira_flow.engines.descriptions import public_descriptions
 from tap_jira_flow.engines.plan import Plan, stays_a_view
 from tap_jira_flow.engines.translation import translated
-from tap_jira_flow.errors import SettingError
 from tap_jira_flow.store.streams import STREAMS
 from tap_jira_flow.warehouse.descriptions import is_public, relation_description
 from tap_jira_flow.warehouse.models import Model
 from tap_jira_flow.warehouse.text import literal
 
-_MARK = "Written by jira-flow dbt, and replaced whenever that runs."
-_MARKED = {".sql": f"{{# {_MARK} #}}\n", ".yml": f"# {_MARK}\n"}
 _MODELS = "models/jira_flow"
 _MACROS = "macros/jira_flow"
 _TEST_SEVERITIES = {"error": "error", "warning": "warn"}
@@ -38,38 +33,14 @@ def write_project(plan: Plan, schema: str, folder: Path) -> None:
     """Replaces the files that it wrote before, and no others. So `folder` may be a project of the user's."""
     files = dict(_files(plan, schema))
     write_files(folder, files)
-    with _explained(folder):
-        ours = {path for own in (_MODELS, _MACROS) for path in (folder / own).rglob("*") if _is_marked(path)}
+    with explained(folder):
+        ours = {path for own in (_MODELS, _MACROS) for path in (folder / own).rglob("*") if is_marked(path)}
         for path in ours - {folder / name for name in files}:
             path.unlink()
         if not os.path.lexists(folder / "dbt_project.yml"):
             for name in "profiles.yml", "dbt_project.yml":
                 if not os.path.lexists(folder / name):
                     (folder / name).write_text(_shipped(name), "utf-8")
-
-
-def write_files(folder: Path, texts: Mapping[str, str]) -> None:
-    """Marks each file as ours. It writes none if a file of the user's is in the way."""
-    files = {folder / name: text for name, text in texts.items()}
-    with _explained(folder):
-        for path in sorted(files):
-            if os.path.lexists(path) and not _is_marked(path):
-                raise SettingError(f"{path} was not written by jira-flow dbt, so it is left alone. Move it away.")
-        for path, text in files.items():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(_MARKED[path.suffix] + text, "utf-8")
-
-
-@contextmanager
-def _explained(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise SettingError(f"Cannot write a dbt project in {folder}: {error.strerror}.") from None
-
-
-def _is_marked(path: Path) -> bool:
-    return path.is_file() and _MARK.encode() in path.read_bytes().partition(b"\n")[0]
 
 
 def _shipped(name: str) -> str:
@@ -128,11 +99,6 @@ def _put_into_jinja(names: Collection[str], tree: exp.Expr) -> None:
             table.set("this", exp.var(f"{{{{ ref('{table.name}') }}}}"))
 
 
-def as_text(text: str) -> str:
-    """So that Jinja prints it, and runs none of it."""
-    return re.sub(r"\{(?=[{%#])", '{{ "{" }}', text)
-
-
 def _sources(schema: str, descriptions: Descriptions) -> list[dict[str, Any]]:
     tables = [{"name": stream, **_columns(descriptions.get(f"jira_{stream}", {}))} for stream in STREAMS]
     return [
@@ -158,7 +124,3 @@ def _properties(model: Model, descriptions: Descriptions) -> dict[str, Any]:
 def _columns(described: Mapping[str, str | None]) -> dict[str, Any]:
     columns = [{"name": name, "description": text or ""} for name, text in described.items()]
     return {"columns": columns} if columns else {}
-
-
-def as_yaml(content: dict[str, Any]) -> str:
-    return yaml.safe_dump({"version": 2, **content}, sort_keys=False, allow_unicode=True, width=120)

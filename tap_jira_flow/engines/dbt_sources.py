@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from tap_jira_flow.engines.dbt import as_text, as_yaml, write_files
+from tap_jira_flow.engines.dbt_writing import as_text, as_yaml, write_files
 from tap_jira_flow.errors import SettingError
 from tap_jira_flow.warehouse.tables import Column, Table
 

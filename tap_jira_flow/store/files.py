@@ -9,8 +9,6 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import TypeVar
 
-import duckdb
-
 from tap_jira_flow.errors import FlowError, SettingError
 from tap_jira_flow.store.folder import Folder
 from tap_jira_flow.store.streams import STREAMS
@@ -51,6 +49,8 @@ def read_sound_files(data: Folder, read: Callable[[Files, list[str]], _T]) -> _T
     `read` gets the files, and the names of the damaged ones that are left out of them. Those are looked for only
     after a failure, since looking costs requests for every file.
     """
+    import duckdb  # Slow to import, and `jira-flow sql` does without it.
+
     damaged: list[str] = []
     attempts_left = _MOST_ATTEMPTS
     while True:

@@ -11,13 +11,14 @@ import sys
 
 import duckdb
 
+from tap_jira_flow.warehouse.reading import NO_EXTENSIONS
+
 MOST_ROWS = 500
 MOST_CHARACTERS = 40_000
 MOST_GIGABYTES = 1
 
 _CONFIG: dict[str, str | bool | int | float | list[str]] = {
-    "autoinstall_known_extensions": False,
-    "autoload_known_extensions": False,
+    **NO_EXTENSIONS,
     "memory_limit": f"{MOST_GIGABYTES}GB",
     "temp_directory": "",  # Nothing spills to disk.
     "threads": 2,
