@@ -63,6 +63,11 @@ class Catalogs:
         answered = frozenset(answers.keys() - failed - refused)
         return Reading([row for id_ in sorted(answered) for row in answers[id_].result()], not failed, answered)
 
+    def progress(self) -> tuple[int, int]:
+        """How many questions are answered, and how many have been asked so far."""
+        with self._lock:
+            return sum(answer.done() for answer in self._answers.values()), len(self._answers)
+
     def boards(self, project_ids: Iterable[str]) -> Reading | None:
         """None if the first projects' lists fail, as those of all the others then would."""
         in_order = sorted(project_ids)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
 from operator import itemgetter
 
 from tap_jira_flow.errors import SettingError
@@ -18,6 +18,7 @@ from tap_jira_flow.model.steps import Rows
 from tap_jira_flow.sync.bookmark import digest
 from tap_jira_flow.sync.fields import remember_board_fields, remember_fields
 from tap_jira_flow.sync.memory import Table, Use, pack_ids, unpack_ids
+from tap_jira_flow.sync.meter import wait_for_lists
 from tap_jira_flow.sync.names import NameCheck, clause_for
 from tap_jira_flow.sync.related import RelatedIssues
 from tap_jira_flow.sync.sprints import SprintWatch
@@ -121,7 +122,7 @@ class LookupTables:
         self.save()  # What does not fit in the state is not checked either.
         if "sprints" in self._tables:
             yield from self._noting_boards(self._sprints.finish_check())
-        wait(self._head_starts)
+        wait_for_lists(self._head_starts, self._catalogs.progress)
         for stream in self._stale_streams():
             reading = self._read(stream)
             if stream == "sprints":
@@ -221,7 +222,11 @@ class LookupTables:
 
     def _sprints_to_come(self) -> set[str]:
         """Those that the boards' lists are about to bring. The table stays stale until then, even through a crash."""
-        return {row["id"] for row in self._read("sprints").rows} if self._tables["sprints"].is_stale else set()
+        if not self._tables["sprints"].is_stale:
+            return set()
+        reading = self._site.tasks.submit(self._read, "sprints")
+        wait_for_lists([reading], self._catalogs.progress)
+        return {row["id"] for row in reading.result().rows}
 
     def _scope_ids(self) -> list[str]:
         in_scope = [project.id for project in self._lookups.result().projects.values()]

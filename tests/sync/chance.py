@@ -68,7 +68,7 @@ class MachineClock:
 def remove_chance(monkeypatch, jira, rng):
     """Gives the machine's clock."""
     monkeypatch.setattr(connection, "ThreadPoolExecutor", lambda *_: SeededPool(rng))
-    monkeypatch.setattr(lookups, "wait", lambda tasks: [task.run() for task in tasks])
+    monkeypatch.setattr(lookups, "wait_for_lists", lambda tasks, _: [task.run() for task in tasks])
     numbers = itertools.count()
     monkeypatch.setattr(uuid, "uuid4", lambda: uuid.UUID(hex=f"{next(numbers):04x}".ljust(32, "0")))
     monkeypatch.setattr(base, "RELEASE_INTERVAL_SECONDS", math.inf)

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import pytest
 import trustme
-from harness import assert_refused, catalog_of, frozen_company, run
+from harness import assert_refused, catalog_of, frozen_company, run, wait_for
 from singer_sdk.testing import get_tap_test_class
 
 from tap_jira_flow.errors import SettingError
@@ -178,6 +178,23 @@ def test_a_long_run_logs_done_total_rate_and_time_left(pipeline, monkeypatch, ca
     with caplog.at_level(logging.INFO):
         pipeline.sync()
     assert re.search(r"25 of about 60 issues done, \d+ issues/s, 0:00:\d\d left", caplog.text)
+
+
+@pytest.mark.slow
+def test_a_long_wait_for_the_boards_is_logged_before_any_issue_is_done(serve, monkeypatch, caplog):
+    pipeline = serve(site=frozen_company(100))
+    monkeypatch.setattr(meter, "INTERVAL_SECONDS", 0.01)
+
+    def hold_sprints(request, answer):
+        if request.route.endswith("/sprint"):
+            wait_for(lambda: "lists of boards" in caplog.text)
+        return answer
+
+    pipeline.jira.interfere = hold_sprints
+    with caplog.at_level(logging.INFO):
+        pipeline.sync()
+    first, *_ = (record.getMessage() for record in caplog.records if record.name == meter.logger.name)
+    assert re.fullmatch(r"\d+ of at least \d+ lists of boards, sprints and versions read\.", first)
 
 
 def test_a_private_certificate_authority(serve, tmp_path):

@@ -23,13 +23,13 @@ class Entry:
     message: str
     # These come from a record's `extra`.
     cause: str | None = None
-    issues_done: int | None = None
-    issues_total: int | None = None
+    done: int | None = None
+    total: int | None = None
 
 
 class EntryFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        extra = {name: getattr(record, name, None) for name in ("cause", "issues_done", "issues_total")}
+        extra = {name: getattr(record, name, None) for name in ("cause", "done", "total")}
         return json.dumps({"level": record.levelno, "logger": record.name, "message": record.getMessage(), **extra})
 
 

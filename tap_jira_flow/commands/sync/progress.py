@@ -46,7 +46,7 @@ class ProgressLine:
                 cause = entry.cause
             elif entry.level == logging.WARNING:
                 self.say(f"Warning: {entry.message}")
-            elif entry.issues_done is not None and self._is_terminal:
+            elif entry.done is not None and self._is_terminal:
                 self.show(_bar(entry))
             elif entry.logger.startswith(_NEWS_LOGGERS):
                 self.say(entry.message)
@@ -60,5 +60,5 @@ class ProgressLine:
 
 
 def _bar(entry: Entry) -> str:
-    filled = _BAR_WIDTH * entry.issues_done // entry.issues_total if entry.issues_done and entry.issues_total else 0
+    filled = _BAR_WIDTH * entry.done // entry.total if entry.done and entry.total else 0
     return f"[{'#' * filled:-<{_BAR_WIDTH}}] {entry.message}"
