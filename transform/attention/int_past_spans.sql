@@ -1,6 +1,6 @@
 -- One row per start, blocked spell and day's end: the stretch from then to the last sync.
 -- An age on any past day is the difference of two of these, so no issue is timed day by day.
--- materialized: scratch
+-- materialized: scratch view
 with moments as (
     select issue_id, calendar_id, 'since_start' as clock, 0 as pause_index, started_at as began_at
     from int_finishes

@@ -3,21 +3,26 @@
 -- materialized: view
 with logged as (
     select
-        visits.issue_id,
-        visits.segment_index,
-        visits.status,
-        visits.status_id,
-        visits.category,
-        visits.entered_at,
-        coalesce(visits.exited_at, case when issues.has_unlogged_move then issues.status_since end) as exited_at,
+        segments.issue_id,
+        segments.segment_index,
+        statuses.current_name as status,
+        nullif(segments.status_id, '') as status_id,
+        statuses.category,
+        segments.entered_at,
+        coalesce(segments.exited_at, case when issues.has_unlogged_move then issues.status_since end) as exited_at,
         false as is_inferred,
-        visits.category = 'new' and backlog.status is not null and not visits.is_named as is_backlog,
+        statuses.category = 'new' and backlog.status is not null and not statuses.is_named as is_backlog,
         issues.started_at,
         issues.closed_at
-    from int_visits as visits
-    inner join fct_issues as issues on issues.issue_id = visits.issue_id
+    from int_segments as segments
+    inner join fct_issues as issues on issues.issue_id = segments.issue_id
+    -- Every visit has a match. An inner join would be planned as if few had, and its readers would hold them all.
+    left join int_statuses as statuses
+        on statuses.override = issues.override
+        and statuses.status_id = segments.status_id
+        and statuses.status = segments.status
     left join int_backlog_statuses as backlog
-        on backlog.project_key = visits.project_key and backlog.status = visits.status
+        on backlog.project_key = issues.project_key and backlog.status = statuses.current_name
 ),
 
 inferred as (

@@ -36,9 +36,9 @@ readings as (
         begins.office_ms_before + least(greatest(spans.began_ms - begins.opens_ms, 0), begins.office_ms) as began_ms,
         ends.office_ms_before + least(greatest(spans.ended_ms - ends.opens_ms, 0), ends.office_ms) as ended_ms
     from wall_clock as spans
-    inner join int_working_days as begins
+    left join int_working_days as begins
         on begins.calendar_id = spans.calendar_id and begins.day_number = cast(floor(spans.began_ms / 86400000) as int)
-    inner join int_working_days as ends
+    left join int_working_days as ends
         on ends.calendar_id = spans.calendar_id and ends.day_number = cast(floor(spans.ended_ms / 86400000) as int)
 )
 

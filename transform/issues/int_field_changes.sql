@@ -14,6 +14,7 @@ select
         when column_name = 'fix_versions' or lower(field) in ('version', 'link', 'attachment', 'epic child')
             then coalesce(to_id, from_id, to_text, from_text)
     end, '') as member,
+    coalesce(column_name in ('story_points', 'estimates'), false) as is_estimate,
     change_index,
     changed_at,
     from_text,

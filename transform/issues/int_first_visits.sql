@@ -1,6 +1,22 @@
--- One row per issue that counts and status that it has visited.
+-- One row per route and status on it.
 -- materialized: scratch
-select issue_id, project_key, status, category, min(segment_index) as segment_index
-from int_visits
-where left_out_by is null
-group by issue_id, project_key, status, category
+with steps as (
+    select route_id, project_key, started_index, issues, unnest(route) as step
+    from int_routes
+),
+
+stages as (
+    select distinct stage_id, current_name as status, category from int_statuses
+)
+
+select
+    steps.route_id,
+    steps.project_key,
+    steps.started_index,
+    steps.issues,
+    stages.status,
+    stages.category,
+    cast(floor(min(steps.step) / 1000000) as bigint) as segment_index
+from steps
+inner join stages on stages.stage_id = steps.step % 1000000
+group by steps.route_id, steps.project_key, steps.started_index, steps.issues, stages.status, stages.category

@@ -1,4 +1,5 @@
 -- One row per live issue, with the override that applies to it and any setting that leaves it out.
+-- materialized: scratch
 select
     issues.id as issue_id,
     teams.project_key,
@@ -8,14 +9,12 @@ select
         when levels.issue_level is null then 'issue_levels'
         when excluded_types.name is not null then 'exclude_issue_types'
     end as left_out_by,
-    excluded_resolutions.name is not null as has_excluded_resolution,
-    coalesce(migrations.foreign_visits, 0) as foreign_visits
+    excluded_resolutions.name is not null as has_excluded_resolution
 from jira_issues as issues
 inner join int_teams as teams
     on teams.project_id = coalesce(issues.project_id, '')
     and coalesce(teams.project_key, '') = coalesce(issues.project_key, '')
     and teams.team = coalesce(issues.team, 'No team')
-left join int_migrations as migrations on migrations.issue_id = issues.id
 left join param_issue_levels as levels on levels.issue_level = coalesce(issues.issue_level, 'standard')
 left join int_exclusions as excluded_types
     on excluded_types.override = teams.override

@@ -3,6 +3,8 @@
 select
     issue_id,
     count(*) as visits,
+    -- Each step holds its place, so the list needs no sorting.
+    array_agg(segment_index * 1000000 + stage_id) as route,
     min(case when is_started then entered_at end) as started_at,
     min(case when is_started then segment_index end) as started_index,
     min(case when is_working then entered_at end) as first_worked_at,

@@ -1,5 +1,4 @@
 -- One row per issue whose history came from another site, with how many of its first visits have that site's ids.
--- materialized: scratch
 with own as (
     select distinct status_id, lower(trim(status)) as name from int_own_statuses where status_id is not null
 ),

@@ -1,5 +1,5 @@
 -- One row per stretch of time that is measured in business days.
--- materialized: scratch
+-- materialized: scratch view
 select issue_id, calendar_id, 'lead' as clock, 0 as pause_index, created as began_at, closed_at as ended_at
 from int_finishes
 where closed_at is not null

@@ -1,14 +1,18 @@
 -- One row per project and status that its issues have been in, in the project's own order.
 with sightings as (
-    select project_key, status, category, segment_index from int_first_visits
+    select project_key, status, category, segment_index, issues from int_first_visits
     union all
-    select project_key, status, status_category as category, visits as segment_index
+    select project_key, status, status_category as category, visits as segment_index, 1 as issues
     from fct_issues
     where left_out_by is null and has_unlogged_move
 ),
 
 statuses as (
-    select project_key, status, max(category) as category, avg(cast(segment_index as double)) as mean_index
+    select
+        project_key,
+        status,
+        max(category) as category,
+        cast(sum(segment_index * issues) as double) / sum(issues) as mean_index
     from sightings
     group by project_key, status
 ),

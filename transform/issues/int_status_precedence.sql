@@ -1,10 +1,10 @@
 -- One row per project and pair of statuses, with how many issues reach the one before the other, where most do.
 -- materialized: scratch
 with pairs as (
-    select earlier.project_key, earlier.status as earlier, later.status as later, count(*) as issues
+    select earlier.project_key, earlier.status as earlier, later.status as later, sum(earlier.issues) as issues
     from int_first_visits as earlier
     inner join int_first_visits as later
-        on later.issue_id = earlier.issue_id and later.segment_index > earlier.segment_index
+        on later.route_id = earlier.route_id and later.segment_index > earlier.segment_index
     -- Done statuses come last whatever follows them, such as Reopened.
     where (coalesce(earlier.category, '') = 'done') = (coalesce(later.category, '') = 'done')
     group by earlier.project_key, earlier.status, later.status

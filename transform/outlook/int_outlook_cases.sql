@@ -19,27 +19,37 @@ mondays as (
     from int_outlook_mondays
 ),
 
-open_then as (
+looks as (
+    select mondays.*, seats.*, mondays.weeks_ago > 0 and (seat + mondays.weeks_ago) % every_weeks = 0 as is_learnt_from
+    from (select turns.*, unnest(generate_series(0, every_weeks - 1)) as seat from turns) as seats
+    cross join mondays
+),
+
+-- Any number of its own will do, and every engine has this one. The prime scatters round times.
+issues as (
+    select issues.*, abs(epoch_ms(issues.created)) % 9973 % turns.every_weeks as seat
+    from int_counted_issues as issues
+    inner join turns on turns.project_key = issues.project_key
+),
+
+cases as materialized (
     select
-        mondays.*,
+        looks.weeks_ago,
+        looks.taken_ms,
+        looks.seen_ms,
+        looks.is_origin,
+        looks.is_learnt_from,
         issues.issue_id,
         issues.project_key,
         issues.calendar_id,
         issues.issue_type,
         issues.dropped_by is not null as is_dropped,
-        epoch_ms(issues.ended_at) as ended_ms,
-        -- Any number of its own will do, and every engine has this one. The prime scatters round times.
-        mondays.weeks_ago > 0 and (epoch_ms(issues.created) % 9973 + mondays.weeks_ago) % turns.every_weeks = 0
-            as is_learnt_from
-    from int_counted_issues as issues
-    inner join turns on turns.project_key = issues.project_key
-    inner join mondays
-        on mondays.seen_ms > epoch_ms(issues.created)
-        and mondays.seen_ms < coalesce(epoch_ms(issues.ended_at), 9000000000000)
-),
-
-cases as materialized (
-    select * from open_then where is_origin or is_learnt_from
+        epoch_ms(issues.ended_at) as ended_ms
+    from issues
+    inner join looks on looks.project_key = issues.project_key and looks.seat = issues.seat
+    where (looks.is_origin or looks.is_learnt_from)
+        and looks.seen_ms > epoch_ms(issues.created)
+        and looks.seen_ms < coalesce(epoch_ms(issues.ended_at), 9000000000000)
 )
 
 select

@@ -2,8 +2,8 @@
 -- version's id. Jira logs no value that was given at creation, so an issue with no such change was added then.
 with in_versions as (
     select issue_id, value_id as version_id, valid_from, valid_to
-    from fct_field_values
-    where field = 'fix_versions' and coalesce(value, value_id) is not null
+    from int_logged_values
+    where field = 'fix_versions'
 )
 
 select 'epic' as kind, epic_key as scope_id, issue_id, added_at, removed_at

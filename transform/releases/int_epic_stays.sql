@@ -2,7 +2,7 @@
 -- materialized: scratch
 with logged as materialized (
     select issue_id, value as epic_key, value_id as epic_id, valid_from, valid_to
-    from fct_field_values
+    from int_logged_values
     where field = 'parent_key' and coalesce(value, value_id) is not null
 ),
 

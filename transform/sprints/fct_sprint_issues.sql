@@ -2,14 +2,14 @@
 -- A change made at the very start or close counts as made.
 with progress as (
     select
-        visits.sprint_id,
-        visits.issue_id,
-        bool_or(visits.is_done and visits.valid_from = sprints.started_at) as is_done_at_start,
-        bool_or(visits.is_done and visits.valid_to is null) as is_done_at_end,
-        bool_and(visits.is_done) as is_always_done
-    from int_sprint_visits as visits
-    inner join int_sprints as sprints on sprints.sprint_id = visits.sprint_id
-    group by visits.sprint_id, visits.issue_id
+        stretches.sprint_id,
+        stretches.issue_id,
+        bool_or(stretches.is_done and stretches.valid_from = sprints.started_at) as is_done_at_start,
+        bool_or(stretches.is_done and stretches.valid_to is null) as is_done_at_end,
+        bool_and(stretches.is_done) as is_always_done
+    from int_sprint_progress as stretches
+    inner join int_sprints as sprints on sprints.sprint_id = stretches.sprint_id
+    group by stretches.sprint_id, stretches.issue_id
 ),
 
 judged as (
@@ -22,7 +22,7 @@ judged as (
         members.joined_at = members.started_at and not progress.is_done_at_start as is_committed,
         case
             when not members.is_in_at_end then 'removed'
-            when progress.is_done_at_start and progress.is_always_done then 'completed_outside'
+            when progress.is_always_done then 'completed_outside'
             when progress.is_done_at_end then 'completed'
             else 'not_completed'
         end as outcome,

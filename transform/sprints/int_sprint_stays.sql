@@ -4,7 +4,7 @@
 with listed as (
     select issue_id, valid_from, valid_to, unnest(string_split(replace(value_id, ' ', ''), ',')) as sprint_id
     from fct_field_values
-    where field = 'sprint' and value_id is not null
+    where field = 'sprint'
 )
 
 select

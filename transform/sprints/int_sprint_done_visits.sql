@@ -1,4 +1,4 @@
--- One row per started sprint, issue of it and visit during the sprint, and whether the sprint's board calls that done.
+-- One row per started sprint, issue of it and visit during the sprint that the sprint's board calls done.
 -- Done is the last column that has statuses, or the done category where the board could not be read.
 -- A status that the board has lost counts as the one that it was merged into, or else, if deleted, by its category.
 -- materialized: scratch
@@ -19,12 +19,6 @@ placed as (
 select
     members.sprint_id,
     members.issue_id,
-    case
-        when last_columns.board_id is null or visits.status_id is null then coalesce(visits.category, '') = 'done'
-        when placed.status_id is not null then placed.is_done
-        when merged.status_id is not null then coalesce(heirs.is_done, false)
-        else deleted.status_id is not null and coalesce(visits.category, '') = 'done'
-    end as is_done,
     greatest(visits.entered_at, members.started_at) as valid_from,
     case when visits.exited_at <= members.ended_at then visits.exited_at end as valid_to
 from int_sprint_members as members
@@ -38,3 +32,9 @@ left join (select distinct status_id from int_status_names where not is_in_use) 
     on deleted.status_id = visits.status_id
 where visits.entered_at <= members.ended_at
     and (visits.exited_at is null or visits.exited_at > greatest(visits.entered_at, members.started_at))
+    and case
+        when last_columns.board_id is null or visits.status_id is null then coalesce(visits.category, '') = 'done'
+        when placed.status_id is not null then placed.is_done
+        when merged.status_id is not null then coalesce(heirs.is_done, false)
+        else deleted.status_id is not null and coalesce(visits.category, '') = 'done'
+    end
