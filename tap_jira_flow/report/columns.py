@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import base64
-import gzip
-import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -12,12 +10,11 @@ from typing import Any
 import msgspec
 import pyarrow as pa
 import pyarrow.compute as pc
+from isal import igzip
 
 # These rise by small steps, so their differences compress to almost nothing.
 _RISING = frozenset({"issue", "day"})
 _UNITS = (900_000, 1000)  # Instants that are whole quarter-hours or seconds are stored as such.
-_HEADER_LEVEL = 2  # Higher ones take twice the time to save a twentieth.
-_AS_GZIP = 16 + zlib.MAX_WBITS
 # Scalars are slow to make, and these take on the type of any wider column.
 _ZERO = pa.scalar(0, pa.uint8())
 _NAN = pa.scalar(float("nan"), pa.float32())
@@ -38,15 +35,13 @@ def pack(table: pa.Table) -> Packed:
         columns[name], values = _typed(name, chunks.combine_chunks())
         buffers.append(_by_significance(values, columns[name]["width"]))
     header = msgspec.json.encode({"length": table.num_rows, "columns": columns})
-    # The columns have runs but few other repeats, and looking for those would double the time.
-    compressor = zlib.compressobj(wbits=_AS_GZIP, strategy=zlib.Z_RLE)
-    return Packed(header, compressor.compress(b"".join(buffers)) + compressor.flush())
+    return Packed(header, igzip.compress(b"".join(buffers), mtime=0))
 
 
 def as_text(tables: Mapping[str, Packed]) -> str:
     """The gzip of the headers, and then each table's body: all in base64, with spaces between."""
     headers = msgspec.json.encode({name: msgspec.Raw(table.header) for name, table in tables.items()})
-    parts = [gzip.compress(headers, _HEADER_LEVEL, mtime=0), *(table.body for table in tables.values())]
+    parts = [igzip.compress(headers, mtime=0), *(table.body for table in tables.values())]
     return b" ".join(map(base64.b64encode, parts)).decode()
 
 

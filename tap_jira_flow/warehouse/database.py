@@ -75,12 +75,18 @@ def _build_from(definitions: Definitions, data: Folder, path: Path, files: Files
             add_sources(database, data, files)
             extra_columns = _extra_columns(database)
             relations = models(definitions, extra_columns, damaged)
-            if not data.is_local:  # Each reading of a view would ask the store for every file again.
-                relations = [replace(model, scratch_kind="table") for model in relations]
+            if not data.is_local:
+                relations = list(map(_reading_files_once, relations))
             verdict = _build_draft(database, relations, extra_columns, path, draft)
         # What a crashed client left in this log has been carried over, and must not be replayed again.
         Path(f"{path}.wal").unlink(missing_ok=True)
     return verdict
+
+
+def _reading_files_once(model: Model) -> Model:
+    """Each reading of a view of the streams would ask the store for every file again."""
+    reads_files = any(name.startswith("src_") for name in model.references)
+    return replace(model, scratch_kind="table") if reads_files else model
 
 
 def _build_draft(

@@ -7,11 +7,10 @@ import glob
 import duckdb
 
 from tap_jira_flow.errors import SettingError
-from tap_jira_flow.model.schemas import SCHEMAS
 from tap_jira_flow.store.files import Files, current_files
 from tap_jira_flow.store.folder import Folder
 from tap_jira_flow.store.streams import column_types
-from tap_jira_flow.warehouse.text import literal
+from tap_jira_flow.warehouse.text import identifier, literal
 
 _MANY_FILES = 200
 
@@ -32,22 +31,20 @@ def require_extract(data: Folder, files: Files) -> None:
 
 def add_source(database: duckdb.DuckDBPyConnection, stream: str, paths: list[str]) -> None:
     """Gives every column its type, whichever loader wrote the files, and null where they lack it."""
-    types = {f'"{name}"': kind for name, kind in column_types(stream).items()}
-    rows = f"select {', '.join(f'null as {name}' for name in types)} where false"
-    if paths:
-        rows += f" union all by name from {read_parquet(paths)}"
-    lists = {f'"{name}"' for name, schema in SCHEMAS[stream].items() if "items" in schema}
-    casts = ", ".join(
-        f"cast({_as_json(name) if name in lists else name} as {kind}) as {name}" for name, kind in types.items()
-    )
+    types = column_types(stream)
+    rows = read_parquet(paths) if paths else "(select 1 where false)"
+    stored = database.execute(f"describe from {rows}").fetchall() if paths else []
+    values = {name.lower(): _plain(name, kind) for name, kind, *_ in stored}
+    known = [f"cast({values.get(name, 'null')} as {kind}) as {identifier(name)}" for name, kind in types.items()]
+    extra = [identifier(name) for name, *_ in stored if name.lower() not in types]
     # The models read a source several times. That is cheap for large files, but opening many small ones is not.
     kind = "table" if len(paths) > _MANY_FILES else "view"
-    database.execute(f"create {kind} src_{stream} as select * replace ({casts}) from ({rows})")
+    database.execute(f"create {kind} src_{stream} as select {', '.join([*known, *extra])} from {rows}")
 
 
-def _as_json(column: str) -> str:
+def _plain(column: str, stored_type: str) -> str:
     """Some loaders store real lists, whose plain text is no JSON."""
-    return f"if(typeof({column}) like '%[]', to_json({column})::text, {column}::text)"
+    return f"to_json({identifier(column)})" if stored_type.endswith("[]") else identifier(column)
 
 
 def read_parquet(paths: list[str]) -> str:

@@ -26,6 +26,7 @@ with wall_clock as (
         and ends.day_number = cast(floor(epoch_ms(spans.ended_at) / 86400000) as int)
 ),
 
+-- The calendar has every day. An inner join would be planned as if few matched, and would hold all the spans at once.
 readings as (
     select
         spans.issue_id,
@@ -49,11 +50,10 @@ select
     issue_id,
     clock,
     pause_index,
-    case when runs_forward and ended_ms > began_ms then ended_ms - began_ms else 0 end as office_ms,
+    case when not runs_forward or ended_ms <= began_ms then 0 else ended_ms - began_ms end as office_ms,
     cast(case
-        when runs_forward and ended_ms > began_ms
-            then floor(cast(ended_ms as double) * 1440 / day_minutes)
-            - floor(cast(began_ms as double) * 1440 / day_minutes)
-        else 0
+        when not runs_forward or ended_ms <= began_ms then 0
+        else
+            floor(cast(ended_ms as double) * 1440 / day_minutes) - floor(cast(began_ms as double) * 1440 / day_minutes)
     end as double) as working_ms
 from readings

@@ -23,5 +23,6 @@ with statuses as (
     group by definitions.override, names.status_id, names.status, names.current_name, names.category, names.is_in_use
 )
 
+-- Spellings of one status share a stage_id, which stands for it in a route.
 select statuses.*, cast(dense_rank() over (order by current_name, category) as int) as stage_id
 from statuses

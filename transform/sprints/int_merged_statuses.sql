@@ -9,6 +9,12 @@ with emptied as (
     from fct_issues
 ),
 
+visits as materialized (
+    select visits.issue_id, visits.status_id, visits.entered_at, visits.exited_at
+    from int_visits as visits
+    inner join emptied on emptied.project_key = visits.project_key and emptied.status = visits.status
+),
+
 exits as (
     select
         issues.project_key,
@@ -19,8 +25,7 @@ exits as (
             when visits.entered_at >= issues.done_at then 1
             when issues.closed_at < visits.exited_at - interval '1' minute then 1
         end) as finished_visits
-    from int_visits as visits
-    inner join emptied on emptied.project_key = visits.project_key and emptied.status = visits.status
+    from visits
     inner join fct_issues as issues on issues.issue_id = visits.issue_id
     group by issues.project_key, visits.status_id, issues.status_id
 ),

@@ -14,10 +14,13 @@ REFUSALS = ("check_unmatched_statuses", "check_definitions")
 _MODELS = ("int_stages", "int_doubts", "int_status_names", "int_visits")
 
 _ROUTES = """
+    with first_visits as (
+        select issue_id, project_key, status, min(segment_index) as segment_index from int_visits group by all
+    )
     select project_key, route, count(*) as issues
     from (
         select visits.project_key, list(visits.status order by visits.segment_index) as route
-        from int_first_visits as visits
+        from first_visits as visits
         inner join int_counted_issues as issues on issues.issue_id = visits.issue_id
         where not issues.ended_before_window
         group by visits.project_key, visits.issue_id
