@@ -1,15 +1,26 @@
 -- One row per entry of a receipt, and when it is needed, as in stg_row_needs. An entry goes with its row, unless it
 -- has something left to say.
 -- materialized: scratch
-with entries as (
+with runs as materialized (
+    select
+        runs.run_id,
+        runs.chain_id,
+        runs.mode,
+        (runs.project_ids, runs.jql) is not distinct from (last_sync.project_ids, last_sync.jql) as has_last_scope
+    from stg_runs as runs
+    cross join stg_last_sync as last_sync
+),
+
+entries as (
     select
         entries.*,
         runs.chain_id,
-        (runs.project_ids, runs.jql) as scope,
-        runs.mode <> 'backfill' and entries.extraction_id = max(entries.extraction_id)
-            over (partition by entries.stream, entries.id, runs.chain_id) as is_last_word
+        runs.has_last_scope,
+        runs.mode <> 'backfill' and rank() over (
+            partition by entries.stream, entries.id, runs.chain_id order by entries.extraction_id desc
+        ) = 1 as is_last_word
     from stg_receipt_entries as entries
-    inner join stg_runs as runs on runs.run_id = entries.run_id
+    inner join runs on runs.run_id = entries.run_id
     where not entries.is_withheld
 ),
 
@@ -23,7 +34,7 @@ reconciliations as (
 last_whole_tables as (
     select max(receipts.extraction_id) as extraction_id
     from src_receipts as receipts
-    inner join stg_runs as runs on runs.run_id = receipts.run_id
+    inner join runs on runs.run_id = receipts.run_id
     where receipts.is_whole_table and runs.mode <> 'backfill'
     group by receipts.stream, runs.chain_id
 ),
@@ -42,7 +53,7 @@ erased as (
 judged as (
     select
         entries.*,
-        needs.need = 'never' or entries.extraction_id < latest.extraction_id as is_replaced,
+        replaced.id is not null or entries.extraction_id < latest.extraction_id as is_replaced,
         -- A sync's last word on a row is how a lost file shows once a backfill has replaced every row. Until its own
         -- chain lists an issue, it is also all that keeps the issue in that chain's scope.
         entries.is_last_word and (
@@ -55,12 +66,13 @@ judged as (
         erased.id is not null and (
             entries.stream = 'issues'
             or entries.chain_id >= last_sync.chain_id
-            or entries.scope is not distinct from (last_sync.project_ids, last_sync.jql)
+            or entries.has_last_scope
         ) as is_erased
     from entries
     cross join stg_last_sync as last_sync
     left join reconciliations on reconciliations.chain_id = entries.chain_id
-    left join stg_row_needs as needs on needs.id = entries.id and needs.extraction_id = entries.extraction_id
+    left join stg_row_needs as replaced
+        on replaced.id = entries.id and replaced.extraction_id = entries.extraction_id and replaced.need = 'never'
     left join stg_lookups as latest on latest.stream = entries.stream and latest.id_in_receipts = entries.id
     left join erased on erased.stream = entries.stream and erased.id = entries.id
 )

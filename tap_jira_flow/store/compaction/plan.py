@@ -14,7 +14,7 @@ from tap_jira_flow.warehouse.sources import read_parquet
 from tap_jira_flow.warehouse.text import identifier, literal
 
 # A smaller file of superseded rows is merged with the next. A larger one is never read again.
-FULL_FILE_BYTES = 16 << 20
+FULL_FILE_BYTES = 4 << 20
 
 _TRIMMED_RECEIPTS = """
     with entries as (
