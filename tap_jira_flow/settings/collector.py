@@ -27,7 +27,9 @@ class CollectorSettings(Options):
     )
     redis_url: str | None = option("Where the cursor is kept.", secret=True, env="REDIS_URL")
     cursor_key: str = option("The cursor's key in Redis.", default="polling:cursor:jira")
-    cursor_path: str = option("The cursor's file, when there is no Redis.", default="output/cursor.json")
+    cursor_path: str = option(
+        "The cursor's file, when there is no Redis.", inputs.local_file, default="output/cursor.json"
+    )
     alert_webhook_url: str | None = option(
         "Gets a POST when the collector stops, keeps failing or recovers.",
         urls.http_url,

@@ -62,7 +62,7 @@ class Definitions(Options):
     handled_elsewhere = NotifySettings.options()
 
     data: str = option("Folder or object-store URL of the Parquet files.", default="output/data")
-    database: str = option("The DuckDB file.", default="output/flow.duckdb")
+    database: str = option("The DuckDB file.", inputs.local_file, default="output/flow.duckdb")
     output: str = option("The report's HTML file, as a path or an object-store URL.", default="output/report.html")
     started: tuple[str, ...] = _listed("Statuses, by name or id, that start the cycle.")
     upstream: tuple[str, ...] = _listed("In Progress statuses that come before the work, such as In Refinement.")

@@ -24,6 +24,13 @@ def text(value: Any) -> str:
     return str(value).strip()
 
 
+def local_file(value: Any) -> str:
+    path = text(value)
+    if "://" in path:
+        raise ValueError("expected a file on this machine, not a URL")
+    return path
+
+
 def boolean(value: Any) -> bool:
     word = text(value).lower()
     if word not in _BOOLEANS:

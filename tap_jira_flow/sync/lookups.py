@@ -53,6 +53,7 @@ class LookupTables:
         self._catalogs = catalogs
         self._sprints = SprintWatch(site, source, self._catalogs, self._memory)
         self._user_ids = set[str]()
+        self._written_names: dict[tuple[str, str], names.Name] = {}
         self._source = source
         self._project_ids = unpack_ids(self._memory.project_ids)
         self._board_ids = unpack_ids(self._memory.board_ids)
@@ -193,8 +194,11 @@ class LookupTables:
             self._mark.read_again(clause)
 
     def _name_rows(self, changed: Collection[names.Name]) -> Iterator[Rows]:
-        if changed and "names" in self._tables:
-            yield Rows("names", [name.row() for name in sorted(changed)])
+        """On a large site `Usage` forgets names to keep the state small, and then takes them for new ones."""
+        unwritten = sorted(name for name in changed if self._written_names.get(name[:2]) != name)
+        self._written_names.update((name[:2], name) for name in unwritten)
+        if unwritten and "names" in self._tables:
+            yield Rows("names", [name.row() for name in unwritten])
 
     def _related_rows(self) -> Iterator[Rows]:
         rows = self._related.rows() if self._related else None

@@ -84,7 +84,7 @@ class Takeover:
     def _take_over(self, found: Bookmark | datetime | None) -> None:
         start = self._settings.start_date.at(self._now)
         if isinstance(found, datetime):
-            logger.info("The bookmark is a bare date, so the whole scope is read from %s.", iso(found))
+            logger.info("Reading the whole scope's changes since %s.", iso(found))
             self._begin(start, read_from=min(found, self._now))
         elif found is None:
             self._begin(start, read_from=start)

@@ -299,3 +299,10 @@ def test_the_memory_stays_small_and_keeps_what_matters_most():
     usage.Usage(memory).save()
     assert len(memory.uses) <= usage.MOST_BYTES
     assert [use for use in unpack_uses(memory.uses) if use.importance] == [use for use in uses if use.importance]
+
+
+def test_a_run_writes_a_name_once_though_its_memory_is_full(serve, monkeypatch):
+    monkeypatch.setattr(usage, "MOST_BYTES", 100)
+    output = serve(350, is_cloud=False).extract()
+    ids = [row["id"] for row in output.records("names")]
+    assert len(ids) == len(set(ids)) > 10

@@ -13,6 +13,8 @@ from extracts import store
 from harness import quick_first
 from slow_flow import WEEKS, SlowFlow, Work
 
+from tap_jira_flow.wording.phrases import percent
+
 COVERED = ("01-05 00:00", "03-20 12:00")  # To noon on a Friday.
 
 
@@ -114,6 +116,8 @@ def test_only_a_date_in_the_next_26_weeks_puts_a_release_at_risk():
     ((detail, is_dormant),) = rows("select detail, is_dormant from flow_attention where issue_key = 'F-10'")
     assert detail.endswith("% chance of making epic E-1 by 2026-03-23")
     assert not is_dormant
+    said = rows("select chance, detail from flow_issue_outlook join flow_attention using (issue_id, issue_key)")
+    assert all(detail.startswith(percent(chance)) for chance, detail in said)
 
 
 @pytest.mark.slow

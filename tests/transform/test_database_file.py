@@ -124,6 +124,12 @@ def test_a_relation_of_the_users_with_one_of_our_names_stops_the_transform():
     assert rows("from flow_cohort") == [(1,)]
 
 
+def test_a_url_is_refused_and_not_taken_for_a_local_folder():
+    with pytest.raises(FlowError, match=r"database.*not a URL"):
+        transform(database="s3://bucket/flow.duckdb")
+    assert not Path("s3:").exists()
+
+
 def test_a_file_of_another_kind_is_left_alone():
     Path("flow.duckdb").write_text("My notes")
     with pytest.raises(FlowError, match=r"--database.*left alone"):

@@ -97,3 +97,24 @@ def test_a_sprint_has_the_estimates_of_the_field_history_even_where_that_is_brok
         order by all""")
     assert len(expected) > 200
     assert rows("select issue_id, epoch(valid_from), points from fct_sprint_spans order by all") == expected
+
+
+def test_a_stretch_ends_where_an_issue_becomes_done_or_undone_and_not_at_every_move():
+    moves = [
+        instant(30),
+        "Doing",
+        instant(40),
+        "Done",
+        instant(50),
+        "Review",
+        instant(60),
+        "Doing",
+        instant(70),
+        "Done",
+    ]
+    sprint = {"id": "1", "name": "1", "state": "closed", "started_at": instant(24), "completed_at": instant(96)}
+    store({"sprints": [sprint]}, issue("A-1", CREATED, *moves, sprint_ids=["1"]))
+    transform()
+    hours = [f"(epoch({end}) - {CREATED.timestamp()}) / 3600" for end in ("valid_from", "valid_to")]
+    stretches = rows(f"select {', '.join(hours)}, is_done from fct_sprint_spans order by all")
+    assert stretches == [(24, 40, False), (40, 50, True), (50, 70, False), (70, None, True)]

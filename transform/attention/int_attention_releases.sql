@@ -7,7 +7,7 @@ with risks as (
         outlook.by_day <= days.today + 28 as is_near,
         case
             when outlook.chance < 0.05 then 'under 5'
-            else cast(cast(floor(outlook.chance * 100) as int) as text)
+            else cast(cast(floor(outlook.chance * 100 + 0.5) as int) as text)
         end || '% chance of making ' as chance,
         outlook.kind,
         outlook.kind || ' ' || coalesce(versions.version, outlook.scope_id) as name,
