@@ -18,7 +18,7 @@ flow_forecast_backtest:
   weeks: How many weeks ahead each past forecast looked.
   trials: How many past forecasts could have failed.
   held: How many of them held.
-  verdict: held, overconfident or cautious. Null with too few trials.
+  verdict: held, unless chance would rarely give the gap. Then overconfident or cautious. Null with too few trials.
 flow_scope_forecast:
   issues_per_week: How many of its issues were finished in a week, over the last eight.
   added_per_week: &added How many were added in a week, less those removed or dropped. Never below 0.
@@ -78,4 +78,4 @@ flow_scope_backtest:
   weeks: How many weeks ahead each past forecast looked.
   trials: How many past forecasts promised at least one issue of an epic or version.
   held: How many of them held.
-  verdict: held, overconfident or cautious. Null with too few trials.
+  verdict: held, unless chance would rarely give the gap. Then overconfident or cautious. Null with too few trials.
