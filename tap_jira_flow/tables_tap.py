@@ -71,7 +71,7 @@ class TapJiraFlowTables(BaseTap):
     def connection(self) -> DuckDBPyConnection:
         """One for all streams. It keeps the file that it opened, even when a transform puts another in its place."""
         database = self.settings.database or _projects_database()
-        return self._until_the_end.enter_context(opened(database, memory_limit="500MB", setting="database"))
+        return self._until_the_end.enter_context(opened(database, setting="database"))
 
     def discover_streams(self) -> list[Stream]:
         """Meltano selects whatever is discovered, so the huge tables are hidden until they are asked for."""

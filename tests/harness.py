@@ -28,6 +28,8 @@ from tap_jira_flow.warehouse import database
 
 BIN = Path(sysconfig.get_path("scripts"))
 ROOT = Path(__file__).parent.parent
+# It holds most of a gigabyte at once, as the percentiles of a million issues do.
+UNSPILLABLE = "select len(list(range)) from range(40_000_000)"
 DATA_ROUTES = {"search", "search/jql", "issue/bulkfetch", "changelog/bulkfetch"}
 
 

@@ -33,8 +33,8 @@ def write_report(database: str, output: str, projects: Sequence[str] = (), teams
     path = Path(folder.root, name)
     if path.resolve() == local_path(database).resolve():
         raise SettingError("--output is the database itself. Name an HTML file.")
-    with opened(database, memory_limit=_MEMORY_LIMIT) as connection:
-        connection.execute("set global timezone = 'UTC'")
+    with opened(database) as connection:
+        connection.execute(f"set global timezone = 'UTC'; set memory_limit = '{_MEMORY_LIMIT}'")
         _write_pages(connection, folder, name, find_audience(connection, projects, teams))
     return path if folder.is_local else output
 

@@ -22,7 +22,7 @@ from tap_jira_flow.store.streams import column_types
 from tap_jira_flow.warehouse import previous
 from tap_jira_flow.warehouse.comments import describe_columns
 from tap_jira_flow.warehouse.models import Model, models
-from tap_jira_flow.warehouse.reading import NO_EXTENSIONS, limit_memory
+from tap_jira_flow.warehouse.reading import NO_EXTENSIONS
 from tap_jira_flow.warehouse.schedule import create_all
 from tap_jira_flow.warehouse.sources import add_sources
 from tap_jira_flow.warehouse.text import brief, literal
@@ -61,7 +61,7 @@ def build(definitions: Definitions) -> Verdict:
 def connect(spill_folder: str) -> duckdb.DuckDBPyConnection:
     """An empty database in memory, with a limit on it."""
     database = duckdb.connect(config=NO_EXTENSIONS)
-    limit_memory(database, _MEMORY_LIMIT, spill_folder)
+    database.execute(f"set memory_limit = '{_MEMORY_LIMIT}'; set temp_directory = {literal(spill_folder)}")
     database.execute("set global parquet_metadata_cache = true")  # The models read each file several times.
     database.execute("set global timezone = 'UTC'; set enable_progress_bar = false")
     return database

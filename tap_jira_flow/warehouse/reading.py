@@ -20,25 +20,20 @@ HOW_TO_BUILD = "Run jira-flow sync, or jira-flow transform, to build it."
 
 
 @contextmanager
-def opened(
-    database: str, *, memory_limit: str | None = None, setting: str = "--database"
-) -> Iterator[duckdb.DuckDBPyConnection]:
-    """Past `memory_limit` DuckDB spills to a temporary folder, which it makes and removes. Errors name `setting`."""
+def opened(database: str, *, setting: str = "--database") -> Iterator[duckdb.DuckDBPyConnection]:
+    """Errors name `setting`. Memory has only DuckDB's own limit, since the views' percentiles cannot spill to disk."""
     path = local_path(database)
     if not path.is_file():
         raise SettingError(f"There is no {path} ({setting}). {HOW_TO_BUILD}")
+    spill_folder = Path(gettempdir(), f"jira-flow-{token_hex(16)}")  # DuckDB makes and removes it.
     try:
         with duckdb.connect(path, read_only=True, config=NO_EXTENSIONS) as connection:
-            connection.execute("set enable_progress_bar = false")
-            if memory_limit:
-                limit_memory(connection, memory_limit, Path(gettempdir(), f"jira-flow-{token_hex(16)}"))
+            connection.execute(f"set enable_progress_bar = false; set temp_directory = {literal(spill_folder)}")
             yield connection
     except (duckdb.CatalogException, duckdb.BinderException) as error:
         cause = f"{path} ({setting}) is not a flow database of this version ({brief(error)})."
         raise FlowError(f"{cause} {HOW_TO_BUILD}") from None
+    except duckdb.OutOfMemoryException as error:
+        raise FlowError(f"There is too little memory to read {path} ({setting}): {brief(error)}") from None
     except duckdb.Error as error:
         raise FlowError(f"Cannot read {path} ({setting}) as a flow database: {brief(error)}") from None
-
-
-def limit_memory(connection: duckdb.DuckDBPyConnection, limit: str, spill_folder: Path | str) -> None:
-    connection.execute(f"set memory_limit = '{limit}'; set temp_directory = {literal(spill_folder)}")

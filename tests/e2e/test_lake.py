@@ -3,6 +3,7 @@
 import re
 import shutil
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -14,7 +15,7 @@ import pytest
 from builders import through, transform
 from click.testing import CliRunner
 from extracts import store
-from harness import ROOT
+from harness import ROOT, UNSPILLABLE
 
 from tap_jira_flow.commands import export
 from tap_jira_flow.commands.export import builds
@@ -123,6 +124,11 @@ def test_every_table_is_written_in_portable_types_and_found_as_the_manual_says()
     recipe = re.search(r"```sql\n(set variable.*?)```", (ROOT / "docs/warehouses.md").read_text("utf-8"), re.DOTALL)[1]
     with duckdb.connect() as reader:
         assert reader.execute(recipe).fetchall() == [(2,)]
+
+
+def test_a_view_whose_values_cannot_spill_to_disk_gets_the_memory_it_needs(monkeypatch):
+    monkeypatch.setattr(builds, "tables", lambda connection: [replace(tables(connection)[0], query=UNSPILLABLE)])
+    assert "Wrote 1 tables" in exported("--all", "-o", "tables")
 
 
 def test_a_stopped_export_is_never_current_and_is_cleared_a_day_later(lake, wait):

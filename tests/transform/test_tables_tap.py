@@ -10,13 +10,14 @@ import pytest
 import yaml
 from builders import change, issue, through, transform
 from extracts import store
-from harness import ROOT, Output, assert_refused, captured, query, run
+from harness import ROOT, UNSPILLABLE, Output, assert_refused, captured, query, run
 from jsonschema import Draft202012Validator
 
 from tap_jira_flow.errors import FlowError
 from tap_jira_flow.settings.tables import HUGE_TABLES
 from tap_jira_flow.tables_tap import TapJiraFlowTables
 from tap_jira_flow.warehouse.descriptions import is_public
+from tap_jira_flow.warehouse.reading import opened
 from tap_jira_flow.warehouse.tables import tables
 
 ODD_TEXT = 'Line\n"two" \\ \u2028 é 🙂'
@@ -129,6 +130,16 @@ def test_each_tables_query_gives_its_columns_and_keys_that_no_time_zone_changes(
             connection.execute(f"set timezone = '{zone}'")
             keys.append(connection.sql(listed["fct_field_values"].query).select("row_key").order("1").fetchall())
     assert keys[0] == keys[1] != []
+
+
+def test_a_view_whose_values_cannot_spill_to_disk_gets_the_memory_it_needs():
+    with tap().connection as connection:
+        assert connection.sql(UNSPILLABLE).fetchall() == [(40_000_000,)]
+
+
+def test_too_little_memory_is_not_blamed_on_the_database():
+    with pytest.raises(FlowError, match="too little memory to read"), opened("flow.duckdb") as connection:
+        connection.execute(f"set memory_limit = '20MB'; {UNSPILLABLE}")
 
 
 def test_a_key_outlasts_changes_to_its_row_and_stays_unique_where_the_natural_key_repeats():

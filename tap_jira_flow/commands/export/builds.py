@@ -36,7 +36,7 @@ def export_all(database: Path, output: str, include: Sequence[str]) -> str:
     folder = Folder(output, "--output")
     build = f"{_time()}-{secrets.token_hex(4)}"
     kept_since = _time(_KEPT_HOURS)
-    with tempfile.TemporaryDirectory() as scratch, opened(str(database), memory_limit="600MB") as connection:
+    with tempfile.TemporaryDirectory() as scratch, opened(str(database)) as connection:
         wanted = chosen(tables(connection), include)
         _current(folder)  # A wrong folder is refused before the work.
         draft = Path(scratch, "table.parquet")
