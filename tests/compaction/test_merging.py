@@ -50,7 +50,7 @@ def test_a_lost_file_is_still_missed_after_a_backfill_has_replaced_every_row(ser
         merge(pipeline.home)
     assert kinds(pipeline.home, "issues") == ["compacted", "superseded"]
     assert len(stored_rows(pipeline.home, "issues")) == 36
-    receipts = pq.read_table(next(pipeline.home.glob("data/receipts/*/*/*"))).to_pylist()
+    receipts = pq.read_table(next(pipeline.home.glob("data/receipts/*/*/*"))).sort_by("run_id").to_pylist()
     assert [bool(row["written"]) for row in receipts if row["stream"] == "issues"] == [True, False, True]
     next(pipeline.home.glob("data/issues/*/*/compacted-*")).unlink()
     assert "--full-refresh" in tables(pipeline.data)["check_chain"][0]["message"]
