@@ -133,7 +133,8 @@ def test_each_tables_query_gives_its_columns_and_keys_that_no_time_zone_changes(
 
 
 def test_a_view_whose_values_cannot_spill_to_disk_gets_the_memory_it_needs():
-    with tap().connection as connection:
+    reading = tap()  # Its connection closes with it.
+    with reading.connection as connection:
         assert connection.sql(UNSPILLABLE).fetchall() == [(40_000_000,)]
 
 
